@@ -3,6 +3,7 @@
 mod args;
 mod assemble;
 mod commands;
+mod logging;
 mod options;
 mod output;
 mod progress;
@@ -30,6 +31,7 @@ impl From<Status> for ExitCode {
 /// Runs the command line. Exits with 0 if nothing is wrong, 1 if a failure was found, and 2 if the
 /// job could not be done.
 pub fn main() -> ExitCode {
+    logging::start();
     let command = match Cli::try_parse() {
         Ok(cli) => cli.command,
         Err(usage) => {
