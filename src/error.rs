@@ -46,10 +46,10 @@ impl fmt::Display for Error {
 impl std::error::Error for Error {}
 
 #[cfg(feature = "cli")]
-impl From<crate::program::Error> for Error {
-    fn from(error: crate::program::Error) -> Self {
+impl From<crate::program::ProgramError> for Error {
+    fn from(error: crate::program::ProgramError) -> Self {
         match error {
-            crate::program::Error::Interrupted => Self::interrupted(),
+            crate::program::ProgramError::Interrupted => Self::interrupted(),
             other => Self::new(other.to_string()),
         }
     }

@@ -37,9 +37,11 @@ mod campaign;
 mod cli;
 mod corpus;
 mod error;
+mod hang;
 mod input;
 #[doc(hidden)]
 pub mod internals;
+mod interrupt;
 mod judge;
 #[cfg(feature = "cli")]
 mod package;

@@ -6,7 +6,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use crate::Error;
-use crate::program::{Build, Ending, Limits, Program, Request, Role, Run, Runner, Toolchain};
+use crate::program::{
+    self, Build, Ending, Limits, Note, Program, ProgramRole, Request, Run, Toolchain,
+};
 use crate::text::printable;
 
 /// For generators, checkers and validators, which a statement's limits do not bind.
@@ -20,12 +22,8 @@ pub(crate) struct Tool {
 }
 
 impl Tool {
-    pub fn build(toolchain: &Toolchain, path: &Path, role: Role) -> Result<Self, Error> {
+    pub fn build(toolchain: &Toolchain, path: &Path, role: ProgramRole) -> Result<Self, Error> {
         Ok(Self { name: path.display().to_string(), program: toolchain.build(path, role)? })
-    }
-
-    pub fn runner(&self) -> Runner {
-        Runner::new(self.program.clone())
     }
 
     /// Runs `requests` on the fastest tier, until `each` breaks or a run ends at a limit.
@@ -35,18 +33,15 @@ impl Tool {
         limits: Limits,
         mut each: impl FnMut(&Run) -> ControlFlow<()>,
     ) -> Result<(), Error> {
-        if !requests.is_empty() {
-            self.runner().run_batch(requests, limits, &mut |_, run| each(run))?;
-        }
-        Ok(())
+        Ok(program::run_batch(&self.program, requests, limits, &mut each)?)
     }
 
     pub fn run_plain(&self, request: &Request, limits: Limits) -> Result<Run, Error> {
-        Ok(self.runner().run_fresh(Build::Plain, request, limits)?)
+        Ok(program::run_fresh(&self.program, Build::Plain, request, limits)?)
     }
 
     pub fn notes(&self) -> impl Iterator<Item = String> {
-        self.program.notes().into_iter().map(|note| format!("{}: {note}", self.name))
+        self.program.notes().into_iter().map(|note: Note| format!("{}: {note}", self.name))
     }
 
     /// The error for a trusted program that did not end well.

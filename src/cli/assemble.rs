@@ -1,19 +1,19 @@
 //! Builds a problem's programs, in parallel, and joins them into trials.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 use super::setup::Setup;
 use crate::campaign::inputs::Inputs;
-use crate::campaign::subjects::external::{External, Language};
+use crate::campaign::subjects::external::External;
 use crate::campaign::subjects::jury::Jury;
 use crate::campaign::subjects::native::Native;
 use crate::campaign::subjects::reference::Reference;
 use crate::campaign::tools::{GeneratorProgram, ValidatorProgram};
 use crate::campaign::{Report, Settings, Standing, Trial};
 use crate::judge::checker::{Checker, Convention};
-use crate::program::{self, Role, Toolchain};
+use crate::program::{self, ProgramRole, Toolchain};
 use crate::shrink::SearchDepth;
 use crate::sync::parallel_map;
 use crate::text::counted;
@@ -54,7 +54,7 @@ pub(super) struct Built {
 }
 
 pub(super) fn toolchain(options: &super::options::Options) -> Result<Toolchain, Error> {
-    let chosen = program::Options {
+    let chosen = program::BuildOptions {
         pypy: options.pypy,
         sanitize: options.sanitize,
         executor: options.tier(),
@@ -67,11 +67,11 @@ pub(super) fn build(setup: &Setup, needs: Needs, jobs: usize) -> Result<Built, E
     let generator = setup.generator.as_ref().filter(|_| needs.generator);
     let of_jury = |path: &'_ Option<PathBuf>| path.clone().filter(|_| needs.jury);
     let parts = [
-        (of_jury(&options.reference), Role::Reference),
-        (of_jury(&options.checker), Role::Tool),
-        (of_jury(&options.interactor), Role::Tool),
-        (options.validator.clone(), Role::Tool),
-        (generator.map(|(path, _)| path.clone()), Role::Tool),
+        (of_jury(&options.reference), ProgramRole::Reference),
+        (of_jury(&options.checker), ProgramRole::Tool),
+        (of_jury(&options.interactor), ProgramRole::Tool),
+        (options.validator.clone(), ProgramRole::Tool),
+        (generator.map(|(path, _)| path.clone()), ProgramRole::Tool),
     ];
     let (mut warnings, mut wanted, mut built) = (Vec::new(), parts.to_vec(), Vec::new());
     let given = if needs.solutions { &options.solutions[..] } else { &[] };
@@ -80,7 +80,7 @@ pub(super) fn build(setup: &Setup, needs: Needs, jobs: usize) -> Result<Built, E
         let others: Vec<_> =
             parts.iter().filter_map(|(path, _)| path.as_ref()?.canonicalize().ok()).collect();
         let solutions = find_solutions(&toolchain, given, &others, &mut warnings)?;
-        wanted.extend(solutions.into_iter().map(|path| (Some(path), Role::Solution)));
+        wanted.extend(solutions.into_iter().map(|path| (Some(path), ProgramRole::Solution)));
         built = parallel_map(jobs, &wanted, |(path, role)| {
             let tool = Tool::build(&toolchain, path.as_ref()?, *role);
             Some(tool.inspect(|tool| tool.program.prepare()))
@@ -217,11 +217,7 @@ impl Assembly {
         for (solution, tool) in solutions {
             match tool {
                 Ok(tool) => {
-                    let subject = External {
-                        tool,
-                        jury: jury.clone(),
-                        language: Language::of(Path::new(&solution)),
-                    };
+                    let subject = External { tool, jury: jury.clone() };
                     self.trials.push(Trial { inputs: inputs.clone(), subject: Box::new(subject) });
                 }
                 Err(error) => self.unbuilt.push(Standing {

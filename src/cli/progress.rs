@@ -23,7 +23,8 @@ pub(super) fn stop_on_interrupt(progress: Arc<Progress>) {
             std::process::exit(130);
         }
         progress.interrupt();
-        program::interrupt();
+        crate::interrupt::request();
+        program::kill_all();
     });
 }
 

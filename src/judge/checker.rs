@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use super::{Failure, Outcome};
 use crate::Error;
-use crate::program::{Ending, Request, Run};
+use crate::program::{Ending, Request, Run, StepDownReason};
 use crate::text::printable;
 use crate::tool::{TOOL_LIMITS, Tool, describe};
 
@@ -37,7 +37,7 @@ pub(crate) struct Submission<'a> {
 
 /// testlib's `_pc(N)` exits with `N`, even if that is 0, so only its message tells.
 fn is_partial(run: &Run) -> bool {
-    run.stderr.starts_with(b"partially correct")
+    run.stderr_start.starts_with(b"partially correct")
 }
 
 impl Checker {
@@ -99,7 +99,7 @@ impl Checker {
                 submission.input,
             )?;
             let Some(failure) = outcome.into_failure() else {
-                self.tool.program.step_down("the checker's verdict changed in a fresh process");
+                self.tool.program.step_down(StepDownReason::CheckerVerdictChanged);
                 outcomes.push(Outcome::pass());
                 continue;
             };

@@ -13,7 +13,7 @@ use crate::campaign::tools::ValidatorProgram;
 use crate::input::Case;
 use crate::judge::Failure;
 use crate::judge::checker::{Checker, Convention, Submission};
-use crate::program::{Ending, Limits, Request, Role, Run, Toolchain};
+use crate::program::{Ending, Limits, ProgramRole, Request, Run, Toolchain};
 use crate::sync::parallel_map;
 use crate::tool::{TOOL_LIMITS, Tool};
 
@@ -80,7 +80,8 @@ impl<'a> Court<'a> {
             }
         }
         let paths = [&runnable[..], &package.output_validators].concat();
-        let built = parallel_map(jobs, &paths, |path| Tool::build(toolchain, path, Role::Tool));
+        let built =
+            parallel_map(jobs, &paths, |path| Tool::build(toolchain, path, ProgramRole::Tool));
         let mut input_validators = built.into_iter().collect::<Result<Vec<_>, _>>()?;
         let output_validators = input_validators.split_off(runnable.len());
         Ok(Self { package, toolchain, jobs, input_validators, output_validators })

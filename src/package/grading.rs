@@ -12,7 +12,7 @@ use super::submissions::Submission;
 use crate::Error;
 use crate::campaign::{Finding, Shrinking};
 use crate::judge::{Failure, Verdict};
-use crate::program::{Limits, Role};
+use crate::program::{Limits, ProgramRole};
 use crate::sync::{lock, parallel_map};
 use crate::tool::Tool;
 
@@ -91,7 +91,7 @@ impl Court<'_> {
         // A Kattis judge offers the input on stdin alone, as duipai does for its tools.
         let entrants = parallel_map(self.jobs, submissions, |submission| Entrant {
             submission: submission.clone(),
-            program: submission.build(self.toolchain, Role::Tool),
+            program: submission.build(self.toolchain, ProgramRole::Tool),
             marks: Mutex::new(vec![None; tests.len()]),
             last_needed: AtomicUsize::new(usize::MAX),
         });

@@ -10,13 +10,13 @@ use super::grading::Graded;
 use super::submissions::Submission;
 use crate::campaign::inputs::{Inputs, Validator};
 use crate::campaign::subjects::Subject;
-use crate::campaign::subjects::external::{External, Language};
+use crate::campaign::subjects::external::External;
 use crate::campaign::subjects::jury::Jury;
 use crate::campaign::subjects::reference::Reference;
 use crate::campaign::tools::ValidatorProgram;
 use crate::campaign::{Report, Trial};
 use crate::input::Case;
-use crate::program::{Limits, Role};
+use crate::program::{Limits, ProgramRole};
 use crate::sync::parallel_map;
 use crate::{Error, corpus};
 
@@ -49,7 +49,7 @@ pub(crate) struct Stress {
 /// What to stress, and against what.
 pub(crate) struct Plan<'a> {
     pub reference: &'a Submission,
-    pub subjects: Vec<(&'a Submission, Language)>,
+    pub subjects: Vec<&'a Submission>,
     pub limits: Limits,
     pub compare_up_to: Option<u64>,
 }
@@ -67,7 +67,7 @@ impl Court<'_> {
         if checkers.len() > 1 {
             return Err(Error::new("stressing with several output validators is not supported"));
         }
-        let build_reference = || plan.reference.build(self.toolchain, Role::Reference);
+        let build_reference = || plan.reference.build(self.toolchain, ProgramRole::Reference);
         let mut jury = Jury {
             reference: Some(Reference::new(build_reference()?, plan.limits, true)),
             limits: plan.limits,
@@ -83,18 +83,14 @@ impl Court<'_> {
         }
         let jury = Arc::new(jury);
         if jury.checker.is_some() || jury.interactor.is_some() {
-            self.rehearse(&External {
-                tool: build_reference()?,
-                jury: jury.clone(),
-                language: Language::Managed,
-            })?;
+            self.rehearse(&External { tool: build_reference()?, jury: jury.clone() })?;
         }
         let validator = Box::new(Unanimous(self.validators(model)));
         let inputs = Arc::new(Inputs { validator: Some(validator), ..inputs });
-        let trials = parallel_map(self.jobs, &plan.subjects, |&(submission, language)| {
-            let tool = submission.build(self.toolchain, Role::Solution)?;
+        let trials = parallel_map(self.jobs, &plan.subjects, |submission| {
+            let tool = submission.build(self.toolchain, ProgramRole::Solution)?;
             tool.program.prepare();
-            let subject = Box::new(External { tool, jury: jury.clone(), language });
+            let subject = Box::new(External { tool, jury: jury.clone() });
             Ok(Trial { inputs: inputs.clone(), subject })
         });
         Ok(Stress { trials: trials.into_iter().collect::<Result<_, Error>>()?, jury })

@@ -8,7 +8,7 @@ use super::config::Version;
 use super::glob::Glob;
 use super::yaml::{self, Node};
 use super::{Remarks, data, file_name, programs_in};
-use crate::program::{Role, Toolchain};
+use crate::program::{ProgramRole, Toolchain};
 use crate::tool::Tool;
 use crate::{Error, corpus};
 
@@ -49,7 +49,7 @@ impl Submission {
         }
     }
 
-    pub(super) fn build(&self, toolchain: &Toolchain, role: Role) -> Result<Tool, Error> {
+    pub(super) fn build(&self, toolchain: &Toolchain, role: ProgramRole) -> Result<Tool, Error> {
         let name = self.path.display().to_string();
         let refuse = |why: &str| Err(Error::new(format!("{name}: {why}")));
         if self.claim.0.is_empty() {

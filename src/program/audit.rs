@@ -3,8 +3,9 @@
 use std::time::Duration;
 
 use super::build::Flavor;
-use super::built::{Plan, Program, Role, Tier};
-use super::error::Error;
+use super::built::{Plan, Program, ProgramRole, Tier};
+use super::error::ProgramError;
+use super::note::{SearchBuildProblem, StepDownReason};
 use super::run::{Ending, Limits, MIB, Request, Run};
 use super::scratch::lock;
 use super::workspace::Observed;
@@ -69,7 +70,11 @@ pub struct Subject<'a> {
 
 impl Subject<'_> {
     /// Replaces the run with a plain one if it is replayed, and acts on any difference.
-    pub fn audit(&self, observed: &mut Observed, schedule: &mut Schedule) -> Result<(), Error> {
+    pub fn audit(
+        &self,
+        observed: &mut Observed,
+        schedule: &mut Schedule,
+    ) -> Result<(), ProgramError> {
         let is_plain = self.tier == Tier::Fresh && self.plan.flavor == Flavor::Plain;
         if is_plain || !self.needs_replay(observed, schedule) {
             return Ok(());
@@ -84,17 +89,17 @@ impl Subject<'_> {
                 self.program.score_fork(searched.cpu, plain.cpu);
             }
         } else if searched.ending == Ending::MemoryLimit && self.plan.flavor == Flavor::Filled {
-            self.program.search_plainly("that takes it past the memory limit");
+            self.program.search_plainly(SearchBuildProblem::OverMemoryLimit);
         } else if is_artifact(self.plan.flavor, &searched)
             || is_near_limit && plain.ending.is_limit()
         {
             // Builds and tiers may differ in speed and size, and there the plain run decides.
         } else if !self.is_due_to_build(&searched)? {
-            self.program.step_down("a fresh process gave a different result on the same input");
+            self.program.step_down(StepDownReason::AuditDisagreed);
         } else if plain.ending.is_success() && !searched.ending.is_success() {
             *plain = searched;
         } else {
-            plain.filled = Some(Box::new(searched));
+            plain.search_build_run = Some(Box::new(searched));
         }
         Ok(())
     }
@@ -107,7 +112,7 @@ impl Subject<'_> {
             Ending::MemoryLimit => flavor == Flavor::Filled,
             Ending::TimeLimit | Ending::OutputLimit => false,
             // A solution's failures are confirmed by the caller.
-            Ending::Signalled(_) => self.program.role != Role::Solution,
+            Ending::Signalled(_) => self.program.role != ProgramRole::Solution,
             Ending::Exited(code) if code != 0 && flavor == Flavor::Sanitized => false,
             Ending::Exited(_) => schedule.is_due(self.request, run) || self.is_near_limit(observed),
         }
@@ -119,13 +124,14 @@ impl Subject<'_> {
         let startup = server.flatten().map(|it| (it.startup_time, it.startup_memory));
         let (time, memory) = startup.unwrap_or_default();
         // A warm snapshot does not pay for the first touch of each page, at about 1 ms a MiB.
-        let paging = if self.tier == Tier::Snapshot { observed.memory / MIB } else { 0 };
+        let paging = observed.snapshot_written_bytes / MIB;
+        let used = observed.run.memory.max(observed.snapshot_written_bytes);
         observed.run.cpu * 2 + time + Duration::from_millis(paging) > self.limits.time
-            || observed.memory / 3 * 4 + memory > self.limits.memory
+            || used / 3 * 4 + memory > self.limits.memory
     }
 
     /// Whether the search build does the same in a fresh process, which clears the tier.
-    fn is_due_to_build(&self, searched: &Run) -> Result<bool, Error> {
+    fn is_due_to_build(&self, searched: &Run) -> Result<bool, ProgramError> {
         Ok(match (self.plan.flavor, self.tier) {
             (Flavor::Plain, _) => false,
             (_, Tier::Fresh) => true,

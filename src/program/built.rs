@@ -5,43 +5,26 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 
 use super::audit::Schedule;
-use super::build::{Flavor, Options, Recipe, ServerBuild};
+use super::build::{BuildOptions, Flavor, Recipe, ServerBuild};
 use super::diagnose::summarize;
-use super::error::Error;
+use super::error::ProgramError;
 use super::fast;
 use super::file_names::InputNames;
 use super::fresh::{Launch, Process};
+use super::note::{Note, SearchBuildProblem, StepDownReason};
 use super::run::{Limits, Request, Run, keep_last};
 use super::scores::Scores;
 use super::scratch::{Scratch, check_interrupt, lock};
+pub(super) use super::tier::Tier;
 use super::workspace::Observed;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
+pub enum ProgramRole {
     Solution,
     /// Trusted, so its search build is its plain build.
     Reference,
     /// A generator, checker, validator or interactor. Trusted, and gets no `NAME.in`.
     Tool,
-}
-
-/// The ways to run a program, fastest first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Tier {
-    Snapshot,
-    /// A fork server, or for Python a zygote.
-    Fork,
-    Fresh,
-}
-
-impl fmt::Display for Tier {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.pad(match self {
-            Tier::Snapshot => "snapshot",
-            Tier::Fork => "fork",
-            Tier::Fresh => "fresh",
-        })
-    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,7 +40,7 @@ pub struct Program {
     /// Unlike an address, never reused.
     pub(super) id: u64,
     pub(super) plain: Launch,
-    pub(super) role: Role,
+    pub(super) role: ProgramRole,
     pub(super) scratch: Arc<Scratch>,
     pub(super) audits: Mutex<Schedule>,
     pub(super) scores: Mutex<Scores>,
@@ -69,7 +52,7 @@ pub struct Program {
     plan: Mutex<Plan>,
     /// The plan's version, which is checked for every case without a lock.
     version: AtomicU64,
-    notes: Mutex<Vec<String>>,
+    notes: Mutex<Vec<Note>>,
 }
 
 /// How a search runs the program, given what has been learned of it so far.
@@ -85,14 +68,14 @@ impl Program {
     pub(super) fn new(
         (plain, recipe): (Launch, Recipe),
         input_names: InputNames,
-        role: Role,
-        options: Options,
+        role: ProgramRole,
+        options: BuildOptions,
         scratch: Arc<Scratch>,
     ) -> Program {
         static COUNT: AtomicU64 = AtomicU64::new(0);
         let flavor = match (&recipe, role) {
-            (Recipe::Native(_), Role::Solution) if options.sanitize => Flavor::Sanitized,
-            (Recipe::Native(_), Role::Solution) => Flavor::Filled,
+            (Recipe::Native(_), ProgramRole::Solution) if options.sanitize => Flavor::Sanitized,
+            (Recipe::Native(_), ProgramRole::Solution) => Flavor::Filled,
             _ => Flavor::Plain,
         };
         let (best, tier) = (recipe.best_tier(flavor), options.executor.unwrap_or(Tier::Snapshot));
@@ -111,8 +94,18 @@ impl Program {
             version: AtomicU64::new(0),
             notes: Mutex::default(),
         };
-        program.settle_for(best, "this language, build or system has nothing faster");
+        program.settle_for(best, StepDownReason::NothingFaster);
         program
+    }
+
+    /// Whether it is a C or C++ solution, whose search build differs from its plain build.
+    pub fn has_search_build(&self) -> bool {
+        self.role == ProgramRole::Solution && matches!(self.recipe, Recipe::Native(_))
+    }
+
+    /// Whether it was built from C, C++ or Rust sources, and so starts in about a millisecond.
+    pub fn starts_quickly(&self) -> bool {
+        matches!(self.recipe, Recipe::Native(_) | Recipe::Rust(_))
     }
 
     /// The tier that its runs now start on.
@@ -121,13 +114,13 @@ impl Program {
     }
 
     /// Step-downs and the like that the user should hear of.
-    pub fn notes(&self) -> Vec<String> {
+    pub fn notes(&self) -> Vec<Note> {
         lock(&self.notes).clone()
     }
 
     /// Sends every later run to a fresh process.
-    pub fn step_down(&self, why: &str) {
-        self.step_down_to(Tier::Fresh, why);
+    pub fn step_down(&self, reason: StepDownReason) {
+        self.step_down_to(Tier::Fresh, reason);
     }
 
     /// Makes the search build now, rather than within the first `run_batch`.
@@ -136,16 +129,16 @@ impl Program {
     }
 
     /// Steps down because something went wrong, which the user should know.
-    pub(super) fn step_down_to(&self, tier: Tier, why: &str) {
+    pub(super) fn step_down_to(&self, tier: Tier, reason: StepDownReason) {
         if let Some(former) = self.lower(tier) {
-            self.note(format!("stepped down from the {former} executor to {tier}: {why}"));
+            self.note(Note::SteppedDown { from: former, to: tier, reason });
         }
     }
 
     /// Steps down for an ordinary reason, which matters only if the user chose the tier.
-    pub(super) fn settle_for(&self, tier: Tier, why: &str) {
+    pub(super) fn settle_for(&self, tier: Tier, reason: StepDownReason) {
         if let Some(former) = self.lower(tier).filter(|&former| self.forced_tier == Some(former)) {
-            self.note(format!("cannot use the {former} executor, and uses {tier}: {why}"));
+            self.note(Note::ExecutorUnavailable { chosen: former, used: tier, reason });
         }
     }
 
@@ -157,12 +150,12 @@ impl Program {
     }
 
     /// Has the search use the plain build from now on.
-    pub(super) fn search_plainly(&self, why: &str) {
+    pub(super) fn search_plainly(&self, why: SearchBuildProblem) {
         let change = |plan: &mut Plan| std::mem::replace(&mut plan.flavor, Flavor::Plain);
         match self.revise(change) {
             Flavor::Plain => {}
-            Flavor::Filled => self.note(format!("uninitialised memory is not filled: {why}")),
-            Flavor::Sanitized => self.note(format!("the sanitizers are not used: {why}")),
+            Flavor::Filled => self.note(Note::MemoryNotFilled(why)),
+            Flavor::Sanitized => self.note(Note::SanitizersNotUsed(why)),
         }
     }
 
@@ -177,13 +170,13 @@ impl Program {
             let server = (plan.tier != Tier::Fresh).then(|| self.server(plan.flavor)).flatten();
             match server {
                 Some(server) if plan.tier == Tier::Snapshot && !server.has_snapshot => {
-                    self.settle_for(Tier::Fork, "it cannot be linked statically");
+                    self.settle_for(Tier::Fork, StepDownReason::NoStaticLink);
                 }
                 Some(_) => return plan,
                 // Failing to make this build changes the plan's flavor.
                 None if self.launch(plan.flavor).is_none() => {}
                 None if plan.tier == Tier::Fresh => return plan,
-                None => self.settle_for(Tier::Fresh, "it cannot be linked with the runtime"),
+                None => self.settle_for(Tier::Fresh, StepDownReason::NoRuntimeLink),
             }
         }
     }
@@ -207,7 +200,7 @@ impl Program {
         change(&mut plan)
     }
 
-    fn note(&self, note: String) {
+    fn note(&self, note: Note) {
         // After an interrupt everything fails, which says nothing about the program.
         if check_interrupt().is_ok() {
             lock(&self.notes).push(note);
@@ -220,7 +213,7 @@ impl Program {
         flavor: Flavor,
         request: &Request,
         limits: Limits,
-    ) -> Result<Observed, Error> {
+    ) -> Result<Observed, ProgramError> {
         let (flavor, launch) = match self.launch(flavor) {
             Some(launch) => (flavor, launch),
             None => (Flavor::Plain, &self.plain),
@@ -242,7 +235,7 @@ impl Program {
     pub(super) fn learn_input_names(&self, offered: &InputNames, observed: &Observed) -> bool {
         let Observed { run, written, .. } = observed;
         let failed = !run.ending.is_success();
-        if self.role == Role::Tool || (!failed && written.is_empty()) {
+        if self.role == ProgramRole::Tool || (!failed && written.is_empty()) {
             return false;
         }
         // A file beside a printed answer is only a log.
@@ -273,11 +266,11 @@ impl Program {
         self.launches[flavor as usize].get_or_init(build).as_ref()
     }
 
-    fn do_without(&self, flavor: Flavor, error: &Error) {
+    fn do_without(&self, flavor: Flavor, error: &ProgramError) {
         if flavor == self.flavor() {
-            self.search_plainly(&error.gist());
+            self.search_plainly(SearchBuildProblem::BuildFailed(error.gist()));
         } else if flavor == Flavor::Sanitized {
-            self.note(format!("the sanitizers are not used: {}", error.gist()));
+            self.note(Note::SanitizersNotUsed(SearchBuildProblem::BuildFailed(error.gist())));
         }
     }
 
@@ -287,6 +280,7 @@ impl Program {
                 self.servers[flavor as usize].get_or_init(|| native.server(flavor).ok()).as_ref()
             }
             Recipe::Served(server) => Some(server),
+            Recipe::Rust(server) => server.as_ref(),
             Recipe::PlainOnly => None,
         }
     }

@@ -8,11 +8,11 @@ use std::sync::{Arc, Mutex};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-use super::error::{Context, Error};
+use super::built::Program;
+use super::error::{Context, ProgramError};
 use super::file_names::InputNames;
 use super::fresh::Process;
 use super::run::{Ending, Limits, Request, Run, keep_last};
-use super::runner::Runner;
 use super::scratch::{check_interrupt, lock};
 use super::watch::Breach;
 
@@ -70,23 +70,24 @@ struct Side<'a> {
 }
 
 /// Runs both plain builds in fresh processes. `limits` are the solution's; the interactor gets
-/// more, and its request's `stdin` is not used.
+/// more, and its request's `stdin` is not used. An interactor that ends in any way but an exit with
+/// 0 or `accepting_code` has rejected the solution, which is then stopped soon after.
 pub fn converse(
-    solution: &mut Runner,
-    interactor: &mut Runner,
+    solution: &Program,
+    interactor: &Program,
     interactor_request: &Request,
     limits: Limits,
-) -> Result<Conversation, Error> {
+    accepting_code: i32,
+) -> Result<Conversation, ProgramError> {
     let (no_request, no_names) = (Request::default(), InputNames::default());
-    let start = |party, runner: &Runner, request, limits| {
+    let start = |party, program: &Program, request, limits| {
         let (stdin, to) = io::pipe().to("make a pipe")?;
         let (from, stdout) = io::pipe().to("make a pipe")?;
-        let program = runner.program();
         let given = (request, &no_names);
         let process = Process::start(&program.scratch, &program.plain, given, limits, |command| {
             command.stdin(stdin).stdout(stdout);
         })?;
-        Ok::<_, Error>((Side { party, process, run: None }, to, from))
+        Ok::<_, ProgramError>((Side { party, process, run: None }, to, from))
     };
     let generous =
         Limits { output: limits.output.max(Limits::default().output), ..limits.relaxed() };
@@ -111,7 +112,9 @@ pub fn converse(
         }
         player.step(&mut judge, &record)?;
         judge.step(&mut player, &record)?;
-        if judge.has_objected() && lock(&record).first_to_end == Some(Party::Interactor) {
+        if judge.has_objected(accepting_code)
+            && lock(&record).first_to_end == Some(Party::Interactor)
+        {
             // The verdict is in, and many solutions loop for ever once their input ends.
             player.process.watch.cut_short(LAST_WORDS);
         }
@@ -129,12 +132,14 @@ pub fn converse(
 
 impl Side<'_> {
     /// Whether it ended in a way that is acceptance by no convention.
-    fn has_objected(&self) -> bool {
-        self.run.as_ref().is_some_and(|run| !matches!(run.ending, Ending::Exited(0 | 42)))
+    fn has_objected(&self, accepting_code: i32) -> bool {
+        self.run.as_ref().is_some_and(|run| {
+            !run.ending.is_success() && run.ending != Ending::Exited(accepting_code)
+        })
     }
 
     /// Waits a moment, and ends this side if it has exited or must be stopped.
-    fn step(&mut self, other: &mut Side, record: &Mutex<Record>) -> Result<(), Error> {
+    fn step(&mut self, other: &mut Side, record: &Mutex<Record>) -> Result<(), ProgramError> {
         if self.run.is_some() {
             return Ok(());
         }
@@ -154,7 +159,11 @@ impl Side<'_> {
     }
 
     /// This side has waited too long. Finds out whose fault that is.
-    fn break_stall(&mut self, other: &mut Side, record: &Mutex<Record>) -> Result<(), Error> {
+    fn break_stall(
+        &mut self,
+        other: &mut Side,
+        record: &Mutex<Record>,
+    ) -> Result<(), ProgramError> {
         let (player, judge) = match self.party {
             Party::Solution => (&self.process.child, &other.process.child),
             Party::Interactor => (&other.process.child, &self.process.child),
@@ -172,7 +181,7 @@ impl Side<'_> {
         if other_is_working { Ok(()) } else { other.end(Some(Breach::Stall), record) }
     }
 
-    fn end(&mut self, breach: Option<Breach>, record: &Mutex<Record>) -> Result<(), Error> {
+    fn end(&mut self, breach: Option<Breach>, record: &Mutex<Record>) -> Result<(), ProgramError> {
         lock(record).first_to_end.get_or_insert(self.party);
         self.run = Some(self.process.finish(breach, 0)?.run);
         Ok(())
@@ -195,7 +204,7 @@ fn relay(
     mut from: PipeReader,
     mut to: PipeWriter,
     record: Arc<Mutex<Record>>,
-) -> Result<JoinHandle<()>, Error> {
+) -> Result<JoinHandle<()>, ProgramError> {
     let pass_on = move || {
         let mut buffer = vec![0; 64 << 10];
         let mut is_heard = true;

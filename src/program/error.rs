@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 #[derive(Debug, thiserror::Error)]
-pub enum Error {
+pub enum ProgramError {
     #[error("interrupted")]
     Interrupted,
     #[error("{} does not compile:\n{message}", path.display())]
@@ -22,11 +22,13 @@ pub enum Error {
     Io { action: String, cause: io::Error },
 }
 
-impl Error {
+impl ProgramError {
     /// One line, for a note.
     pub(super) fn gist(&self) -> String {
         match self {
-            Error::Compile { message, .. } => message.lines().next().unwrap_or_default().to_owned(),
+            ProgramError::Compile { message, .. } => {
+                message.lines().next().unwrap_or_default().to_owned()
+            }
             other => other.to_string(),
         }
     }
@@ -34,16 +36,19 @@ impl Error {
 
 /// Says what was being done when an I/O error happened.
 pub(super) trait Context<T> {
-    fn to(self, action: &str) -> Result<T, Error>;
-    fn at(self, verb: &str, path: &Path) -> Result<T, Error>;
+    fn to(self, action: &str) -> Result<T, ProgramError>;
+    fn at(self, verb: &str, path: &Path) -> Result<T, ProgramError>;
 }
 
 impl<T> Context<T> for io::Result<T> {
-    fn to(self, action: &str) -> Result<T, Error> {
-        self.map_err(|cause| Error::Io { action: action.to_owned(), cause })
+    fn to(self, action: &str) -> Result<T, ProgramError> {
+        self.map_err(|cause| ProgramError::Io { action: action.to_owned(), cause })
     }
 
-    fn at(self, verb: &str, path: &Path) -> Result<T, Error> {
-        self.map_err(|cause| Error::Io { action: format!("{verb} {}", path.display()), cause })
+    fn at(self, verb: &str, path: &Path) -> Result<T, ProgramError> {
+        self.map_err(|cause| ProgramError::Io {
+            action: format!("{verb} {}", path.display()),
+            cause,
+        })
     }
 }

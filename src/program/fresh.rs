@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Arc;
 
-use super::error::{Context, Error};
+use super::error::{Context, ProgramError};
 use super::file_names::InputNames;
 use super::os::Child;
 use super::run::{Limits, MIB, Request};
@@ -70,7 +70,7 @@ impl<'a> Process<'a> {
         (request, names): (&'a Request<'a>, &'a InputNames),
         limits: Limits,
         adjust: impl FnOnce(&mut Command),
-    ) -> Result<Process<'a>, Error> {
+    ) -> Result<Process<'a>, ProgramError> {
         check_interrupt()?;
         let mut workspace = Workspace::new(scratch).at("work in", scratch.path())?;
         workspace.prepare(request, names).at("write a program's input in", scratch.path())?;
@@ -85,7 +85,7 @@ impl<'a> Process<'a> {
     }
 
     /// Waits until the program ends or passes a limit.
-    pub fn complete(mut self) -> Result<Observed, Error> {
+    pub fn complete(mut self) -> Result<Observed, ProgramError> {
         let mut breach = None;
         while breach.is_none() {
             if self.child.wait(&mut self.workspace.stderr, self.watch.interval()) {
@@ -101,11 +101,15 @@ impl<'a> Process<'a> {
     }
 
     /// Kills the program if it is still running, and gathers its results.
-    pub fn finish(&mut self, breach: Option<Breach>, printed: u64) -> Result<Observed, Error> {
+    pub fn finish(
+        &mut self,
+        breach: Option<Breach>,
+        printed: u64,
+    ) -> Result<Observed, ProgramError> {
         let exit = self.child.finish().to("wait for a program")?;
         check_interrupt()?;
         let stderr = self.workspace.stderr.take();
-        let outcome = self.watch.conclude(exit, breach, printed, &stderr);
+        let outcome = self.watch.conclude(exit, breach, printed, &stderr.end);
         let observed = self
             .workspace
             .harvest(self.request, self.names, (outcome, stderr), self.output_limit)
@@ -124,7 +128,7 @@ pub fn run_tool(
     launch: &Launch,
     folder: &Path,
     messages: std::fs::File,
-) -> Result<super::Run, Error> {
+) -> Result<super::Run, ProgramError> {
     let limits = Limits {
         time: std::time::Duration::from_secs(300),
         memory: 4096 * MIB,

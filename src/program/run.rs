@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-pub(super) const MIB: u64 = 1 << 20;
+pub(super) use super::bytes::{MIB, contains, keep_last};
+use super::out_of_memory::reports_out_of_memory_or_stack;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limits {
@@ -74,26 +75,29 @@ pub struct Run {
     pub stdout: Vec<u8>,
     /// The last few KB.
     pub stderr: Vec<u8>,
+    /// The first 256 bytes of stderr, however long it was.
+    pub stderr_start: Vec<u8>,
     pub cpu: Duration,
+    /// Peak resident bytes, or 0 if that is unknown. It is unknown on the snapshot executor, and
+    /// for a short fresh process that used less than duipai itself.
+    pub memory: u64,
     /// One for each name in `Request::collect`; empty if there was no such file.
     pub collected: Vec<Vec<u8>>,
     /// A likely cause of failure: a mistyped file name, sleeping, a sanitizer's diagnostic.
     pub hint: Option<String>,
     /// Set by `run_batch` when it ran both builds and they differed. This run is then the plain
-    /// build's, and `filled` is the search build's. Either may be the wrong one, so judge both.
-    pub filled: Option<Box<Run>>,
+    /// build's, and this field is the search build's. Either may be the wrong one, so judge both.
+    pub search_build_run: Option<Box<Run>>,
 }
 
 impl Run {
     /// How much of stderr a caller gets.
     pub(super) const STDERR_BYTES: usize = 4096;
-}
+    pub(super) const STDERR_START_BYTES: usize = 256;
 
-/// Drops all but the last `count` bytes.
-pub(super) fn keep_last(bytes: &mut Vec<u8>, count: usize) {
-    bytes.drain(..bytes.len().saturating_sub(count));
-}
-
-pub(super) fn contains(haystack: &[u8], needle: &[u8]) -> bool {
-    haystack.windows(needle.len()).any(|window| window == needle)
+    /// Whether it passed the memory limit, or its runtime said that memory or stack ran out.
+    /// Ask this of a run that failed, as a program may also catch such an error and print it.
+    pub fn ran_out_of_memory_or_stack(&self) -> bool {
+        self.ending == Ending::MemoryLimit || reports_out_of_memory_or_stack(&self.stderr)
+    }
 }

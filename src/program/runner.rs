@@ -1,76 +1,63 @@
 //! Runs one program for one thread.
 
 use std::ops::ControlFlow;
-use std::sync::Arc;
 
 use super::audit::{Schedule, Subject, is_artifact};
 use super::build::Flavor;
 use super::built::{Build, Plan, Program, Tier};
-use super::error::Error;
+use super::error::ProgramError;
 use super::fast::Servers;
 use super::run::{Ending, Limits, Request, Run};
 use super::scores::Tally;
 use super::scratch::check_interrupt;
 use super::workspace::Observed;
 
-/// Holds no process or descriptor between calls.
-pub struct Runner {
-    program: Arc<Program>,
+/// Runs the search build on the fastest sound tier, and calls `each` with the runs in order. Stops
+/// when `each` breaks, or after a run that ends at a limit.
+pub fn run_batch(
+    program: &Program,
+    requests: &[Request],
+    limits: Limits,
+    each: &mut dyn FnMut(&Run) -> ControlFlow<()>,
+) -> Result<(), ProgramError> {
+    if requests.is_empty() {
+        return Ok(());
+    }
+    let mut batch = Batch::new(program, limits);
+    for index in 0..requests.len() {
+        let run = batch.run_first(&requests[index..])?;
+        if each(run).is_break() || run.ending.is_limit() {
+            break;
+        }
+    }
+    Ok(())
 }
 
-impl Runner {
-    pub fn new(program: Arc<Program>) -> Runner {
-        Runner { program }
+/// Runs either build in a fresh process.
+pub fn run_fresh(
+    program: &Program,
+    build: Build,
+    request: &Request,
+    limits: Limits,
+) -> Result<Run, ProgramError> {
+    let flavor = match build {
+        Build::Plain => Flavor::Plain,
+        Build::Search => program.flavor(),
+    };
+    let run = program.run(flavor, request, limits)?.run;
+    if is_artifact(flavor, &run) {
+        run_fresh(program, Build::Plain, request, limits)
+    } else {
+        Ok(run)
     }
+}
 
-    pub fn program(&self) -> &Arc<Program> {
-        &self.program
-    }
-
-    /// Runs the search build on the fastest sound tier, and calls `each` in order. Stops when
-    /// `each` breaks, or after a run that ends at a limit. Returns how many runs it delivered.
-    pub fn run_batch(
-        &mut self,
-        requests: &[Request],
-        limits: Limits,
-        each: &mut dyn FnMut(usize, &Run) -> ControlFlow<()>,
-    ) -> Result<usize, Error> {
-        let mut batch = Batch::new(&self.program, limits);
-        for index in 0..requests.len() {
-            let run = batch.run_first(&requests[index..])?;
-            if each(index, run).is_break() || run.ending.is_limit() {
-                return Ok(index + 1);
-            }
-        }
-        Ok(requests.len())
-    }
-
-    /// Runs either build in a fresh process.
-    pub fn run_fresh(
-        &mut self,
-        build: Build,
-        request: &Request,
-        limits: Limits,
-    ) -> Result<Run, Error> {
-        let flavor = match build {
-            Build::Plain => Flavor::Plain,
-            Build::Search => self.program.flavor(),
-        };
-        let run = self.program.run(flavor, request, limits)?.run;
-        if is_artifact(flavor, &run) {
-            self.run_fresh(Build::Plain, request, limits)
-        } else {
-            Ok(run)
-        }
-    }
-
-    /// What the sanitizers say of this run, such as "signed overflow at my.cpp:12". `None` for
-    /// languages other than C and C++, and for a run that is only slow or large.
-    pub fn diagnose(&mut self, request: &Request, limits: Limits) -> Option<String> {
-        self.program.launch(Flavor::Sanitized)?;
-        let run = self.program.run(Flavor::Sanitized, request, limits).ok()?.run;
-        run.hint.filter(|_| !run.ending.is_success() && !run.ending.is_limit())
-    }
+/// What the sanitizers say of this run, such as "signed overflow at my.cpp:12". `None` for
+/// languages other than C and C++, and for a run that is only slow or large.
+pub fn diagnose(program: &Program, request: &Request, limits: Limits) -> Option<String> {
+    program.launch(Flavor::Sanitized)?;
+    let run = program.run(Flavor::Sanitized, request, limits).ok()?.run;
+    run.hint.filter(|_| !run.ending.is_success() && !run.ending.is_limit())
 }
 
 /// What one call of `run_batch` borrows from the program and the pool of servers.
@@ -99,7 +86,7 @@ impl<'a> Batch<'a> {
     }
 
     /// Runs the first request. The snapshot works ahead on the rest, so they must follow in turn.
-    fn run_first(&mut self, requests: &[Request]) -> Result<&Run, Error> {
+    fn run_first(&mut self, requests: &[Request]) -> Result<&Run, ProgramError> {
         check_interrupt()?;
         if !self.program.is_current(&self.plan) {
             self.plan = self.program.plan();
@@ -111,7 +98,7 @@ impl<'a> Batch<'a> {
         Ok(&self.latest.run)
     }
 
-    fn run_on_some_tier(&mut self, requests: &[Request]) -> Result<Tier, Error> {
+    fn run_on_some_tier(&mut self, requests: &[Request]) -> Result<Tier, ProgramError> {
         if self.plan.tier != Tier::Snapshot {
             return self.run_in_process(&requests[0]);
         }
@@ -128,7 +115,7 @@ impl<'a> Batch<'a> {
         Ok(tier)
     }
 
-    fn run_in_process(&mut self, request: &Request) -> Result<Tier, Error> {
+    fn run_in_process(&mut self, request: &Request) -> Result<Tier, ProgramError> {
         if self.plan.tier != Tier::Fresh
             && let Some(mut observed) = self.servers.fork(&self.plan, request)?
             && !self.program.learn_input_names(&self.plan.input_names, &observed)

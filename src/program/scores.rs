@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::built::{Program, Tier};
+use super::note::StepDownReason;
 use super::scratch::lock;
 
 /// About what a fork costs, and so what each snapshot run saves.
@@ -59,7 +60,7 @@ impl Program {
         let allowance = (scores.allowance + tally.gained).saturating_sub(tally.lost);
         scores.allowance = allowance.min(GREATEST_ALLOWANCE);
         if scores.completed == 0 && scores.declined >= 3 {
-            self.settle_for(Tier::Fork, "it does something that a snapshot cannot undo");
+            self.settle_for(Tier::Fork, StepDownReason::SnapshotDeclinesCases);
         } else if allowance.is_zero() {
             self.prefer(Tier::Fork);
         }

@@ -1,33 +1,27 @@
 //! What must not outlive duipai: its temporary folder and its children.
 
 use std::path::Path;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, Mutex, Weak};
 
 use tempfile::TempDir;
 
-use super::error::{Context, Error};
+use super::error::{Context, ProgramError};
 use super::os::Janitor;
+pub(super) use crate::sync::lock;
 
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 static CURRENT: Mutex<Weak<Scratch>> = Mutex::new(Weak::new());
 
-/// Kills every child and its children. Running and later calls return `Error::Interrupted`.
-pub fn interrupt() {
-    INTERRUPTED.store(true, Ordering::SeqCst);
+/// Kills every child and its children. Request the interrupt first, so that the runs
+/// which this cuts short return `ProgramError::Interrupted` and no new child starts.
+pub fn kill_all() {
     let current = lock(&CURRENT).upgrade();
     if let Some(scratch) = current {
         scratch.janitor.kill_all();
     }
 }
 
-pub(super) fn check_interrupt() -> Result<(), Error> {
-    if INTERRUPTED.load(Ordering::SeqCst) { Err(Error::Interrupted) } else { Ok(()) }
-}
-
-/// Locks a mutex whose data stays valid even if a holder panicked.
-pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+pub(super) fn check_interrupt() -> Result<(), ProgramError> {
+    if crate::interrupt::is_requested() { Err(ProgramError::Interrupted) } else { Ok(()) }
 }
 
 /// One temporary folder for the whole process, removed when its last user is dropped.
@@ -37,7 +31,7 @@ pub(super) struct Scratch {
 }
 
 impl Scratch {
-    pub fn shared() -> Result<Arc<Scratch>, Error> {
+    pub fn shared() -> Result<Arc<Scratch>, ProgramError> {
         let mut current = lock(&CURRENT);
         if let Some(scratch) = current.upgrade() {
             return Ok(scratch);

@@ -3,11 +3,9 @@
 use std::time::{Duration, Instant};
 
 use super::os::{Exit, Usage};
-use super::run::{Ending, Limits, contains};
-
-/// What runtimes print when an allocation is refused.
-const OUT_OF_MEMORY: [&[u8]; 4] =
-    [b"std::bad_alloc", b"\nMemoryError", b"java.lang.OutOfMemoryError", b"memory allocation of "];
+use super::out_of_memory::reports_refused_allocation;
+use super::run::{Ending, Limits};
+use crate::hang::{Activity, Hang, HangDetector};
 
 /// Why a running program must be stopped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,8 +20,7 @@ pub enum Breach {
 pub struct Watch {
     limits: Limits,
     last_look: Instant,
-    elapsed: Duration,
-    asleep: Duration,
+    hang: HangDetector,
     used: Usage,
 }
 
@@ -35,14 +32,13 @@ pub struct Outcome {
 
 impl Watch {
     pub fn new(limits: Limits) -> Watch {
-        let zero = Duration::ZERO;
         let used = Usage::default();
-        Watch { limits, last_look: Instant::now(), elapsed: zero, asleep: zero, used }
+        Watch { limits, last_look: Instant::now(), hang: HangDetector::new(limits.time), used }
     }
 
     /// The time between looks. Most runs end before the first.
     pub fn interval(&self) -> Duration {
-        (self.elapsed / 8).clamp(Duration::from_millis(3), Duration::from_millis(10))
+        (self.hang.elapsed() / 8).clamp(Duration::from_millis(3), Duration::from_millis(10))
     }
 
     pub fn is_due(&self) -> bool {
@@ -51,28 +47,25 @@ impl Watch {
 
     /// Takes in the program's usage, and the bytes it has printed.
     pub fn look(&mut self, usage: Usage, printed: u64) -> Option<Breach> {
-        // A long gap means that we were suspended or starved, which is not the program's fault.
-        let gap = self.last_look.elapsed().min(Duration::from_millis(100));
+        let since_last = self.last_look.elapsed();
         self.last_look = Instant::now();
-        self.elapsed += gap;
-        if !usage.runnable && usage.cpu <= self.used.cpu {
-            self.asleep += gap;
-        }
         self.absorb(usage);
-        // Waiting for a CPU is not sleep, so a busy machine meets only the far larger bound.
-        let patience = self.limits.time.saturating_mul(2).saturating_add(Duration::from_secs(1));
-        let stalled = self.asleep > patience || self.elapsed > patience.saturating_mul(30);
-        self.breach(printed).or(stalled.then_some(Breach::Stall))
+        let activity = Activity { since_last, cpu: usage.cpu, is_runnable: usage.runnable };
+        let hang = self.hang.observe(activity).map(|hang| match hang {
+            Hang::OverCpuLimit => Breach::Time,
+            Hang::Stalled => Breach::Stall,
+        });
+        self.breach(printed).or(hang)
     }
 
     /// Forgets the time spent asleep, because it was spent waiting for someone else.
     pub fn excuse_sleep(&mut self) {
-        self.asleep = Duration::ZERO;
+        self.hang.forget_sleep();
     }
 
     /// Leaves the program at most this much more CPU time.
     pub fn cut_short(&mut self, left: Duration) {
-        self.limits.time = self.limits.time.min(self.used.cpu + left);
+        self.hang.limit_remaining_cpu(left);
     }
 
     /// `stopped_for` is why we killed the program, if we did.
@@ -85,7 +78,7 @@ impl Watch {
     ) -> Outcome {
         self.absorb(exit.usage);
         let breach = stopped_for.or(self.breach(printed));
-        let refused = || OUT_OF_MEMORY.iter().any(|message| contains(stderr, message));
+        let refused = || reports_refused_allocation(stderr);
         let ending = match breach {
             Some(Breach::Time | Breach::Stall) => Ending::TimeLimit,
             Some(Breach::Memory) => Ending::MemoryLimit,
@@ -94,7 +87,7 @@ impl Watch {
             None => exit.ending,
         };
         let hint = (breach == Some(Breach::Stall)).then(|| {
-            let (wall, cpu) = (self.elapsed.as_secs_f64(), self.used.cpu.as_secs_f64());
+            let (wall, cpu) = (self.hang.elapsed().as_secs_f64(), self.used.cpu.as_secs_f64());
             format!("it was sleeping or waiting: stopped after {wall:.1} s with {cpu:.1} s of CPU")
         });
         Outcome { ending, usage: self.used, hint }
@@ -111,7 +104,7 @@ impl Watch {
         } else if self.used.memory > self.limits.memory {
             Some(Breach::Memory)
         } else {
-            (self.used.cpu > self.limits.time).then_some(Breach::Time)
+            (self.used.cpu > self.hang.cpu_limit()).then_some(Breach::Time)
         }
     }
 }

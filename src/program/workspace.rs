@@ -17,8 +17,8 @@ use super::watch::Outcome;
 #[derive(Debug, Default)]
 pub struct Observed {
     pub run: Run,
-    /// Peak resident bytes, or 0 if too small to tell.
-    pub memory: u64,
+    /// On the snapshot executor, a bound on the memory that it wrote to. Otherwise 0.
+    pub snapshot_written_bytes: u64,
     /// The files that it made without being asked to.
     pub written: Vec<String>,
 }
@@ -111,11 +111,19 @@ impl Workspace {
         &mut self,
         request: &Request,
         names: &InputNames,
-        (outcome, stderr): (Outcome, Vec<u8>),
+        (outcome, stderr): (Outcome, os::CapturedStderr),
         output_limit: u64,
     ) -> io::Result<Observed> {
         let Outcome { ending, usage, hint } = outcome;
-        let mut run = Run { ending, stderr, cpu: usage.cpu, hint, ..Run::default() };
+        let mut run = Run {
+            ending,
+            stderr: stderr.end,
+            stderr_start: stderr.start,
+            cpu: usage.cpu,
+            memory: usage.memory,
+            hint,
+            ..Run::default()
+        };
         let written = self.written(request, names);
         if written.iter().any(|&(_, size)| size > output_limit) {
             run.ending = Ending::OutputLimit;
@@ -130,7 +138,7 @@ impl Workspace {
         }
         run.collected = request.collect.iter().map(|name| self.read(name, output_limit)).collect();
         let written = written.into_iter().map(|(name, _)| name).collect();
-        Ok(Observed { run, memory: usage.memory, written })
+        Ok(Observed { run, snapshot_written_bytes: 0, written })
     }
 
     /// The names and sizes of the files that the program made of its own accord.

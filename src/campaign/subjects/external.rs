@@ -4,7 +4,6 @@
 //! raises suspicions: a verdict comes from a plain build in a fresh process, as on a judge.
 
 use std::ops::ControlFlow;
-use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -13,7 +12,7 @@ use super::reference::Effort;
 use super::{Haste, Rigour, Subject, interactive};
 use crate::input::Case;
 use crate::judge::{Failure, Verdict};
-use crate::program::{Build, Ending, Limits, Run, Tier};
+use crate::program::{self, Build, Ending, Limits, Run, StepDownReason, Tier};
 use crate::shrink::SearchDepth;
 use crate::tool::{Tool, describe, on_stdin};
 use crate::{Error, Outcome};
@@ -29,27 +28,6 @@ const FINAL_RERUNS: usize = 8;
 pub(crate) struct External {
     pub tool: Tool,
     pub jury: Arc<Jury>,
-    pub language: Language,
-}
-
-/// What matters here about a program's language.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Language {
-    /// C or C++: it has a search build and a sanitizer build.
-    Unchecked,
-    Compiled,
-    /// It takes many milliseconds to start.
-    Managed,
-}
-
-impl Language {
-    pub fn of(path: &Path) -> Self {
-        match path.extension().map(|ending| ending.to_string_lossy().to_lowercase()).as_deref() {
-            Some("c" | "cc" | "cpp" | "cxx" | "c++") => Language::Unchecked,
-            Some("rs") => Language::Compiled,
-            _ => Language::Managed,
-        }
-    }
 }
 
 /// The failure that a run is, whatever it printed.
@@ -74,7 +52,7 @@ fn is_limit(verdict: Verdict) -> bool {
 
 impl External {
     fn run_fresh(&self, build: Build, case: &Case, limits: Limits) -> Result<Run, Error> {
-        Ok(self.tool.runner().run_fresh(build, &on_stdin(&case.text), limits)?)
+        Ok(program::run_fresh(&self.tool.program, build, &on_stdin(&case.text), limits)?)
     }
 
     fn judge_run(&self, case: &Case, run: &Run, limits: Limits) -> Result<Outcome, Error> {
@@ -111,7 +89,7 @@ impl External {
         let (mut printed, mut ends, mut suspect, started) =
             (Vec::new(), vec![0], None, Instant::now());
         self.tool.run_batch(&requests, self.jury.limits, |run| {
-            if !run.ending.is_success() || run.filled.is_some() {
+            if !run.ending.is_success() || run.search_build_run.is_some() {
                 suspect = Some(run.clone());
                 return ControlFlow::Break(());
             }
@@ -147,7 +125,8 @@ impl External {
                     .unwrap_or_else(Outcome::undecided)),
             };
             outcomes.extend(
-                until_wrong(run.filled.as_deref().into_iter().chain([&run]).map(judge))?.pop(),
+                until_wrong(run.search_build_run.as_deref().into_iter().chain([&run]).map(judge))?
+                    .pop(),
             );
         }
         Ok(outcomes)
@@ -158,7 +137,7 @@ impl External {
         let limits = self.jury.limits;
         let plain = self.run_fresh(Build::Plain, case, limits)?;
         let outcome = self.judge_run(case, &plain, limits)?;
-        if outcome.is_failure() || self.language != Language::Unchecked {
+        if outcome.is_failure() || !self.tool.program.has_search_build() {
             return Ok((outcome, plain));
         }
         let search = || {
@@ -216,9 +195,7 @@ impl External {
             return Ok(flaky.into());
         }
         if tier != Tier::Fresh {
-            self.tool.program.step_down(&format!(
-                "a failure on the {tier} executor did not happen in a fresh process"
-            ));
+            self.tool.program.step_down(StepDownReason::FailureNotConfirmed(tier));
             return Ok(outcome);
         }
         // If the same output is now accepted, it was the reference that varied.
@@ -323,7 +300,7 @@ impl Subject for External {
         }
         let time = if failure.verdict == Verdict::TimeLimit { Duration::ZERO } else { limits.time };
         failure.diagnosis =
-            self.tool.runner().diagnose(&on_stdin(input), Limits { time, ..limits });
+            program::diagnose(&self.tool.program, &on_stdin(input), Limits { time, ..limits });
         // The reference may be the one that overflows, or that is past the end of its arrays.
         if failure.verdict == Verdict::WrongAnswer && failure.diagnosis.is_none() {
             let fault = self.jury.reference_fault(input);
@@ -346,8 +323,8 @@ impl Subject for External {
     /// Languages decide this, not timings, so that a finding is the same on every run.
     fn depth(&self) -> SearchDepth {
         let mut programs = self.jury.tools().chain([&self.tool]);
-        let is_quick = self.jury.interactor.is_none()
-            && programs.all(|tool| Language::of(Path::new(&tool.name)) != Language::Managed);
+        let is_quick =
+            self.jury.interactor.is_none() && programs.all(|tool| tool.program.starts_quickly());
         if is_quick { SearchDepth::Deep } else { SearchDepth::Shallow }
     }
 

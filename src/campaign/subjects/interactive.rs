@@ -42,7 +42,7 @@ pub(crate) fn converse_on(
     let (args, files) = (interactor.arguments(), interactor.files(submission));
     let request =
         Request { stdin: &[], args: &args, files: &files, collect: interactor.leavings() };
-    Ok(converse(&mut player.runner(), &mut interactor.tool.runner(), &request, limits)?)
+    Ok(converse(&player.program, &interactor.tool.program, &request, limits, 42)?)
 }
 
 /// When one side ends, the other usually fails in turn, so the one that ended first is believed.

@@ -149,7 +149,7 @@ impl Jury {
     /// What the sanitizers say of the reference on an input.
     pub fn reference_fault(&self, input: &[u8]) -> Option<String> {
         let reference = self.reference.as_ref()?;
-        reference.tool.runner().diagnose(&on_stdin(input), self.limits)
+        crate::program::diagnose(&reference.tool.program, &on_stdin(input), self.limits)
     }
 
     pub fn note(&self, note: &str) {

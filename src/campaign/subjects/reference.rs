@@ -62,15 +62,7 @@ impl Memory {
 
 /// Running out of stack is running out of memory, whatever a language calls it.
 fn gave_out(run: &Run) -> bool {
-    let stderr = String::from_utf8_lossy(&run.stderr);
-    let signs = [
-        "RecursionError",
-        "MemoryError",
-        "StackOverflowError",
-        "std::bad_alloc",
-        "has overflowed its stack",
-    ];
-    run.ending.is_limit() || signs.iter().any(|sign| stderr.contains(sign))
+    run.ending.is_limit() || run.ran_out_of_memory_or_stack()
 }
 
 /// One that ends well with a hint has put its answer in the wrong file.

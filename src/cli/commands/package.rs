@@ -7,7 +7,6 @@ use std::path::{Path, PathBuf};
 use super::read_text;
 use super::testing::verify;
 use crate::campaign::inputs::Inputs;
-use crate::campaign::subjects::external::Language;
 use crate::campaign::token::Token;
 use crate::campaign::{Report, Settings, jobs};
 use crate::cli::args::{Command, Common, Run};
@@ -200,7 +199,7 @@ impl Job<'_> {
         let subjects = subjects
             .map(|it| &it.submission)
             .filter(|it| it.claim.is_accepted() || it.claim.is_wrong());
-        let subjects: Vec<_> = subjects.map(|it| (it, Language::of(&it.path))).collect();
+        let subjects: Vec<_> = subjects.collect();
         if subjects.is_empty() || self.settings.progress.is_interrupted() {
             return Ok(());
         }

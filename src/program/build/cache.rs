@@ -11,7 +11,7 @@ use std::time::{Duration, SystemTime};
 
 use tempfile::{NamedTempFile, TempDir};
 
-use crate::program::error::{Context, Error};
+use crate::program::error::{Context, ProgramError};
 use crate::program::os;
 use crate::program::scratch::check_interrupt;
 
@@ -48,7 +48,7 @@ pub struct Cache {
 }
 
 impl Cache {
-    pub fn open(folder: &Path) -> Result<Cache, Error> {
+    pub fn open(folder: &Path) -> Result<Cache, ProgramError> {
         // A folder of our own, as old files in it are deleted.
         let root = std::path::absolute(folder.join("builds-1")).at("find", folder)?;
         let writable = fs::create_dir_all(&root).and_then(|()| tempfile::tempfile_in(&root));
@@ -64,8 +64,8 @@ impl Cache {
     pub fn entry(
         &self,
         key: &Key,
-        make: impl FnOnce(&Path) -> Result<(), Error>,
-    ) -> Result<PathBuf, Error> {
+        make: impl FnOnce(&Path) -> Result<(), ProgramError>,
+    ) -> Result<PathBuf, ProgramError> {
         if let Some(entry) = self.find(key) {
             return Ok(entry);
         }
@@ -84,8 +84,8 @@ impl Cache {
         &self,
         key: &Key,
         base: &Path,
-        make: impl FnOnce(&Path) -> Result<Vec<PathBuf>, Error>,
-    ) -> Result<PathBuf, Error> {
+        make: impl FnOnce(&Path) -> Result<Vec<PathBuf>, ProgramError>,
+    ) -> Result<PathBuf, ProgramError> {
         if let Some(entry) = self.find_tracked(key, base) {
             return Ok(entry);
         }
@@ -137,11 +137,11 @@ impl Cache {
         Ok(())
     }
 
-    fn unfinished(&self) -> Result<TempDir, Error> {
+    fn unfinished(&self) -> Result<TempDir, ProgramError> {
         TempDir::with_prefix_in(UNFINISHED, &self.root).at("write to", &self.root)
     }
 
-    fn publish(&self, folder: TempDir, key: &Key) -> Result<PathBuf, Error> {
+    fn publish(&self, folder: TempDir, key: &Key) -> Result<PathBuf, ProgramError> {
         let entry = self.root.join(key.name());
         renew(folder.path());
         match fs::rename(folder.path(), &entry) {
@@ -151,7 +151,7 @@ impl Cache {
     }
 
     /// Waits for whoever is making the same entry. A system without locks just builds it twice.
-    fn lock(&self, key: &Key) -> Result<File, Error> {
+    fn lock(&self, key: &Key) -> Result<File, ProgramError> {
         let path = self.root.join(key.name() + ".lock");
         let file = File::create(&path).at("write", &path)?;
         while let Err(TryLockError::WouldBlock) = file.try_lock() {

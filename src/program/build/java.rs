@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::language::Language;
 use super::sources::{Source, Sources};
 use super::workshop::Workshop;
-use crate::program::error::{Context, Error};
+use crate::program::error::{Context, ProgramError};
 use crate::program::fresh::Launch;
 use crate::program::run::{MIB, contains};
 
@@ -21,7 +21,11 @@ const RUN_FLAGS: [&str; 6] = [
     "-DONLINE_JUDGE=true",
 ];
 
-pub fn build(workshop: &Workshop, language: &Language, sources: &Sources) -> Result<Launch, Error> {
+pub fn build(
+    workshop: &Workshop,
+    language: &Language,
+    sources: &Sources,
+) -> Result<Launch, ProgramError> {
     let compiler = workshop.tool(&language.compiler, language)?;
     let machine = workshop.tool(&language.interpreter, language)?;
     let flags = language.flags_or(&[]);
@@ -100,7 +104,7 @@ fn skip_past<'a>(text: &'a str, close: &str, has_escapes: bool) -> &'a str {
 }
 
 /// The class with a `main` method. Of several, `Main` or one that names a source file wins.
-fn main_class(classes: &Path, sources: &Sources) -> Result<String, Error> {
+fn main_class(classes: &Path, sources: &Sources) -> Result<String, ProgramError> {
     let has_main = |class: &Source| {
         contains(&class.text, b"\x00\x04main") && contains(&class.text, b"([Ljava/lang/String;)V")
     };

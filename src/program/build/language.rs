@@ -5,8 +5,7 @@ use std::path::Path;
 
 use serde::Deserialize;
 
-use super::Options;
-use crate::program::error::Error;
+use crate::program::error::ProgramError;
 use crate::program::os;
 
 /// One `[languages.NAME]` table of `duipai.toml`.
@@ -131,26 +130,42 @@ impl Words {
     }
 }
 
-/// Every language, the user's own first so that they may take over an extension.
-pub fn resolve(
-    settings: &BTreeMap<String, LanguageSettings>,
-    options: Options,
-) -> Result<Vec<Language>, Error> {
-    let mut languages = built_in();
-    for (name, settings) in settings {
-        let index = languages.iter().position(|it| it.name == *name).unwrap_or_else(|| {
-            languages.insert(0, language(name, Kind::Custom, &[], vec![], &[]));
-            0
-        });
-        let invalid = |why| Error::Settings { language: name.clone(), why };
-        languages[index].apply(settings).map_err(invalid)?;
+/// The one table of languages: the built-in ones, with the user's changes and additions.
+#[derive(Clone, Debug)]
+pub struct Languages(Vec<Language>);
+
+impl Languages {
+    pub fn new(settings: &BTreeMap<String, LanguageSettings>) -> Result<Languages, ProgramError> {
+        let mut languages = built_in();
+        for (name, settings) in settings {
+            // The user's own come first, so that they may take over an extension.
+            let index = languages.iter().position(|it| it.name == *name).unwrap_or_else(|| {
+                languages.insert(0, language(name, Kind::Custom, &[], vec![], &[]));
+                0
+            });
+            let invalid = |why| ProgramError::Settings { language: name.clone(), why };
+            languages[index].apply(settings).map_err(invalid)?;
+        }
+        Ok(Languages(languages))
     }
-    for python in languages.iter_mut().filter(|it| options.pypy && it.kind == Kind::Python) {
-        if !python.interpreter[0].contains("pypy") {
-            python.interpreter = strings(&["pypy3"]);
+
+    /// The language of a source file, by its extension: `"c"`, `"cpp"`, `"rust"`, `"python"`,
+    /// `"java"` or one of the user's.
+    pub fn name_of(&self, path: &Path) -> Option<&str> {
+        self.iter().find(|language| language.owns(path)).map(|language| language.name.as_str())
+    }
+
+    pub(super) fn iter(&self) -> impl Iterator<Item = &Language> {
+        self.0.iter()
+    }
+
+    pub(super) fn use_pypy(&mut self) {
+        for python in self.0.iter_mut().filter(|it| it.kind == Kind::Python) {
+            if !python.interpreter[0].contains("pypy") {
+                python.interpreter = strings(&["pypy3"]);
+            }
         }
     }
-    Ok(languages)
 }
 
 fn built_in() -> Vec<Language> {

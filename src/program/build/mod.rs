@@ -16,16 +16,16 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use cache::Cache;
-pub use language::LanguageSettings;
 use language::{Kind, Language};
+pub use language::{LanguageSettings, Languages};
 pub(super) use native::Flavor;
 use native::Native;
 pub(super) use runtime::ServerBuild;
 use sources::Sources;
 use workshop::Workshop;
 
-use super::built::{Program, Role, Tier};
-use super::error::{Context, Error};
+use super::built::{Program, ProgramRole, Tier};
+use super::error::{Context, ProgramError};
 use super::file_names::InputNames;
 use super::fresh::Launch;
 use super::os;
@@ -37,7 +37,7 @@ const EXECUTABLE: &str = if cfg!(windows) { "program.exe" } else { "program" };
 const SCANNED_BYTES: u64 = 4 << 20;
 
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Options {
+pub struct BuildOptions {
     /// Run Python with PyPy.
     pub pypy: bool,
     /// Search with the sanitizers.
@@ -51,6 +51,7 @@ pub(super) enum Recipe {
     Native(Box<Native>),
     /// The plain build can also be started as a fork server.
     Served(ServerBuild),
+    Rust(Option<ServerBuild>),
     PlainOnly,
 }
 
@@ -62,8 +63,8 @@ impl Recipe {
             Recipe::Native(_) if runtime::Runtime::HAS_SNAPSHOT && flavor != Flavor::Sanitized => {
                 Tier::Snapshot
             }
-            Recipe::Native(_) | Recipe::Served(_) => Tier::Fork,
-            Recipe::PlainOnly => Tier::Fresh,
+            Recipe::Native(_) | Recipe::Served(_) | Recipe::Rust(Some(_)) => Tier::Fork,
+            Recipe::Rust(None) | Recipe::PlainOnly => Tier::Fresh,
         }
     }
 
@@ -76,8 +77,8 @@ impl Recipe {
 }
 
 pub struct Toolchain {
-    languages: Vec<Language>,
-    options: Options,
+    languages: Languages,
+    options: BuildOptions,
     workshop: Arc<Workshop>,
 }
 
@@ -85,18 +86,21 @@ impl Toolchain {
     /// The cache is in `$DUIPAI_CACHE`, or else in the user's cache folder.
     pub fn new(
         settings: &BTreeMap<String, LanguageSettings>,
-        options: Options,
-    ) -> Result<Toolchain, Error> {
+        options: BuildOptions,
+    ) -> Result<Toolchain, ProgramError> {
         let chosen = std::env::var_os("DUIPAI_CACHE").filter(|folder| !folder.is_empty());
         Toolchain::with_cache(settings, options, chosen.map(PathBuf::from).as_deref())
     }
 
     pub fn with_cache(
         settings: &BTreeMap<String, LanguageSettings>,
-        options: Options,
+        options: BuildOptions,
         cache: Option<&Path>,
-    ) -> Result<Toolchain, Error> {
-        let languages = language::resolve(settings, options)?;
+    ) -> Result<Toolchain, ProgramError> {
+        let mut languages = Languages::new(settings)?;
+        if options.pypy {
+            languages.use_pypy();
+        }
         let scratch = Scratch::shared()?;
         let usual = || Cache::open(&dirs::cache_dir()?.join("duipai")).ok();
         let cache = match cache {
@@ -107,10 +111,15 @@ impl Toolchain {
         Ok(Toolchain { languages, options, workshop: Arc::new(Workshop::new(cache, scratch)) })
     }
 
+    pub fn languages(&self) -> &Languages {
+        &self.languages
+    }
+
     /// Whether `path` is a source file, an executable, or a folder with sources or scripts in it.
     pub fn is_program(&self, path: &Path) -> bool {
         if !path.is_dir() {
-            return path.is_file() && (self.language_of(path).is_some() || is_runnable(path));
+            return path.is_file()
+                && (self.languages().name_of(path).is_some() || is_runnable(path));
         }
         let mut files = fs::read_dir(path).into_iter().flatten().flatten().map(|it| it.path());
         files.any(|file| {
@@ -120,7 +129,7 @@ impl Toolchain {
     }
 
     /// Makes the plain build. The others are made when first needed.
-    pub fn build(&self, path: &Path, role: Role) -> Result<Arc<Program>, Error> {
+    pub fn build(&self, path: &Path, role: ProgramRole) -> Result<Arc<Program>, ProgramError> {
         check_interrupt()?;
         let is_folder = path.metadata().at("read", path)?.is_dir();
         let (built, text) = if is_folder {
@@ -131,7 +140,7 @@ impl Toolchain {
             self.adopt_executable(path)?
         };
         let names =
-            if role == Role::Tool { InputNames::default() } else { InputNames::scan(&text) };
+            if role == ProgramRole::Tool { InputNames::default() } else { InputNames::scan(&text) };
         Ok(Arc::new(Program::new(built, names, role, self.options, self.workshop.scratch.clone())))
     }
 
@@ -139,7 +148,7 @@ impl Toolchain {
         self.languages.iter().find(|language| language.owns(path))
     }
 
-    fn build_folder(&self, path: &Path) -> Result<Built, Error> {
+    fn build_folder(&self, path: &Path) -> Result<Built, ProgramError> {
         let mut sources = Sources::folder(path)?;
         if sources.has("build") || sources.has("run") {
             let launch = others::scripted(&self.workshop, &sources)?;
@@ -160,7 +169,7 @@ impl Toolchain {
         self.build_sources(language, sources)
     }
 
-    fn build_sources(&self, language: &Language, sources: Sources) -> Result<Built, Error> {
+    fn build_sources(&self, language: &Language, sources: Sources) -> Result<Built, ProgramError> {
         let (workshop, text) = (&self.workshop, text_of(&sources));
         let built = match language.kind {
             Kind::C | Kind::Cpp => {
@@ -178,12 +187,12 @@ impl Toolchain {
         Ok((built, text))
     }
 
-    fn adopt_executable(&self, path: &Path) -> Result<Built, Error> {
+    fn adopt_executable(&self, path: &Path) -> Result<Built, ProgramError> {
         if !os::is_executable(path) {
             let known = self.languages.iter().filter_map(|language| language.extensions.first());
             let known = known.map(|it| format!(".{it}")).collect::<Vec<_>>().join(", ");
             let why = format!("it is not executable, and its extension is not one of {known}");
-            return Err(Error::NotAProgram { path: path.to_owned(), why });
+            return Err(ProgramError::NotAProgram { path: path.to_owned(), why });
         }
         let launch = Launch::new(std::path::absolute(path).at("read", path)?);
         Ok(((launch, Recipe::PlainOnly), start_of(path, SCANNED_BYTES)))

@@ -11,7 +11,7 @@ use super::language::{Kind, Language, strings};
 use super::runtime::{Runtime, ServerBuild};
 use super::sources::{Source, Sources};
 use super::workshop::{Tool, Workshop, read_dependencies};
-use crate::program::error::{Context, Error};
+use crate::program::error::{Context, ProgramError};
 use crate::program::fresh::Launch;
 use crate::program::os;
 use crate::program::run::{Limits, contains};
@@ -86,7 +86,7 @@ impl Native {
         workshop: &Arc<Workshop>,
         language: &Language,
         sources: Sources,
-    ) -> Result<Native, Error> {
+    ) -> Result<Native, ProgramError> {
         let kind = language.kind;
         let mut native = Native {
             workshop: workshop.clone(),
@@ -106,26 +106,26 @@ impl Native {
         Ok(native)
     }
 
-    pub fn executable(&self, flavor: Flavor) -> Result<Launch, Error> {
+    pub fn executable(&self, flavor: Flavor) -> Result<Launch, ProgramError> {
         self.link(flavor, &[])
     }
 
     /// The program joined with our runtime: static and with snapshots if that links, as forks of
     /// a static program are faster too.
-    pub fn server(&self, flavor: Flavor) -> Result<ServerBuild, Error> {
+    pub fn server(&self, flavor: Flavor) -> Result<ServerBuild, ProgramError> {
         let link = |snapshot| {
             let has_iostream = snapshot && self.kind == Kind::Cpp;
             let runtime = Runtime::build(&self.workshop, &self.compiler, snapshot, has_iostream)?;
             Ok(ServerBuild::native(self.link(flavor, &runtime.link_args)?, snapshot))
         };
         if Runtime::HAS_SNAPSHOT && flavor != Flavor::Sanitized {
-            link(true).or_else(|_: Error| link(false))
+            link(true).or_else(|_: ProgramError| link(false))
         } else {
             link(false)
         }
     }
 
-    fn link(&self, flavor: Flavor, extra: &[OsString]) -> Result<Launch, Error> {
+    fn link(&self, flavor: Flavor, extra: &[OsString]) -> Result<Launch, ProgramError> {
         let mut link = self.compiler.launch.clone().args(self.objects(flavor)?).args(extra);
         link = link.args(self.flags(flavor)).args(os::STACK_FLAGS).args(["-lm"]);
         let key = self.key("link").words(&link.args);
@@ -136,21 +136,21 @@ impl Native {
         Ok(flavor.launch(entry.join(EXECUTABLE)))
     }
 
-    fn objects(&self, flavor: Flavor) -> Result<Vec<PathBuf>, Error> {
+    fn objects(&self, flavor: Flavor) -> Result<Vec<PathBuf>, ProgramError> {
         if flavor == Flavor::Plain {
             return Ok(self.plain_objects.clone());
         }
         // A later build must be of the same program as the plain one.
         let unchanged = || self.cached_objects().as_ref() == Some(&self.plain_objects);
         let objects = unchanged().then(|| self.compile(flavor)).transpose()?;
-        objects.filter(|_| unchanged()).ok_or_else(|| Error::Compile {
+        objects.filter(|_| unchanged()).ok_or_else(|| ProgramError::Compile {
             path: self.sources.path.clone(),
             message: "the source has changed since it was first built".to_owned(),
         })
     }
 
     /// Falls back to the older standard, but reports the errors of the newer.
-    fn compile_in_some_standard(&mut self) -> Result<Vec<PathBuf>, Error> {
+    fn compile_in_some_standard(&mut self) -> Result<Vec<PathBuf>, ProgramError> {
         let choose = |native: &mut Native, flags| {
             native.flags = strings(flags);
             native.may_precompile = flags == CPP_FLAGS;
@@ -176,11 +176,11 @@ impl Native {
         self.sources.files.iter().map(find).collect()
     }
 
-    fn compile(&self, flavor: Flavor) -> Result<Vec<PathBuf>, Error> {
+    fn compile(&self, flavor: Flavor) -> Result<Vec<PathBuf>, ProgramError> {
         self.sources.files.iter().map(|source| self.object(source, flavor)).collect()
     }
 
-    fn object(&self, source: &Source, flavor: Flavor) -> Result<PathBuf, Error> {
+    fn object(&self, source: &Source, flavor: Flavor) -> Result<PathBuf, ProgramError> {
         let (key, base) = (self.object_key(source, flavor), &self.sources.folder);
         let entry = self.workshop.cache.tracked_entry(&key, base, |folder| {
             let mut compile = self.compiler.launch.clone();
@@ -239,7 +239,7 @@ impl Native {
         cache.entry(&key, |folder| self.precompile(&flags, folder)).ok()
     }
 
-    fn precompile(&self, flags: &[String], folder: &Path) -> Result<(), Error> {
+    fn precompile(&self, flags: &[String], folder: &Path) -> Result<(), ProgramError> {
         let header = folder.join("all.h");
         let written = fs::write(&header, "#include <bits/stdc++.h>\n");
         written.and_then(|()| fs::create_dir(folder.join("bits"))).at("write to", folder)?;

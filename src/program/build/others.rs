@@ -9,7 +9,7 @@ use super::runtime::{Runtime, ServerBuild};
 use super::sources::Sources;
 use super::workshop::{Workshop, locate, read_dependencies};
 use super::{EXECUTABLE, Recipe};
-use crate::program::error::{Context, Error};
+use crate::program::error::{Context, ProgramError};
 use crate::program::fresh::Launch;
 use crate::program::{fast, os};
 
@@ -27,15 +27,15 @@ pub fn rust(
     workshop: &Workshop,
     (language, c): (&Language, Option<&Language>),
     sources: &Sources,
-) -> Result<(Launch, Recipe), Error> {
+) -> Result<(Launch, Recipe), ProgramError> {
     let c_compiler = c.filter(|_| fast::is_available()).map(|c| workshop.tool(&c.compiler, c));
     let runtime = c_compiler.and_then(|it| Runtime::build(workshop, &it.ok()?, false, false).ok());
     let served = runtime.map(|runtime| rustc(workshop, language, sources, &runtime.link_args));
     match served {
         Some(Ok(launch)) => {
-            Ok((launch.clone(), Recipe::Served(ServerBuild::native(launch, false))))
+            Ok((launch.clone(), Recipe::Rust(Some(ServerBuild::native(launch, false)))))
         }
-        _ => Ok((rustc(workshop, language, sources, &[])?, Recipe::PlainOnly)),
+        _ => Ok((rustc(workshop, language, sources, &[])?, Recipe::Rust(None))),
     }
 }
 
@@ -44,7 +44,7 @@ fn rustc(
     language: &Language,
     sources: &Sources,
     link_args: &[OsString],
-) -> Result<Launch, Error> {
+) -> Result<Launch, ProgramError> {
     let compiler = workshop.tool(&language.compiler, language)?;
     let main = sources.main()?;
     let compile = compiler.launch.clone().args(language.flags_or(RUST_FLAGS));
@@ -69,7 +69,7 @@ pub fn python(
     workshop: &Workshop,
     language: &Language,
     sources: &Sources,
-) -> Result<(Launch, Recipe), Error> {
+) -> Result<(Launch, Recipe), ProgramError> {
     let interpreter = workshop.tool(&language.interpreter, language)?;
     let main = sources.main()?;
     let script = sources.folder.join(&main.name);
@@ -88,14 +88,14 @@ pub fn custom(
     workshop: &Workshop,
     language: &Language,
     sources: &Sources,
-) -> Result<Launch, Error> {
+) -> Result<Launch, ProgramError> {
     let main = &sources.main()?.name;
     let command = |template: &[String], folder: &Path| {
         let mut words = template.iter().map(|word| substitute(word, folder, main));
         let first = words.next().unwrap_or_default();
         let is_built = template[0].contains('{');
         let program = if is_built { first.into() } else { locate(&template[0], language)? };
-        Ok::<_, Error>(Launch::new(program).args(words))
+        Ok::<_, ProgramError>(Launch::new(program).args(words))
     };
     if language.compiler.is_empty() {
         return command(&language.interpreter, &sources.folder);
@@ -127,7 +127,7 @@ fn substitute(mut word: &str, folder: &Path, main: &Path) -> OsString {
 }
 
 /// A folder that brings its own `run` script, or a `build` script that makes one.
-pub fn scripted(workshop: &Workshop, sources: &Sources) -> Result<Launch, Error> {
+pub fn scripted(workshop: &Workshop, sources: &Sources) -> Result<Launch, ProgramError> {
     let entry = workshop.cache.entry(&sources.add_to(Key::new("scripts")), |folder| {
         sources.copy_to(folder)?;
         // Archives lose the permission to execute.

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use super::cache::Key;
 use super::workshop::{Tool, Workshop};
-use crate::program::error::{Context, Error};
+use crate::program::error::{Context, ProgramError};
 use crate::program::fresh::Launch;
 use crate::program::run::MIB;
 
@@ -52,7 +52,11 @@ impl ServerBuild {
         ServerBuild { launch, has_snapshot, startup_time, startup_memory: 4 * MIB + size }
     }
 
-    pub fn python(workshop: &Workshop, python: Launch, script: &Path) -> Result<Self, Error> {
+    pub fn python(
+        workshop: &Workshop,
+        python: Launch,
+        script: &Path,
+    ) -> Result<Self, ProgramError> {
         let launch = python.args([&unpack(workshop)?.join("zygote.py"), script]);
         Ok(ServerBuild {
             launch: launch.env("LD_BIND_NOW", "1"),
@@ -76,7 +80,7 @@ impl Runtime {
         compiler: &Tool,
         has_snapshot: bool,
         has_iostream: bool,
-    ) -> Result<Runtime, Error> {
+    ) -> Result<Runtime, ProgramError> {
         let sources = unpack(workshop)?;
         let compile = |flags: &[&str], file: &str| {
             let compile = compiler.launch.clone().args(["-O2", "-fPIC", "-w", "-c"]).args(flags);
@@ -85,7 +89,7 @@ impl Runtime {
             let entry = workshop.cache.entry(&key, |folder| {
                 workshop.compile(compile.args(["-o", "runtime.o"]), folder, Path::new(file))
             })?;
-            Ok::<_, Error>(entry.join("runtime.o").into_os_string())
+            Ok::<_, ProgramError>(entry.join("runtime.o").into_os_string())
         };
         let mode = if has_snapshot { "-DSNAPSHOT" } else { "-USNAPSHOT" };
         let c_flags = ["-x", "c", "-std=gnu11", "-fno-stack-protector", "-U_FORTIFY_SOURCE", mode];
@@ -106,7 +110,7 @@ impl Runtime {
 }
 
 /// The cache's folder with the sources of this version of the runtime.
-fn unpack(workshop: &Workshop) -> Result<PathBuf, Error> {
+fn unpack(workshop: &Workshop) -> Result<PathBuf, ProgramError> {
     let key = Key::new("runtime sources").words(FILES.map(|(_, text)| text));
     workshop.cache.entry(&key, |folder| {
         let write = |&(name, text)| fs::write(folder.join::<&str>(name), text);

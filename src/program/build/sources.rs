@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::cache::Key;
-use crate::program::error::{Context, Error};
+use crate::program::error::{Context, ProgramError};
 
 /// A folder past these bounds is not one program.
 const MAX_FILES: usize = 10_000;
@@ -35,7 +35,7 @@ pub struct Sources {
 }
 
 impl Sources {
-    pub fn file(path: &Path) -> Result<Sources, Error> {
+    pub fn file(path: &Path) -> Result<Sources, ProgramError> {
         let text = fs::read(path).at("read", path)?;
         let mut folder = std::path::absolute(path).at("read", path)?;
         let name = folder.file_name().unwrap_or_default().into();
@@ -44,7 +44,7 @@ impl Sources {
     }
 
     /// Every file under a folder, except hidden ones.
-    pub fn folder(path: &Path) -> Result<Sources, Error> {
+    pub fn folder(path: &Path) -> Result<Sources, ProgramError> {
         let folder = std::path::absolute(path).at("read", path)?;
         let mut sources = Sources { path: path.to_owned(), folder, files: Vec::new() };
         sources.gather(Path::new(""))?;
@@ -52,7 +52,7 @@ impl Sources {
         Ok(sources)
     }
 
-    fn gather(&mut self, relative: &Path) -> Result<(), Error> {
+    fn gather(&mut self, relative: &Path) -> Result<(), ProgramError> {
         let folder = self.folder.join(relative);
         for entry in fs::read_dir(&folder).at("read", &folder)? {
             let entry = entry.at("read", &folder)?;
@@ -76,7 +76,7 @@ impl Sources {
     }
 
     /// The only file, or else the one called `main`.
-    pub fn main(&self) -> Result<&Source, Error> {
+    pub fn main(&self) -> Result<&Source, ProgramError> {
         let is_main = |file: &&Source| {
             let stem = file.name.file_stem().unwrap_or_default();
             stem.eq_ignore_ascii_case("main") || stem == "__main__"
@@ -93,7 +93,7 @@ impl Sources {
         self.files.iter().fold(key, |key, file| key.words([&file.name]).bytes(&file.text))
     }
 
-    pub fn copy_to(&self, folder: &Path) -> Result<(), Error> {
+    pub fn copy_to(&self, folder: &Path) -> Result<(), ProgramError> {
         for Source { name, text } in &self.files {
             let path = folder.join(name);
             let made = fs::create_dir_all(path.parent().unwrap_or(folder));
@@ -102,7 +102,7 @@ impl Sources {
         Ok(())
     }
 
-    pub fn not_a_program(&self, why: String) -> Error {
-        Error::NotAProgram { path: self.path.clone(), why }
+    pub fn not_a_program(&self, why: String) -> ProgramError {
+        ProgramError::NotAProgram { path: self.path.clone(), why }
     }
 }

@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex};
 
 use super::cache::{Cache, Key, stamp};
 use super::language::{Kind, Language};
-use crate::program::error::{Context, Error};
+use crate::program::error::{Context, ProgramError};
 use crate::program::fresh::{Launch, run_tool};
 use crate::program::os;
 use crate::program::run::Ending;
@@ -49,7 +49,7 @@ impl Workshop {
     }
 
     /// Finds the program that `command` starts with.
-    pub fn tool(&self, command: &[String], language: &Language) -> Result<Tool, Error> {
+    pub fn tool(&self, command: &[String], language: &Language) -> Result<Tool, ProgramError> {
         let mut tools = lock(&self.tools);
         if let Some(tool) = tools.get(command) {
             return Ok(tool.clone());
@@ -74,7 +74,7 @@ impl Workshop {
     }
 
     /// Runs a build step in `folder`. A failure is reported as a compile error of `path`.
-    pub fn compile(&self, launch: Launch, folder: &Path, path: &Path) -> Result<(), Error> {
+    pub fn compile(&self, launch: Launch, folder: &Path, path: &Path) -> Result<(), ProgramError> {
         let (ending, printed, errors) = self.run(launch, folder)?;
         let lines = errors.lines().chain(printed.lines()).take(MESSAGE_LINES);
         let mut message = lines.collect::<Vec<_>>().join("\n");
@@ -86,16 +86,16 @@ impl Workshop {
             Ending::Signalled(signal) => add(format!("the build was killed by {signal}")),
             _ => add("the build took too much time or space".to_owned()),
         }
-        Err(Error::Compile { path: path.to_owned(), message })
+        Err(ProgramError::Compile { path: path.to_owned(), message })
     }
 
-    fn ask(&self, launch: &Launch, args: &[&str]) -> Result<String, Error> {
+    fn ask(&self, launch: &Launch, args: &[&str]) -> Result<String, ProgramError> {
         let (_, printed, _) = self.run(launch.clone().args(args), Path::new("."))?;
         Ok(printed.trim().to_owned())
     }
 
     /// Returns the ending, and the start of stdout and of stderr.
-    fn run(&self, launch: Launch, folder: &Path) -> Result<(Ending, String, String), Error> {
+    fn run(&self, launch: Launch, folder: &Path) -> Result<(Ending, String, String), ProgramError> {
         let scratch = self.scratch.path();
         let mut file = os::stream_file(scratch).at("write to", scratch)?;
         // A compiler that is killed leaves its temporary files behind.
@@ -110,9 +110,9 @@ impl Workshop {
     }
 }
 
-pub fn locate(command: &str, language: &Language) -> Result<PathBuf, Error> {
+pub fn locate(command: &str, language: &Language) -> Result<PathBuf, ProgramError> {
     let path = which::which(command).ok().and_then(|path| std::path::absolute(path).ok());
-    path.ok_or_else(|| Error::MissingCompiler {
+    path.ok_or_else(|| ProgramError::MissingCompiler {
         command: command.to_owned(),
         language: language.name.clone(),
     })

@@ -1,7 +1,7 @@
 //! Systems without fast tiers: every case is handed back, to run in a fresh process.
 
 use super::built::{Plan, Program};
-use super::error::Error;
+use super::error::ProgramError;
 use super::run::{Limits, Request};
 use super::scores::Tally;
 use super::workspace::Observed;
@@ -25,11 +25,11 @@ impl<'a> Servers<'a> {
         _: &[Request],
         _: &mut Observed,
         _: &mut Tally,
-    ) -> Result<bool, Error> {
+    ) -> Result<bool, ProgramError> {
         Ok(false)
     }
 
-    pub fn fork(&mut self, _: &Plan, _: &Request) -> Result<Option<Observed>, Error> {
+    pub fn fork(&mut self, _: &Plan, _: &Request) -> Result<Option<Observed>, ProgramError> {
         Ok(None)
     }
 }

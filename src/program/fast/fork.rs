@@ -52,7 +52,7 @@ impl ForkServer {
         }
         let workspace = &mut self.server.workspace;
         let stderr = workspace.stderr.take();
-        let outcome = watch.conclude(exit, breach, workspace.printed(), &stderr);
+        let outcome = watch.conclude(exit, breach, workspace.printed(), &stderr.end);
         let observed = workspace.harvest(request, names, (outcome, stderr), limits.output)?;
         let is_reusable = !is_spoiled && workspace.clear(names).is_ok();
         Ok((observed, is_reusable.then_some(self)))

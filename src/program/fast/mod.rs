@@ -14,7 +14,8 @@ pub use pool::stop_servers;
 use snapshot::SnapshotServer;
 
 use super::built::{Plan, Program, Tier};
-use super::error::Error;
+use super::error::ProgramError;
+use super::note::StepDownReason;
 use super::os::linux::procfs;
 use super::run::{Limits, Request};
 use super::scores::Tally;
@@ -47,7 +48,7 @@ impl<'a> Servers<'a> {
         requests: &[Request],
         observed: &mut Observed,
         tally: &mut Tally,
-    ) -> Result<bool, Error> {
+    ) -> Result<bool, ProgramError> {
         self.entry.follow(plan);
         let server = match &mut self.entry.snapshot {
             Some(server) => server,
@@ -63,7 +64,11 @@ impl<'a> Servers<'a> {
     }
 
     /// `None` to have the request run in a fresh process.
-    pub fn fork(&mut self, plan: &Plan, request: &Request) -> Result<Option<Observed>, Error> {
+    pub fn fork(
+        &mut self,
+        plan: &Plan,
+        request: &Request,
+    ) -> Result<Option<Observed>, ProgramError> {
         self.entry.follow(plan);
         if !wire::arguments_fit(request) {
             return Ok(None);
@@ -83,15 +88,15 @@ impl<'a> Servers<'a> {
         }
     }
 
-    fn cannot_start(&self, next: Tier, error: std::io::Error) -> Result<(), Error> {
+    fn cannot_start(&self, next: Tier, error: std::io::Error) -> Result<(), ProgramError> {
         check_interrupt()?;
-        self.program.settle_for(next, &format!("its server does not start here ({error})"));
+        self.program.settle_for(next, StepDownReason::ServerDoesNotStart(error.to_string()));
         Ok(())
     }
 
-    fn died(&self, next: Tier, error: std::io::Error) -> Result<(), Error> {
+    fn died(&self, next: Tier, error: std::io::Error) -> Result<(), ProgramError> {
         check_interrupt()?;
-        self.program.step_down_to(next, &format!("its server failed ({error})"));
+        self.program.step_down_to(next, StepDownReason::ServerFailed(error.to_string()));
         Ok(())
     }
 }

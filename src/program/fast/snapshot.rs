@@ -44,6 +44,7 @@ struct CaseResult<'a> {
     /// The time spent on faults and restoring.
     overhead: Duration,
     stdout: &'a [u8],
+    stderr_start: &'a [u8],
     stderr: &'a [u8],
     written: Cursor<'a>,
 }
@@ -107,7 +108,7 @@ impl SnapshotServer {
         self.next_result = self.results.len() - cursor.0.len();
         self.pending -= 1;
 
-        observed.memory = result.memory;
+        observed.snapshot_written_bytes = result.memory;
         let run = &mut observed.run;
         let is_done = result.deliver(&requests[0], &plan.input_names, self.output_limit, run);
         let CaseResult { elapsed, overhead: lost, .. } = result;
@@ -177,11 +178,23 @@ impl<'a> CaseResult<'a> {
         let memory = cursor.word()?;
         let elapsed = Duration::from_nanos(cursor.word()?);
         let overhead = Duration::from_nanos(cursor.word()?);
-        let (stdout, stderr, count) = (cursor.blob()?, cursor.blob()?, cursor.word()?);
+        let stdout = cursor.blob()?;
+        let stderr_start = cursor.blob()?;
+        let stderr = cursor.blob()?;
+        let count = cursor.word()?;
         let start = cursor.0;
         (0..count).try_for_each(|_| cursor.named_blob().map(drop))?;
         let written = Cursor(&start[..start.len() - cursor.0.len()]);
-        Some(CaseResult { exit_code, memory, elapsed, overhead, stdout, stderr, written })
+        Some(CaseResult {
+            exit_code,
+            memory,
+            elapsed,
+            overhead,
+            stdout,
+            stderr_start,
+            stderr,
+            written,
+        })
     }
 
     fn files(&self) -> impl Iterator<Item = (&'a str, &'a [u8])> + Clone {
@@ -201,14 +214,16 @@ impl<'a> CaseResult<'a> {
         let Some(answer) = self.answer(request, names) else { return false };
         let copy = |to: &mut Vec<u8>, from: &[u8]| from.clone_into(to);
         copy(&mut run.stdout, answer);
+        copy(&mut run.stderr_start, self.stderr_start);
         copy(&mut run.stderr, self.stderr);
+        run.memory = 0;
         run.collected.resize(request.collect.len(), Vec::new());
         for (to, name) in run.collected.iter_mut().zip(request.collect) {
             let given = || request.files.iter().find(|(ours, _)| ours == name).map(|it| it.1);
             copy(to, self.file(name).or_else(given).unwrap_or_default());
         }
         (run.ending, run.cpu) = (Ending::Exited(code.into()), self.elapsed);
-        (run.hint, run.filled) = (None, None);
+        (run.hint, run.search_build_run) = (None, None);
         true
     }
 

@@ -45,12 +45,23 @@ pub struct Exit {
     pub usage: Usage,
 }
 
-/// Appends to a capture of stderr that keeps enough of the end for a sanitizer's whole report.
-fn push_tail(tail: &mut Vec<u8>, bytes: &[u8]) {
-    const KEPT: usize = 64 << 10;
-    tail.extend_from_slice(bytes);
-    if tail.len() > 2 * KEPT {
-        keep_last(tail, KEPT);
+/// What is kept of a program's stderr.
+#[derive(Default)]
+pub struct CapturedStderr {
+    pub start: Vec<u8>,
+    /// Enough of the end for a sanitizer's whole report.
+    pub end: Vec<u8>,
+}
+
+impl CapturedStderr {
+    fn push(&mut self, bytes: &[u8]) {
+        const KEPT: usize = 64 << 10;
+        let room = super::Run::STDERR_START_BYTES - self.start.len();
+        self.start.extend_from_slice(&bytes[..bytes.len().min(room)]);
+        self.end.extend_from_slice(bytes);
+        if self.end.len() > 2 * KEPT {
+            keep_last(&mut self.end, KEPT);
+        }
     }
 }
 

@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 use std::sync::{Arc, Mutex, mpsc};
 use std::time::{Duration, Instant};
 
-use super::{Exit, Usage, ending_of, push_tail};
+use super::{CapturedStderr, Exit, Usage, ending_of};
 use crate::program::Limits;
 use crate::program::scratch::{Scratch, lock};
 
@@ -36,7 +36,7 @@ impl Janitor {
 /// Captures the end of one child's stderr, on a thread.
 pub struct Stderr {
     writer: Option<PipeWriter>,
-    tail: Arc<Mutex<Vec<u8>>>,
+    tail: Arc<Mutex<CapturedStderr>>,
     closed: mpsc::Receiver<()>,
 }
 
@@ -44,12 +44,12 @@ impl Stderr {
     pub fn new() -> io::Result<Stderr> {
         let (mut reader, writer) = io::pipe()?;
         let (close, closed) = mpsc::channel();
-        let tail = Arc::<Mutex<Vec<u8>>>::default();
+        let tail = Arc::<Mutex<CapturedStderr>>::default();
         let shared = tail.clone();
         std::thread::Builder::new().spawn(move || {
             let mut buffer = [0; 16 << 10];
             while let Ok(count @ 1..) = reader.read(&mut buffer) {
-                push_tail(&mut lock(&shared), &buffer[..count]);
+                lock(&shared).push(&buffer[..count]);
             }
             drop(close);
         })?;
@@ -60,7 +60,7 @@ impl Stderr {
         Ok(self.writer.as_ref().ok_or(io::ErrorKind::BrokenPipe)?.try_clone()?.into())
     }
 
-    pub fn take(&mut self) -> Vec<u8> {
+    pub fn take(&mut self) -> CapturedStderr {
         self.writer = None;
         // A surviving grandchild may hold the pipe open for ever.
         let _ = self.closed.recv_timeout(Duration::from_millis(200));

@@ -42,10 +42,12 @@ static void load_files(const char **cursor) {
 
 // Appends stdout, the end of stderr and the written files to the results.
 static void save_files(char **cursor) {
-    enum { STDERR_BYTES = 4096 };
+    enum { STDERR_BYTES = 4096, STDERR_START_BYTES = 256 };
     struct file *out = &files->files[STDOUT], *error = &files->files[STDERR];
     size_t skipped = error->size > STDERR_BYTES ? error->size - STDERR_BYTES : 0;
     put_blob(cursor, out->bytes, out->size);
+    put_blob(cursor, error->bytes,
+             error->size < STDERR_START_BYTES ? error->size : STDERR_START_BYTES);
     put_blob(cursor, error->bytes + skipped, error->size - skipped);
     put_word(cursor, files->written_count - 2);
     for (struct file *file = error + 1; file < files->files + files->file_count; file++) {

@@ -4,13 +4,14 @@ use super::*;
 
 fn assert_noted(program: &Program, words: &str) {
     let notes = program.notes();
-    assert!(notes.len() == 1 && notes[0].contains(words), "{notes:?}");
+    assert!(notes.len() == 1 && notes[0].to_string().contains(words), "{notes:?}");
 }
 
 #[test]
 fn the_first_large_input_is_replayed() {
     for tier in [Tier::Snapshot, Tier::Fork] {
-        let program = build(&fixture("special/two_faced.c"), Role::Solution, Some(tier.max(BEST)));
+        let program =
+            build(&fixture("special/two_faced.c"), ProgramRole::Solution, Some(tier.max(BEST)));
         let cases = [1, 2, 3, 4, 5, 1000, 1000].map(case);
         let requests = cases.each_ref().map(|(input, _)| stdin(input));
         for (run, (_, sum)) in run_batch(&program, &requests, Limits::default()).iter().zip(&cases)
@@ -27,19 +28,21 @@ fn later_runs_are_sampled() {
     let program = solution("special/two_faced_later.c");
     run_batch(&program, &[stdin("1\n1\n"); 10], Limits::default());
     assert_eq!(program.tier(), BEST);
-    let (mut runner, requests) = (Runner::new(program.clone()), [stdin(TRIGGER); 1000]);
-    let mut until_right = |_, run: &Run| match run.stdout.as_slice() {
-        b"13\n" => ControlFlow::Break(()),
-        _ => ControlFlow::Continue(()),
-    };
-    let mut run = || runner.run_batch(&requests, Limits::default(), &mut until_right).unwrap();
-    assert!((0..5000).any(|_| run() < requests.len() || program.tier() == Tier::Fresh));
+    let mut is_right = false;
+    for _ in 0..5000 {
+        let runs = run_batch(&program, &[stdin(TRIGGER); 100], Limits::default());
+        is_right = runs.iter().any(|run| run.stdout == b"13\n");
+        if is_right {
+            break;
+        }
+    }
+    assert!(is_right);
     assert_noted(&program, "a fresh process gave a different result");
 }
 
 #[test]
 fn a_dead_server_costs_no_case() {
-    let program = build(&fixture("special/kills_group.c"), Role::Solution, Some(Tier::Fork));
+    let program = build(&fixture("special/kills_group.c"), ProgramRole::Solution, Some(Tier::Fork));
     let runs = run_batch(&program, &["1 1", TRIGGER, "1 2"].map(stdin), Limits::default());
     assert_eq!((&runs[1].ending, text(&runs[2].stdout)), (&signalled("SIGKILL"), "2\n".into()));
     assert_eq!(program.tier(), Tier::Fresh);
@@ -52,16 +55,16 @@ fn a_tier_that_is_slower_is_left_silently() {
     let inputs: Vec<_> = (0..100).map(|number| format!("1 {number}")).collect();
     run_batch(&program, &inputs.iter().map(|it| stdin(it)).collect::<Vec<_>>(), Limits::default());
     assert_ne!(program.tier(), Tier::Snapshot);
-    assert_eq!(program.notes(), [""; 0]);
+    assert_eq!(program.notes(), []);
 }
 
 #[test]
 fn the_caller_can_step_a_program_down() {
     let program = solution("special/two_faced_later.c");
     run_batch(&program, &[stdin("1 1"); 5], Limits::default());
-    program.step_down("so there");
+    program.step_down(StepDownReason::CheckerVerdictChanged);
     assert_eq!(run_batch(&program, &[stdin(TRIGGER)], Limits::default())[0].stdout, b"13\n");
-    assert_noted(&program, "so there");
+    assert_noted(&program, "verdict changed");
 }
 
 #[test]
@@ -70,8 +73,8 @@ fn filling_shows_uninitialised_memory_and_does_not_blame_the_tier() {
     let pattern = format!("{}\n", 0x5a5a_5a5a_5a5a_5a5a_i64);
     let runs = run_batch(&program, &[stdin(""); 4], Limits::default());
     assert_eq!(text(&runs[0].stdout), "0\n");
-    assert_eq!(text(&runs[0].filled.as_ref().unwrap().stdout), pattern);
-    assert_eq!(text(&runs[3].filled.as_deref().unwrap_or(&runs[3]).stdout), pattern);
+    assert_eq!(text(&runs[0].search_build_run.as_ref().unwrap().stdout), pattern);
+    assert_eq!(text(&runs[3].search_build_run.as_deref().unwrap_or(&runs[3]).stdout), pattern);
     assert_eq!((program.tier(), program.notes()), (BEST, vec![]));
 }
 
@@ -86,9 +89,9 @@ fn filling_cannot_break_the_memory_limit() {
 
 #[test]
 fn the_sanitizers_name_the_fault_and_the_line() {
-    let mut runner = Runner::new(solution("special/undefined.cpp"));
+    let program = solution("special/undefined.cpp");
     let diagnoses =
-        ["0", "1", "2", "3", "4", "5"].map(|it| runner.diagnose(&stdin(it), Limits::default()));
+        ["0", "1", "2", "3", "4", "5"].map(|it| diagnose(&program, &stdin(it), Limits::default()));
     let expected = [
         None,
         Some("signed overflow at undefined.cpp:11"),
@@ -99,14 +102,14 @@ fn the_sanitizers_name_the_fault_and_the_line() {
     ];
     assert_eq!(diagnoses.each_ref().map(Option::as_deref), expected);
     for name in ["misbehaving/assertion.c", "misbehaving/refused.cpp", "misbehaving/raises.py"] {
-        assert_eq!(Runner::new(solution(name)).diagnose(&stdin(TRIGGER), Limits::default()), None);
+        assert_eq!(diagnose(&solution(name), &stdin(TRIGGER), Limits::default()), None);
     }
 }
 
 #[test]
 fn a_sanitized_search_fails_only_on_diagnostics() {
-    let toolchain = toolchain("", Options { sanitize: true, ..Options::default() });
-    let build = |name| toolchain.build(&fixture(name), Role::Solution).unwrap();
+    let toolchain = toolchain("", BuildOptions { sanitize: true, ..BuildOptions::default() });
+    let build = |name| toolchain.build(&fixture(name), ProgramRole::Solution).unwrap();
     let program = build("special/undefined.cpp");
     let runs = run_batch(&program, &["0", "1", "0"].map(stdin), Limits::default());
     assert_eq!(

@@ -3,12 +3,16 @@
 use super::*;
 
 fn output_of(toolchain: &Toolchain, path: &Path) -> String {
-    let program = toolchain.build(path, Role::Solution).unwrap_or_else(|error| panic!("{error}"));
+    let program =
+        toolchain.build(path, ProgramRole::Solution).unwrap_or_else(|error| panic!("{error}"));
     text(&run_plain(&program, "2\n3 4\n", Limits::default()).stdout)
 }
 
 fn error_of(settings: &str, path: &Path) -> String {
-    toolchain(settings, Options::default()).build(path, Role::Solution).unwrap_err().to_string()
+    toolchain(settings, BuildOptions::default())
+        .build(path, ProgramRole::Solution)
+        .unwrap_err()
+        .to_string()
 }
 
 fn script(folder: &Path, name: &str, body: &str) -> PathBuf {
@@ -32,7 +36,7 @@ fn the_cache_follows_source_headers_flags_and_compiler() {
     let settings = format!("c.compiler = {:?}\n", compiler("-DBASE=0"));
     let path = write(folder, "a.c", PRINT_VALUE);
     let check = |flags: &str, output: &str, compiles: u64| {
-        let toolchain = toolchain(&format!("{settings}{flags}"), Options::default());
+        let toolchain = toolchain(&format!("{settings}{flags}"), BuildOptions::default());
         in_parallel(&[(); 3], |()| assert_eq!(output_of(&toolchain, &path), output));
         assert_eq!(log.metadata().unwrap().len(), compiles);
     };
@@ -52,12 +56,12 @@ fn the_cache_follows_source_headers_flags_and_compiler() {
 fn a_source_edited_mid_run_is_not_mixed_in() {
     let folder = tempfile::tempdir().unwrap();
     write(folder.path(), "my value.h", "#define V 1");
-    let program = build(&write(folder.path(), "a.c", PRINT_VALUE), Role::Solution, None);
+    let program = build(&write(folder.path(), "a.c", PRINT_VALUE), ProgramRole::Solution, None);
     write(folder.path(), "my value.h", "#define V 2");
     assert!(
         run_batch(&program, &[stdin(""); 5], Limits::default()).iter().all(|it| it.stdout == b"1")
     );
-    assert!(program.notes()[0].contains("the source has changed"));
+    assert!(program.notes()[0].to_string().contains("the source has changed"));
 }
 
 #[test]
@@ -74,7 +78,7 @@ fn a_killed_build_leaves_nothing_in_the_cache() {
     );
     let path = write(folder, "a.x", "whole");
     assert!(error_of(&settings, &path).contains("killed by SIGKILL"));
-    assert_eq!(output_of(&toolchain(&settings, Options::default()), &path), "whole");
+    assert_eq!(output_of(&toolchain(&settings, BuildOptions::default()), &path), "whole");
 }
 
 #[test]
@@ -118,7 +122,7 @@ fn bad_settings_are_refused() {
         ("cpp.interpreter = 'x'", "no `interpreter`"),
     ] {
         let settings = toml::from_str(settings).unwrap();
-        let error = Toolchain::with_cache(&settings, Options::default(), None).err().unwrap();
+        let error = Toolchain::with_cache(&settings, BuildOptions::default(), None).err().unwrap();
         assert!(error.to_string().contains(words), "{error}");
     }
     assert!(toml::from_str::<LanguageSettings>("flag = '-O2'").is_err());
@@ -144,7 +148,7 @@ fn folders_and_executables_are_programs() {
     os::grant_all(&write(folder, "README", "not a program")).unwrap();
 
     let settings = "shell = { extensions = ['.shell'], run = 'sh {source}' }";
-    let toolchain = toolchain(settings, Options::default());
+    let toolchain = toolchain(settings, BuildOptions::default());
     for name in ["several", "python", "scripts", "executable", "a b;.shell"] {
         assert!(toolchain.is_program(&folder.join(name)), "{name}");
         assert_eq!(output_of(&toolchain, &folder.join(name)), "7", "{name}");
@@ -166,4 +170,46 @@ fn java_takes_any_class_name() {
     let limits = Limits { memory: 128 * MIB, ..time_limit(10_000) };
     let runs = run_batch(&program, &["2 3 4", TRIGGER].map(stdin), limits);
     assert_eq!((text(&runs[0].stdout).as_str(), &runs[1].ending), ("7\n", &Ending::MemoryLimit));
+}
+
+#[test]
+fn what_a_program_is_does_not_depend_on_its_path() {
+    let temporary = tempfile::tempdir().unwrap();
+    let folder = temporary.path();
+    write(folder, "a.cx", "int main() {}");
+    write(folder, "folder/main.c", "int main() {}");
+    write(folder, "a.rs", "fn main() {}");
+    write(folder, "a.py", "");
+    script(folder, "executable", "");
+    let toolchain = toolchain("c.extensions = ['c', 'cx']", BuildOptions::default());
+    for (name, role, has_search_build, starts_quickly) in [
+        ("a.cx", ProgramRole::Solution, true, true),
+        ("a.cx", ProgramRole::Reference, false, true),
+        ("folder", ProgramRole::Solution, true, true),
+        ("a.rs", ProgramRole::Solution, false, true),
+        ("a.py", ProgramRole::Solution, false, false),
+        ("executable", ProgramRole::Solution, false, false),
+    ] {
+        let program = toolchain.build(&folder.join(name), role).unwrap();
+        assert_eq!(program.has_search_build(), has_search_build, "{name}");
+        assert_eq!(program.starts_quickly(), starts_quickly, "{name}");
+    }
+}
+
+#[test]
+fn the_language_table_follows_the_settings() {
+    let settings = "c.extensions = ['cx']\nscript = { extensions = ['py'], run = 'x {source}' }";
+    let languages = Languages::new(&toml::from_str(settings).unwrap()).unwrap();
+    let names = ["a.cx", "a.c", "a.C", "a.py", "a.py3", "a.rs", "a.java", "a"];
+    let expected = [
+        Some("c"),
+        None,
+        Some("cpp"),
+        Some("script"),
+        Some("python"),
+        Some("rust"),
+        Some("java"),
+        None,
+    ];
+    assert_eq!(names.map(|name| languages.name_of(Path::new(name))), expected);
 }

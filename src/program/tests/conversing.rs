@@ -8,12 +8,11 @@ use Party::{Interactor, Solution};
 fn talk(solution: &str, interactor: &str) -> Conversation {
     let path = fixture("special/talker.c");
     let settings = format!("c.flags = ['-DSCRIPT=\"{solution}\"']");
-    let solution = toolchain(&settings, Options::default()).build(&path, Role::Solution).unwrap();
-    let (mut solution, mut judge) =
-        (Runner::new(solution), Runner::new(build(&path, Role::Tool, None)));
+    let solution =
+        toolchain(&settings, BuildOptions::default()).build(&path, ProgramRole::Solution).unwrap();
+    let judge = build(&path, ProgramRole::Tool, None);
     let request = Request { args: &[interactor.to_owned()], ..Request::default() };
-    converse(&mut solution, &mut judge, &request, Limits { output: MIB, ..time_limit(200) })
-        .unwrap()
+    converse(&solution, &judge, &request, Limits { output: MIB, ..time_limit(200) }, 0).unwrap()
 }
 
 #[test]

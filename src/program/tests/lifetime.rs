@@ -34,14 +34,12 @@ fn eventually(what: &str, holds: impl Fn() -> bool) {
 }
 
 /// Runs a program that lists its three processes in `folder`, and then sleeps.
-fn run_family(folder: &Path, tier: Tier, limits: Limits) -> Result<usize, Error> {
+fn run_family(folder: &Path, tier: Tier, limits: Limits) -> Result<(), ProgramError> {
     let list = folder.join("family");
-    let mut runner = Runner::new(build(&fixture("special/family.c"), Role::Solution, Some(tier)));
-    runner.run_batch(
-        &[stdin(list.to_str().unwrap())],
-        limits,
-        &mut |_, _| ControlFlow::Continue(()),
-    )
+    let program = build(&fixture("special/family.c"), ProgramRole::Solution, Some(tier));
+    runner::run_batch(&program, &[stdin(list.to_str().unwrap())], limits, &mut |_| {
+        ControlFlow::Continue(())
+    })
 }
 
 fn family(folder: &Path) -> Vec<String> {
@@ -77,12 +75,13 @@ fn an_interrupt_ends_everything() {
             let run = |tier| run_family(&folder, tier, time_limit(60_000));
             let workers = TIERS.map(|tier| scope.spawn(move || run(tier)));
             eventually("all have started", || family(&folder).len() == 9);
-            interrupt();
+            crate::interrupt::request();
+            kill_all();
             for worker in workers {
-                assert!(matches!(worker.join().unwrap(), Err(Error::Interrupted)));
+                assert!(matches!(worker.join().unwrap(), Err(ProgramError::Interrupted)));
             }
-            let later = toolchain("", Options::default()).build(&folder, Role::Tool);
-            assert!(matches!(later, Err(Error::Interrupted)));
+            let later = toolchain("", BuildOptions::default()).build(&folder, ProgramRole::Tool);
+            assert!(matches!(later, Err(ProgramError::Interrupted)));
         });
     }
     let folder = tempfile::tempdir().unwrap();

@@ -31,18 +31,19 @@ fn shared_cache() -> PathBuf {
     std::env::current_exe().unwrap().with_file_name("program-test-cache")
 }
 
-fn toolchain(settings: &str, options: Options) -> Toolchain {
+fn toolchain(settings: &str, options: BuildOptions) -> Toolchain {
     let settings: BTreeMap<_, _> = toml::from_str(settings).unwrap();
     Toolchain::with_cache(&settings, options, Some(&shared_cache())).unwrap()
 }
 
-fn build(path: &Path, role: Role, executor: Option<Tier>) -> Arc<Program> {
-    let built = toolchain("", Options { executor, ..Options::default() }).build(path, role);
+fn build(path: &Path, role: ProgramRole, executor: Option<Tier>) -> Arc<Program> {
+    let built =
+        toolchain("", BuildOptions { executor, ..BuildOptions::default() }).build(path, role);
     built.unwrap_or_else(|error| panic!("{error}"))
 }
 
 fn solution(name: &str) -> Arc<Program> {
-    build(&fixture(name), Role::Solution, None)
+    build(&fixture(name), ProgramRole::Solution, None)
 }
 
 fn write(folder: &Path, name: &str, text: impl AsRef<[u8]>) -> PathBuf {
@@ -64,18 +65,17 @@ fn case(count: i64) -> (String, String) {
 }
 
 fn run_plain(program: &Arc<Program>, input: &str, limits: Limits) -> Run {
-    Runner::new(program.clone()).run_fresh(Build::Plain, &stdin(input), limits).unwrap()
+    run_fresh(program, Build::Plain, &stdin(input), limits).unwrap()
 }
 
 /// The runs that one call of `run_batch` delivers.
 fn run_batch(program: &Arc<Program>, requests: &[Request], limits: Limits) -> Vec<Run> {
     let mut runs = Vec::new();
-    let delivered = Runner::new(program.clone()).run_batch(requests, limits, &mut |index, run| {
-        assert_eq!(index, runs.len());
+    let result = super::run_batch(program, requests, limits, &mut |run| {
         runs.push(run.clone());
         ControlFlow::Continue(())
     });
-    assert_eq!(delivered.unwrap(), runs.len());
+    result.unwrap();
     runs
 }
 

@@ -25,7 +25,7 @@ fn a_crash_comes_with_the_end_of_stderr() {
 fn the_limit_is_on_cpu_time_and_sleep_has_a_backstop() {
     let folder = tempfile::tempdir().unwrap();
     let path = write(folder.path(), "nap.c", "#include <unistd.h>\nint main() { usleep(400000); }");
-    let nap = run_plain(&build(&path, Role::Solution, None), "", time_limit(100));
+    let nap = run_plain(&build(&path, ProgramRole::Solution, None), "", time_limit(100));
     assert!(nap.ending.is_success() && nap.cpu < Duration::from_millis(100));
     let sleep = run_plain(&solution("misbehaving/sleep.c"), TRIGGER, time_limit(50));
     assert!(sleep.ending == Ending::TimeLimit && sleep.hint.unwrap().contains("sleeping"));
@@ -47,7 +47,8 @@ fn odd_paths_gbk_and_ignored_input_just_work() {
     let source =
         b"#include <cstdio>\r\n// \xcc\xe2\r\nint main() { for (int i = 0; i < 25e5; i++) \
                    std::fputs(\"\xcc\xe2\", stdout); }";
-    let program = build(&write(folder.path(), "a $b/-题 1.cpp", source), Role::Solution, None);
+    let program =
+        build(&write(folder.path(), "a $b/-题 1.cpp", source), ProgramRole::Solution, None);
     let input = "ignored ".repeat(100_000);
     for run in run_batch(&program, &[stdin(&input); 4], Limits::default()) {
         assert!(run.ending.is_success() && run.stdout == b"\xcc\xe2".repeat(2_500_000));
@@ -58,8 +59,8 @@ fn odd_paths_gbk_and_ignored_input_just_work() {
 #[test]
 fn files_cannot_be_made_outside_the_working_folder() {
     let request = Request { files: &[("../escaped", b"")], ..Request::default() };
-    let mut runner = Runner::new(solution("ordinary/stdio.c"));
-    let error = runner.run_fresh(Build::Plain, &request, Limits::default()).unwrap_err();
+    let program = solution("ordinary/stdio.c");
+    let error = run_fresh(&program, Build::Plain, &request, Limits::default()).unwrap_err();
     assert!(error.to_string().contains("outside the working folder"));
 }
 
@@ -74,4 +75,32 @@ fn named_files_work_in_parallel() {
             assert!(runs.iter().all(|run| text(&run.stdout) == sum));
         }
     });
+}
+
+#[test]
+fn both_ends_of_stderr_are_kept_on_every_tier() {
+    // The first three runs are audited, so their results come from a fresh process.
+    let counts = [1, 1, 1, 30_000, 0, 3, 500];
+    let inputs = counts.map(|count| count.to_string());
+    let requests = inputs.each_ref().map(|input| stdin(input));
+    for tier in TIERS {
+        let program = build(&fixture("special/long_stderr.c"), ProgramRole::Tool, Some(tier));
+        let runs = run_batch(&program, &requests, Limits::default());
+        assert_eq!(runs.len(), counts.len());
+        for (run, count) in runs.iter().zip(counts) {
+            let whole: String = (0..count).map(|number| format!("{number:9}\n")).collect();
+            assert_eq!(text(&run.stderr_start), whole[..whole.len().min(256)], "{tier}");
+            assert_eq!(text(&run.stderr), whole[whole.len().saturating_sub(4096)..], "{tier}");
+        }
+    }
+}
+
+#[test]
+fn a_run_tells_its_peak_memory() {
+    let limits = Limits { memory: 32 * MIB, ..Limits::default() };
+    for tier in [Tier::Fork, Tier::Fresh] {
+        let program = build(&fixture("misbehaving/hog.c"), ProgramRole::Tool, Some(tier));
+        let run = &run_batch(&program, &[stdin(TRIGGER)], limits)[0];
+        assert!(run.memory > limits.memory && run.ran_out_of_memory_or_stack(), "{run:?}");
+    }
 }

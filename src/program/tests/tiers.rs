@@ -8,14 +8,14 @@ fn check_sums(path: &Path, best: Tier) {
     let cases = [300, 1, 5, 300, 2, 2, 0, 40, 3, 1].map(case);
     let requests: Vec<_> = cases.iter().map(|(input, _)| stdin(input)).collect();
     for tier in TIERS {
-        let program = build(path, Role::Solution, Some(tier));
+        let program = build(path, ProgramRole::Solution, Some(tier));
         let context = format!("{} on {tier}", path.display());
         let count = if tier == Tier::Fresh { 4 } else { requests.len() };
         let runs = run_batch(&program, &requests[..count], Limits::default());
         assert_eq!(runs.len(), count, "{context}: {:?}", runs.last());
         for (run, (_, sum)) in runs.iter().zip(&cases) {
             assert_eq!((&run.ending, &text(&run.stdout)), (&Ending::Exited(0), sum), "{context}");
-            assert!(run.filled.is_none(), "{context}");
+            assert!(run.search_build_run.is_none(), "{context}");
         }
         assert_eq!(program.tier(), tier.max(best), "{context}: {:?}", program.notes());
         assert_eq!(program.notes().len(), usize::from(tier < best), "{context}");
@@ -85,7 +85,7 @@ fn misbehaving_programs_end_alike_on_every_tier() {
 }
 
 fn check_misbehaviour(name: &str, tier: Tier, limits: Limits, ending: &Ending) {
-    let program = build(&fixture("misbehaving").join(name), Role::Solution, Some(tier));
+    let program = build(&fixture("misbehaving").join(name), ProgramRole::Solution, Some(tier));
     let (context, tier) = (format!("{name} on {tier}"), program.tier());
     let (input, sum) = case(3);
     // The trigger comes after the runs that are always replayed.
@@ -107,8 +107,11 @@ fn generators_get_their_arguments_on_every_tier() {
     let requests = lists.each_ref().map(|args| Request { args, ..Request::default() });
     for (name, best) in [("c", BEST), ("rs", Tier::Fork), ("py", Tier::Fork)] {
         for tier in TIERS {
-            let program =
-                build(&fixture(&format!("special/arguments.{name}")), Role::Tool, Some(tier));
+            let program = build(
+                &fixture(&format!("special/arguments.{name}")),
+                ProgramRole::Tool,
+                Some(tier),
+            );
             for (run, args) in run_batch(&program, &requests, Limits::default()).iter().zip(&lists)
             {
                 let expected: String = args.iter().map(|arg| format!("[{arg}]")).collect();
@@ -128,7 +131,7 @@ fn checkers_get_their_files_on_every_tier() {
     let requests =
         files.each_ref().map(|files| Request { stdin: b"1", args: &args, files, collect });
     for tier in TIERS {
-        let program = build(&fixture("special/validator.c"), Role::Tool, Some(tier));
+        let program = build(&fixture("special/validator.c"), ProgramRole::Tool, Some(tier));
         for (run, answer) in run_batch(&program, &requests, Limits::default()).iter().zip(answers) {
             let expected = match answer {
                 "1" => (Ending::Exited(42), String::new()),
@@ -151,12 +154,13 @@ fn a_batch_may_mix_sizes_and_stop_early() {
     });
     let cases: Vec<_> = counts.map(case).collect();
     let requests: Vec<_> = cases.iter().map(|(input, _)| stdin(input)).collect();
-    let mut stop_at_9 = |index, _: &Run| match index {
-        9 => ControlFlow::Break(()),
-        _ => ControlFlow::Continue(()),
+    let mut delivered = 0;
+    let mut stop_at_10 = |_: &Run| {
+        delivered += 1;
+        if delivered == 10 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     };
-    let mut runner = Runner::new(program.clone());
-    assert_eq!(runner.run_batch(&requests[20..], Limits::default(), &mut stop_at_9).unwrap(), 10);
+    runner::run_batch(&program, &requests[20..], Limits::default(), &mut stop_at_10).unwrap();
+    assert_eq!(delivered, 10);
     let sums = run_batch(&program, &requests, Limits::default()).into_iter().map(|it| it.stdout);
     assert!(sums.eq(cases.iter().map(|(_, sum)| sum.as_bytes())));
     assert_eq!((program.tier(), program.notes()), (BEST, vec![]));
@@ -167,10 +171,10 @@ fn pypy_has_a_zygote_too() {
     if which::which("pypy3").is_err() {
         return;
     }
-    let options = Options { pypy: true, ..Options::default() };
+    let options = BuildOptions { pypy: true, ..BuildOptions::default() };
     let folder = tempfile::tempdir().unwrap();
     let path = write(folder.path(), "a.py", "import sys\nprint(sys.implementation.name, input())");
-    let program = toolchain("", options).build(&path, Role::Solution).unwrap();
+    let program = toolchain("", options).build(&path, ProgramRole::Solution).unwrap();
     let runs = run_batch(&program, &["1", "2", "3", "4", "5"].map(stdin), Limits::default());
     assert_eq!((text(&runs[4].stdout).as_str(), program.tier()), ("pypy 5\n", Tier::Fork));
 }

@@ -30,14 +30,14 @@ pub fn alias(file: &File, path: &Path) -> io::Result<()> {
 pub struct Stderr {
     reader: PipeReader,
     writer: PipeWriter,
-    tail: Vec<u8>,
+    tail: super::CapturedStderr,
 }
 
 impl Stderr {
     pub fn new() -> io::Result<Stderr> {
         let (reader, writer) = io::pipe()?;
         sys::set_status_flags(reader.as_fd(), libc::O_NONBLOCK)?;
-        Ok(Stderr { reader, writer, tail: Vec::new() })
+        Ok(Stderr { reader, writer, tail: Default::default() })
     }
 
     pub fn for_child(&self) -> io::Result<Stdio> {
@@ -55,7 +55,7 @@ impl Stderr {
     }
 
     /// Everything kept since the last call.
-    pub fn take(&mut self) -> Vec<u8> {
+    pub fn take(&mut self) -> super::CapturedStderr {
         self.drain();
         std::mem::take(&mut self.tail)
     }
@@ -65,7 +65,7 @@ impl Stderr {
         // Bounded, or an endless writer would keep us from checking its limits.
         for _ in 0..64 {
             let Ok(count @ 1..) = self.reader.read(&mut buffer) else { break };
-            super::push_tail(&mut self.tail, &buffer[..count]);
+            self.tail.push(&buffer[..count]);
         }
     }
 }

@@ -1,0 +1,98 @@
+//! What the user should hear about how a program is run.
+
+use std::fmt;
+
+use super::tier::Tier;
+
+/// A program is not being run in the way that the user would expect.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Note {
+    /// Something went wrong on an executor, so a slower one took over.
+    SteppedDown {
+        from: Tier,
+        to: Tier,
+        reason: StepDownReason,
+    },
+    /// The program cannot have the executor that the user chose.
+    ExecutorUnavailable {
+        chosen: Tier,
+        used: Tier,
+        reason: StepDownReason,
+    },
+    /// The search uses the plain build, and so may miss reads of uninitialised memory.
+    MemoryNotFilled(SearchBuildProblem),
+    SanitizersNotUsed(SearchBuildProblem),
+}
+
+/// Why a program moves to a slower executor.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum StepDownReason {
+    NothingFaster,
+    NoStaticLink,
+    NoRuntimeLink,
+    SnapshotDeclinesCases,
+    ServerDoesNotStart(String),
+    ServerFailed(String),
+    /// A run that was audited came out differently in a fresh process.
+    AuditDisagreed,
+    /// A failure that was seen on this executor did not happen in a fresh process.
+    FailureNotConfirmed(Tier),
+    /// The program is a checker, and gave another verdict in a fresh process.
+    CheckerVerdictChanged,
+}
+
+/// Why a build other than the plain one is not used.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum SearchBuildProblem {
+    /// It cannot be built. This is the first line of the error.
+    BuildFailed(String),
+    OverMemoryLimit,
+}
+
+impl fmt::Display for Note {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Note::SteppedDown { from, to, reason } => {
+                write!(f, "stepped down from the {from} executor to {to}: {reason}")
+            }
+            Note::ExecutorUnavailable { chosen, used, reason } => {
+                write!(f, "cannot use the {chosen} executor, and uses {used}: {reason}")
+            }
+            Note::MemoryNotFilled(why) => write!(f, "uninitialised memory is not filled: {why}"),
+            Note::SanitizersNotUsed(why) => write!(f, "the sanitizers are not used: {why}"),
+        }
+    }
+}
+
+impl fmt::Display for StepDownReason {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::NothingFaster => f.write_str("this language, build or system has nothing faster"),
+            Self::NoStaticLink => f.write_str("it cannot be linked statically"),
+            Self::NoRuntimeLink => f.write_str("it cannot be linked with the runtime"),
+            Self::SnapshotDeclinesCases => {
+                f.write_str("it does something that a snapshot cannot undo")
+            }
+            Self::ServerDoesNotStart(why) => write!(f, "its server does not start here ({why})"),
+            Self::ServerFailed(why) => write!(f, "its server failed ({why})"),
+            Self::AuditDisagreed => {
+                f.write_str("a fresh process gave a different result on the same input")
+            }
+            Self::FailureNotConfirmed(tier) => {
+                write!(f, "a failure on the {tier} executor did not happen in a fresh process")
+            }
+            Self::CheckerVerdictChanged => {
+                f.write_str("the checker's verdict changed in a fresh process")
+            }
+        }
+    }
+}
+
+impl fmt::Display for SearchBuildProblem {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::BuildFailed(message) => f.write_str(message),
+            Self::OverMemoryLimit => f.write_str("that takes it past the memory limit"),
+        }
+    }
+}

@@ -1,0 +1,24 @@
+//! The executors: the ways to run a program. `docs/executors.md` explains each.
+
+use std::fmt;
+
+/// An executor. They are ordered from the fastest to the slowest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Tier {
+    /// One process runs case after case, and its memory is restored in between.
+    Snapshot,
+    /// A process that has already started is forked for each case.
+    Fork,
+    /// A new process is started for each case, as on a judge.
+    Fresh,
+}
+
+impl fmt::Display for Tier {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.pad(match self {
+            Tier::Snapshot => "snapshot",
+            Tier::Fork => "fork",
+            Tier::Fresh => "fresh",
+        })
+    }
+}
