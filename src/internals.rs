@@ -6,7 +6,7 @@ use crate::campaign::fuzz_all;
 use crate::input::record::Entry;
 use crate::input::sampler::{Class, Dice};
 use crate::input::tiny::TinyInputs;
-use crate::input::{self, Case, Format, Respawn, decode, spec};
+use crate::input::{self, Case, Format, Reselect, decode, spec};
 use crate::problems::Builtin;
 use crate::shrink::{SearchDepth, Tried, shrink};
 use crate::{Campaign, Invalid, Size};
@@ -152,7 +152,7 @@ impl AnyFormat {
             for _ in 0..4 {
                 damage(&mut record, &mut dice);
                 made.extend(
-                    input::repair(&*self.0, &record, Respawn::SamePlace)
+                    input::repair(&*self.0, &record, Reselect::SameOption)
                         .map(|repaired| repaired.text),
                 );
             }

@@ -14,11 +14,11 @@ pub(crate) mod spec;
 pub(crate) mod tiny;
 
 use drivers::{Bytes, Driver, Reader, Replay};
-use record::Entry;
+use record::{Entry, Record};
 use sampler::{Class, Sampler};
 
 pub(crate) use compound::{Components, Shuffle};
-pub(crate) use drivers::{Dependents, Respawn};
+pub(crate) use drivers::{Dependents, Reselect};
 pub use invalid::Invalid;
 pub(crate) use notation::push_integer;
 pub use primitives::Integer;
@@ -118,9 +118,9 @@ pub(crate) fn parse(format: &dyn Format, text: &[u8]) -> Result<Parsed, Invalid>
 pub(crate) fn repair(
     format: &dyn Format,
     edited: &[Entry],
-    respawn: Respawn,
+    reselect: Reselect,
 ) -> Result<Parsed, Invalid> {
-    recorded(format, Driver::Repair(Replay::new(edited, respawn)))
+    recorded(format, Driver::Repair(Replay::new(edited, reselect)))
 }
 
 /// What changes shape in a record after one of its counts was edited.
@@ -144,9 +144,9 @@ pub(crate) fn sizes(format: &dyn Format, text: &[u8]) -> Vec<(String, u64)> {
 
 fn recorded(format: &dyn Format, driver: Driver<'_>) -> Result<Parsed, Invalid> {
     let mut source = Source::new(driver).writing(Vec::new());
-    source.record = Some(Vec::new());
+    source.record = Some(Record::default());
     source.whole(|source| format.walk(source))?;
-    let record = source.record.take().unwrap_or_default();
+    let record = source.record.take().unwrap_or_default().into_entries();
     Ok(Parsed { text: source.into_case().text, record })
 }
 

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::compound::{Alphabet, GraphRules, Shuffle};
-use super::drivers::{Driver, Respawn};
+use super::drivers::{Driver, Reselect};
 use super::notation::{Decimal, Notation, Words, push_integer};
 use super::record::{Cell, ListKind, Role};
 use super::{Ask, Invalid, Source};
@@ -203,7 +203,7 @@ impl Source<'_> {
         }
         if self.record.is_some() {
             let rank = (0..cell).filter(|&other| free(other)).count() as u8;
-            self.note(&Ask::new("cell", Role::Place(rank), 0, 15), cell.into());
+            self.note(&Ask::new("cell", Role::Available(rank), 0, 15), cell.into());
         }
         Ok(cell)
     }
@@ -228,14 +228,14 @@ impl Source<'_> {
         let last = (mask.count_ones() as usize).checked_sub(1);
         let last = last.ok_or_else(|| self.broken("no cell is free".to_owned()))?;
         let rank = match &mut self.driver {
-            Driver::Repair(replay) => match (replay.cell(15), replay.respawn) {
-                (Some(cell), Respawn::SamePlace) => {
+            Driver::Repair(replay) => match (replay.cell(15), replay.reselect) {
+                (Some(cell), Reselect::SameOption) => {
                     (mask & ((1 << cell.value.clamp(0, 15)) - 1)).count_ones() as usize
                 }
-                (Some(&Cell { role: Role::Place(rank), .. }), _) => rank.into(),
+                (Some(Cell { role: Role::Available(rank), .. }), _) => rank.into(),
                 _ => 0,
             },
-            _ => self.decide(&Ask::new("cell", Role::Place(0), 0, last as i128)) as usize,
+            _ => self.decide(&Ask::new("cell", Role::Available(0), 0, last as i128)) as usize,
         };
         let from_rank = (0..rank.min(last)).fold(mask, |mask, _| mask & (mask - 1));
         Ok(from_rank.trailing_zeros() as u8)

@@ -22,8 +22,9 @@ pub(crate) enum Role {
     Shuffled,
     /// One end of an edge.
     Vertex,
-    /// One of the places still free, and its rank among them.
-    Place(u8),
+    /// One of some options, of which earlier values leave only a part available. It holds the
+    /// option's rank among the available ones.
+    Available(u8),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -77,6 +78,40 @@ impl Entry {
             Entry::Value(cell) => Some(cell),
             _ => None,
         }
+    }
+}
+
+/// The entries of one input, in the order in which its format asked for them.
+#[derive(Default)]
+pub(crate) struct Record(Vec<Entry>);
+
+impl Record {
+    pub fn push_value(&mut self, cell: Cell) {
+        self.0.push(Entry::Value(cell));
+    }
+
+    pub fn open(&mut self, kind: ListKind) {
+        self.0.push(Entry::Open(kind));
+    }
+
+    pub fn item(&mut self) {
+        self.0.push(Entry::Item);
+    }
+
+    pub fn close(&mut self) {
+        self.0.push(Entry::Close);
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn truncate(&mut self, len: usize) {
+        self.0.truncate(len);
+    }
+
+    pub fn into_entries(self) -> Vec<Entry> {
+        self.0
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::drivers::{Cursor, Driver, Reader};
 use super::notation::Notation;
-use super::record::{Cell, Entry, ListKind, Role, Site, simplest, site_of};
+use super::record::{Cell, ListKind, Record, Role, Site, simplest, site_of};
 use super::sampler::{Sampler, Spot};
 use super::{Case, Invalid, MAX_VALUES, decode};
 use crate::text::quoted;
@@ -18,7 +18,7 @@ use crate::text::quoted;
 pub struct Source<'a> {
     pub(super) driver: Driver<'a>,
     pub(super) out: Option<Vec<u8>>,
-    pub(super) record: Option<Vec<Entry>>,
+    pub(super) record: Option<Record>,
     pub(super) sizes: Option<Vec<(String, u64)>>,
     pub(super) spot: Spot,
     extent: Extent,
@@ -150,7 +150,7 @@ impl<'a> Source<'a> {
     pub(super) fn mark(&mut self) -> Mark {
         Mark {
             written: self.out.as_ref().map_or(0, Vec::len),
-            recorded: self.record.as_ref().map_or(0, Vec::len),
+            recorded: self.record.as_ref().map_or(0, Record::len),
             cursor: self.reader().map(|reader| reader.cursor).unwrap_or_default(),
             spot: self.spot,
             extent: self.extent,
@@ -293,7 +293,9 @@ impl<'a> Source<'a> {
             _ => {}
         }
         let Ask { lo, hi, site, role, .. } = *ask;
-        self.push(Entry::Value(Cell { value, lo, hi, site, role }));
+        if let Some(record) = &mut self.record {
+            record.push_value(Cell { value, lo, hi, site, role });
+        }
     }
 
     pub(super) fn note_length(&mut self, name: &str, length: u64) {
@@ -308,13 +310,6 @@ impl<'a> Source<'a> {
         match sizes.iter_mut().find(|(known, _)| known == name) {
             Some((_, largest)) => *largest = length.max(*largest),
             None => sizes.push((name.to_owned(), length)),
-        }
-    }
-
-    #[inline]
-    fn push(&mut self, entry: Entry) {
-        if let Some(record) = &mut self.record {
-            record.push(entry);
         }
     }
 
@@ -342,7 +337,9 @@ impl<'a> Source<'a> {
         if let Driver::Repair(replay) = &mut self.driver {
             replay.open(length);
         }
-        self.push(Entry::Open(kind));
+        if let Some(record) = &mut self.record {
+            record.open(kind);
+        }
         let outer = self.spot;
         if kind != ListKind::Group {
             self.spot = outer.inside(length as u64);
@@ -355,7 +352,9 @@ impl<'a> Source<'a> {
         if let Driver::Repair(replay) = &mut self.driver {
             replay.next_item();
         }
-        self.push(Entry::Item);
+        if let Some(record) = &mut self.record {
+            record.item();
+        }
         self.spot.index = index;
         self.items += 1;
     }
@@ -365,7 +364,9 @@ impl<'a> Source<'a> {
         if let Driver::Repair(replay) = &mut self.driver {
             replay.close();
         }
-        self.push(Entry::Close);
+        if let Some(record) = &mut self.record {
+            record.close();
+        }
         self.spot = outer;
     }
 

@@ -90,7 +90,7 @@ impl Odometer {
         }
         let allowed = match ask.role {
             Role::Choice if self.values > 1 => self.values.max(FEW_TOKENS),
-            Role::Place(_) if self.values > 1 => all,
+            Role::Available(_) if self.values > 1 => all,
             _ => self.values,
         };
         self.cut_values |= all > allowed;

@@ -18,7 +18,7 @@ use std::ops::Range;
 use foldhash::HashSet;
 
 use crate::input::record::{Cell, Entry, Role, complexity};
-use crate::input::{self, Format, Parsed, Respawn, fingerprint};
+use crate::input::{self, Format, Parsed, Reselect, fingerprint};
 
 pub(crate) use search::SearchDepth;
 
@@ -164,15 +164,15 @@ impl Shrinker<'_> {
     }
 
     fn attempt(&mut self, edited: &[Entry]) -> bool {
-        let has_places = cells(edited).take(8).any(|cell| matches!(cell.role, Role::Place(_)));
-        self.attempt_repaired(edited, Respawn::SamePlace)
-            || (has_places && self.attempt_repaired(edited, Respawn::SameRank))
+        let has_places = cells(edited).take(8).any(|cell| matches!(cell.role, Role::Available(_)));
+        self.attempt_repaired(edited, Reselect::SameOption)
+            || (has_places && self.attempt_repaired(edited, Reselect::SameRank))
     }
 
-    fn attempt_repaired(&mut self, edited: &[Entry], respawn: Respawn) -> bool {
+    fn attempt_repaired(&mut self, edited: &[Entry], reselect: Reselect) -> bool {
         self.charge();
         !self.stopped
-            && input::repair(self.format, edited, respawn).is_ok_and(|legal| self.consider(legal))
+            && input::repair(self.format, edited, reselect).is_ok_and(|legal| self.consider(legal))
     }
 
     fn consider(&mut self, candidate: Parsed) -> bool {

@@ -7,7 +7,7 @@ use super::family::Family;
 use super::{Shrinker, cells, set};
 use crate::input::record::{Cell, Entry, Role};
 use crate::input::sampler::{Class, Dice, Size};
-use crate::input::{self, Case, Parsed, Respawn};
+use crate::input::{self, Case, Parsed, Reselect};
 
 const LONG: usize = 80;
 const FRESH_START_BUDGET: u64 = 100;
@@ -101,7 +101,7 @@ impl Shrinker<'_> {
                 set(&mut edited, at, nudged(&cell, dice.choose(&known), dice));
             }
         }
-        input::repair(self.format, &edited, Respawn::SamePlace).ok()
+        input::repair(self.format, &edited, Reselect::SameOption).ok()
     }
 }
 

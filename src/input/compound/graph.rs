@@ -261,8 +261,8 @@ impl Source<'_> {
             Driver::Sample(sampler) => sampler.edges(rules, vertices as u32, count),
             Driver::Repair(replay) => {
                 let vertex = |label: i128| (label.clamp(ask.lo, ask.hi) - ask.lo) as u32;
-                let ends = replay.next_values(ask.site);
-                ends.chunks_exact(2).map(|pair| (vertex(pair[0]), vertex(pair[1]))).collect()
+                let mut ends = replay.next_values(ask.site).map(vertex);
+                std::iter::from_fn(|| ends.next().zip(ends.next())).collect()
             }
             Driver::Bytes(_) | Driver::Tiny(_) => (0..count)
                 .map(|_| (self.pick(vertices) as u32, self.pick(vertices) as u32))

@@ -57,7 +57,7 @@ impl Source<'_> {
     fn place_marks(&mut self, site: Site, cells: usize, marks: Range<u32>) -> Vec<(usize, u32)> {
         let wishes = match &self.driver {
             Driver::Text(_) => return Vec::new(),
-            Driver::Repair(replay) => replay.next_values(site),
+            Driver::Repair(replay) => replay.next_values(site).collect(),
             _ => Vec::new(),
         };
         let mut places: Vec<(usize, u32)> = Vec::new();

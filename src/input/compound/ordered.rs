@@ -24,10 +24,10 @@ impl Source<'_> {
         length: usize,
         order: Order,
     ) -> Vec<i128> {
-        let mut values = match &self.driver {
+        let mut values: Vec<_> = match &self.driver {
             _ if ask.lo > ask.hi => return Vec::new(),
             Driver::Text(_) => return Vec::new(),
-            Driver::Repair(replay) => replay.next_values(ask.site),
+            Driver::Repair(replay) => replay.next_values(ask.site).collect(),
             _ => {
                 let outer = self.spot;
                 self.spot = outer.inside(length as u64);

@@ -36,7 +36,7 @@ impl<'n> Shuffle<'n> {
             }
             Driver::Sample(sampler) => sampler.shuffled(kinds, each),
             Driver::Repair(replay) => {
-                let wishes = replay.next_values(ask.site).into_iter().map(|value| value - first);
+                let wishes = replay.next_values(ask.site).map(|value| value - first);
                 mend(wishes.take(kinds * each).collect(), kinds, each)
             }
             Driver::Bytes(_) | Driver::Tiny(_) => pick_in_turn(source, kinds, each),

@@ -10,7 +10,7 @@ use super::tiny::Odometer;
 pub(super) use bytes::Bytes;
 pub(super) use reader::{Cursor, Reader};
 pub(super) use replay::Replay;
-pub(crate) use replay::{Dependents, Respawn};
+pub(crate) use replay::{Dependents, Reselect};
 
 #[expect(clippy::large_enum_variant, reason = "boxing would cost an allocation a case")]
 pub(super) enum Driver<'a> {

@@ -3,11 +3,11 @@
 
 use crate::input::record::{Cell, Entry, Site, item_bounds, item_end};
 
-/// How to repair a [`Role::Place`](crate::input::record::Role::Place) after earlier edits changed
-/// which places are free.
+/// How to repair a [`Role::Available`](crate::input::record::Role::Available) value after an edit
+/// has changed which options are available.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Respawn {
-    SamePlace,
+pub(crate) enum Reselect {
+    SameOption,
     SameRank,
 }
 
@@ -25,17 +25,17 @@ pub(in crate::input) struct Replay<'a> {
     at: usize,
     /// How many of the format's open lists the record lacks.
     missing: usize,
-    pub respawn: Respawn,
+    pub reselect: Reselect,
     dependents: Option<Dependents>,
 }
 
 impl<'a> Replay<'a> {
-    pub fn new(record: &'a [Entry], respawn: Respawn) -> Self {
-        Self { record, at: 0, missing: 0, respawn, dependents: None }
+    pub fn new(record: &'a [Entry], reselect: Reselect) -> Self {
+        Self { record, at: 0, missing: 0, reselect, dependents: None }
     }
 
     pub fn probing(record: &'a [Entry]) -> Self {
-        Self { dependents: Some(Dependents::default()), ..Self::new(record, Respawn::SamePlace) }
+        Self { dependents: Some(Dependents::default()), ..Self::new(record, Reselect::SameOption) }
     }
 
     pub fn is_probing(&self) -> bool {
@@ -48,7 +48,7 @@ impl<'a> Replay<'a> {
 
     /// The next cell of the current item, for a value that may now be at most `hi`.
     #[inline]
-    pub fn cell(&mut self, hi: i128) -> Option<&'a Cell> {
+    pub fn cell(&mut self, hi: i128) -> Option<Cell> {
         let cell = self.record.get(self.at)?.cell().filter(|_| self.missing == 0)?;
         self.at += 1;
         if let Some(dependents) = &mut self.dependents
@@ -57,7 +57,7 @@ impl<'a> Replay<'a> {
         {
             dependents.indices.push(cell.site);
         }
-        Some(cell)
+        Some(*cell)
     }
 
     fn next_list(&self) -> Option<usize> {
@@ -72,11 +72,12 @@ impl<'a> Replay<'a> {
     }
 
     /// The values from `site` anywhere in the next list.
-    pub fn next_values(&self, site: Site) -> Vec<i128> {
-        let Some(open) = self.next_list() else { return Vec::new() };
-        let close = item_bounds(self.record, open).pop().unwrap_or(open);
-        let cells = self.record[open..close].iter().filter_map(Entry::cell);
-        cells.filter(|cell| cell.site == site).map(|cell| cell.value).collect()
+    pub fn next_values(&self, site: Site) -> impl Iterator<Item = i128> + use<'a> {
+        let list = self
+            .next_list()
+            .map_or(0..0, |open| open..item_bounds(self.record, open).pop().unwrap_or(open));
+        let cells = self.record[list].iter().filter_map(Entry::cell);
+        cells.filter(move |cell| cell.site == site).map(|cell| cell.value)
     }
 
     pub fn open(&mut self, length: usize) {

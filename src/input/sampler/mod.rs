@@ -295,7 +295,7 @@ impl Sampler {
     }
 
     fn add_style(&mut self, ask: &Ask) -> usize {
-        let is_kind = matches!(ask.role, Role::Choice | Role::Place(_));
+        let is_kind = matches!(ask.role, Role::Choice | Role::Available(_));
         let recipe = match self.mood {
             Mood::Swarm => match self.shared {
                 Some(shared) if !is_kind && !self.dice.one_in(5) => shared,
