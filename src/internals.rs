@@ -1,5 +1,7 @@
 //! For duipai's own binary, fuzz targets, tests and benchmarks. Nothing here is a promise.
 
+mod tokens;
+
 use std::sync::{Arc, LazyLock};
 
 use crate::campaign::fuzz_all;
@@ -13,6 +15,7 @@ use crate::{Campaign, Invalid, Size};
 
 #[cfg(feature = "cli")]
 pub use crate::cli::main;
+pub use tokens::{TokenInputs, spec_digest};
 
 pub const BUILTIN_NAMES: [&str; 5] = crate::problems::NAMES;
 
