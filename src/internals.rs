@@ -5,10 +5,11 @@ mod tokens;
 use std::sync::{Arc, LazyLock};
 
 use crate::campaign::fuzz_all;
+use crate::input::edit::{Recorder, Reselect};
 use crate::input::record::Entry;
 use crate::input::sampler::{Class, Dice};
 use crate::input::tiny::TinyInputs;
-use crate::input::{self, Case, Format, Reselect, decode, spec};
+use crate::input::{self, Case, Format, decode, spec};
 use crate::problems::Builtin;
 use crate::shrink::{SearchDepth, Tried, shrink};
 use crate::{Campaign, Invalid, Size};
@@ -123,15 +124,16 @@ impl AnyFormat {
 
     /// Shrinks `text` while it `fails`. Returns the result and the number of evaluations.
     pub fn shrink(&self, text: &[u8], fails: impl Fn(&[u8]) -> bool) -> (Vec<u8>, u64) {
-        let (start, mut best) =
-            (input::parse(&*self.0, text).expect("a legal input"), text.to_vec());
-        let shrunk = shrink(&*self.0, start, SearchDepth::Deep, &mut |candidate| {
+        let mut best = text.to_vec();
+        let mut test = |candidate: &[u8]| {
             if !fails(candidate) {
                 return Tried::Passes;
             }
             best = candidate.to_vec();
             Tried::Fails
-        });
+        };
+        let shrunk = shrink(&*self.0, text, SearchDepth::Deep, &mut test, &|| false);
+        let shrunk = shrunk.expect("a legal input");
         (best, shrunk.evaluations)
     }
 
@@ -151,12 +153,12 @@ impl AnyFormat {
             let mut made = vec![text.clone()];
             made.extend(input::from_bytes(&*self.0, &bytes).map(|case| case.text));
             self.assert_legal(&text);
-            let mut record = input::parse(&*self.0, &text).expect("it was just read").record;
+            let recorder = Recorder::new(&*self.0);
+            let mut record = recorder.parse(&text).expect("it was just read").record;
             for _ in 0..4 {
                 damage(&mut record, &mut dice);
                 made.extend(
-                    input::repair(&*self.0, &record, Reselect::SameOption)
-                        .map(|repaired| repaired.text),
+                    recorder.repair(&record, Reselect::SameOption).map(|repaired| repaired.text),
                 );
             }
             made.iter().for_each(|text| self.assert_legal(text));

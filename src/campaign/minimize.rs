@@ -6,7 +6,7 @@ use super::subjects::Rigour;
 use super::{CaseId, Settings, Shrinking, Trial};
 use crate::Error;
 use crate::input::sampler::Class;
-use crate::input::{self, Case, Format};
+use crate::input::{Case, Format};
 use crate::judge::{Failure, Verdict};
 use crate::shrink::{self, SearchDepth, Tried};
 
@@ -77,15 +77,6 @@ impl Minimizer<'_> {
     }
 
     fn shrink(&mut self, format: &dyn Format) {
-        let start = match input::parse(format, &self.best.case.text) {
-            Ok(start) => start,
-            Err(invalid) => {
-                self.best.warning = Some(format!(
-                    "the input cannot be shrunk, as it does not read back: {invalid}"
-                ));
-                return;
-            }
-        };
         // Each step of a limit failure costs that limit, so it gets few; a slow one gets cheap ones.
         let (rigour, max_steps, depth) = match self.best.failure.verdict {
             Verdict::TimeLimit => {
@@ -107,7 +98,10 @@ impl Minimizer<'_> {
             }
         };
         let (mut steps, mut near_misses, mut slow_ones) = (0, 0, Vec::new());
-        let shrunk = shrink::shrink(format, start, depth, &mut |text| {
+        let (start, settings, started) = (self.best.case.text.clone(), self.settings, self.started);
+        let should_stop =
+            || settings.progress.is_interrupted() || started.elapsed() >= settings.shrink_time;
+        let mut test = |text: &[u8]| {
             // Half the time is kept for confirming what outlasted the brief limit.
             let is_spent = rigour == Rigour::Brief
                 && (near_misses == MAX_NEAR_MISSES
@@ -128,7 +122,16 @@ impl Minimizer<'_> {
                 (self.best.case, self.best.failure) = (case, failure);
             }
             Tried::Fails
-        });
+        };
+        let shrunk = match shrink::shrink(format, &start, depth, &mut test, &should_stop) {
+            Ok(shrunk) => shrunk,
+            Err(invalid) => {
+                self.best.warning = Some(format!(
+                    "the input cannot be shrunk, as it does not read back: {invalid}"
+                ));
+                return;
+            }
+        };
         let finished = self.keep_the_last_clearly_slow(slow_ones) || shrunk.finished;
         self.best.shrinking = Shrinking::Shrunk { evaluations: shrunk.evaluations, finished };
     }

@@ -4,6 +4,7 @@
 mod compound;
 pub(crate) mod decode;
 mod drivers;
+pub(crate) mod edit;
 mod invalid;
 mod notation;
 mod primitives;
@@ -13,12 +14,10 @@ mod source;
 pub(crate) mod spec;
 pub(crate) mod tiny;
 
-use drivers::{Bytes, Driver, Reader, Replay};
-use record::{Entry, Record};
+use drivers::{Bytes, Driver, Reader};
 use sampler::{Class, Sampler};
 
 pub(crate) use compound::{Components, Shuffle};
-pub(crate) use drivers::{Dependents, Reselect};
 pub use invalid::Invalid;
 pub(crate) use notation::push_integer;
 pub use primitives::Integer;
@@ -43,12 +42,6 @@ pub(crate) struct Case {
     pub extent: Extent,
     /// The answer that was stored beside it.
     pub answer: Option<Vec<u8>>,
-}
-
-/// A legal input with the record of its structure, which the shrinker edits.
-pub(crate) struct Parsed {
-    pub text: Vec<u8>,
-    pub record: Vec<Entry>,
 }
 
 /// Generates case `index` of `class` into `case`, reusing its buffer. Returns how many
@@ -109,45 +102,12 @@ pub(crate) fn normalize(format: &dyn Format, text: &[u8]) -> Result<Case, Invali
     Ok(source.into_case())
 }
 
-/// Validates `text` and records its structure.
-pub(crate) fn parse(format: &dyn Format, text: &[u8]) -> Result<Parsed, Invalid> {
-    recorded(format, Driver::Text(Reader::new(text.into())))
-}
-
-/// The legal input nearest to an edited record.
-pub(crate) fn repair(
-    format: &dyn Format,
-    edited: &[Entry],
-    reselect: Reselect,
-) -> Result<Parsed, Invalid> {
-    recorded(format, Driver::Repair(Replay::new(edited, reselect)))
-}
-
-/// What changes shape in a record after one of its counts was edited.
-pub(crate) fn dependents(format: &dyn Format, edited: &[Entry]) -> Dependents {
-    let mut source = Source::new(Driver::Repair(Replay::probing(edited)));
-    // An edit that breaks a rule still shows what it reached.
-    let _ = format.walk(&mut source);
-    match source.driver {
-        Driver::Repair(replay) => replay.into_dependents(),
-        _ => Dependents::default(),
-    }
-}
-
 /// The largest value of each count in `text`, by name.
 pub(crate) fn sizes(format: &dyn Format, text: &[u8]) -> Vec<(String, u64)> {
     let mut source = Source::new(Driver::Text(Reader::new(text.into())));
     source.sizes = Some(Vec::new());
     let _ = format.walk(&mut source);
     source.sizes.unwrap_or_default()
-}
-
-fn recorded(format: &dyn Format, driver: Driver<'_>) -> Result<Parsed, Invalid> {
-    let mut source = Source::new(driver).writing(Vec::new());
-    source.record = Some(Record::default());
-    source.whole(|source| format.walk(source))?;
-    let record = source.record.take().unwrap_or_default().into_entries();
-    Ok(Parsed { text: source.into_case().text, record })
 }
 
 /// A quick hash of an input, for telling repeats apart within one run.

@@ -97,7 +97,7 @@ impl Source<'_> {
         // A count in a file is only a claim, so it does not get to reserve much.
         let mut items = Vec::with_capacity(length.min(1 << 20));
         for index in 0..length {
-            self.item(index as u64);
+            self.item(index as u64)?;
             items.push(item(self)?);
         }
         self.close(outer);
@@ -154,7 +154,7 @@ impl Source<'_> {
         read: impl FnOnce(&mut Self) -> Result<T, Invalid>,
     ) -> Result<T, Invalid> {
         let outer = self.open(ListKind::Group, 1)?;
-        self.item(outer.index);
+        self.item(outer.index)?;
         let value = read(self)?;
         self.close(outer);
         Ok(value)

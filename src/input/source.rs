@@ -1,6 +1,7 @@
 //! The machinery under every primitive: deciding a value, then writing and recording it.
 
 use super::drivers::{Cursor, Driver, Reader};
+use super::edit::StopCheck;
 use super::notation::Notation;
 use super::record::{Cell, ListKind, Record, Role, Site, simplest, site_of};
 use super::sampler::{Sampler, Spot};
@@ -19,6 +20,7 @@ pub struct Source<'a> {
     pub(super) driver: Driver<'a>,
     pub(super) out: Option<Vec<u8>>,
     pub(super) record: Option<Record>,
+    pub(super) stop: Option<StopCheck<'a>>,
     pub(super) sizes: Option<Vec<(String, u64)>>,
     pub(super) spot: Spot,
     extent: Extent,
@@ -82,6 +84,7 @@ impl<'a> Source<'a> {
             driver,
             out: None,
             record: None,
+            stop: None,
             sizes: None,
             spot: Spot::OUTSIDE,
             extent: Extent::default(),
@@ -348,7 +351,7 @@ impl<'a> Source<'a> {
     }
 
     #[inline]
-    pub(super) fn item(&mut self, index: u64) {
+    pub(super) fn item(&mut self, index: u64) -> Result<(), Invalid> {
         if let Driver::Repair(replay) = &mut self.driver {
             replay.next_item();
         }
@@ -357,6 +360,7 @@ impl<'a> Source<'a> {
         }
         self.spot.index = index;
         self.items += 1;
+        self.stop.as_ref().map_or(Ok(()), |stop| stop.poll(self.items))
     }
 
     #[inline]

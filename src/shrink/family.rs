@@ -4,8 +4,8 @@
 use std::ops::Range;
 
 use super::{Shrinker, cut, set};
+use crate::input::edit::Dependents;
 use crate::input::record::{Cell, Entry, ListKind, Role, item_bounds, item_end};
-use crate::input::{self, Dependents};
 
 pub(super) struct Family {
     /// The count's cell; a free list has none.
@@ -90,7 +90,7 @@ impl Shrinker<'_> {
         let record = &self.best.record;
         let mut lowered = record.clone();
         set(&mut lowered, at, cell.value - 1);
-        let dependents = input::dependents(self.format, &lowered);
+        let dependents = self.recorder.dependents(&lowered);
         let lists = members(record, &dependents);
         let units = lists.iter().map(Member::units).max().unwrap_or(0);
         let scope = at..item_end(record, at);

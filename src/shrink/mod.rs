@@ -17,8 +17,9 @@ use std::ops::Range;
 
 use foldhash::HashSet;
 
+use crate::input::edit::{Parsed, Recorder, Reselect, ShouldStop};
 use crate::input::record::{Cell, Entry, Role, complexity};
-use crate::input::{self, Format, Parsed, Reselect, fingerprint};
+use crate::input::{Format, Invalid, fingerprint};
 
 pub(crate) use search::SearchDepth;
 
@@ -43,6 +44,8 @@ pub(crate) struct Shrunk {
 
 struct Shrinker<'a> {
     format: &'a dyn Format,
+    recorder: Recorder<'a>,
+    should_stop: ShouldStop<'a>,
     test: &'a mut dyn FnMut(&[u8]) -> Tried,
     best: Parsed,
     tried: HashSet<u64>,
@@ -52,16 +55,32 @@ struct Shrinker<'a> {
     stopped: bool,
 }
 
-/// The last input that `test` says fails is the result.
+/// Shrinks `text`, which fails. The last input that `test` says fails is the result.
+///
+/// `should_stop` is asked often, also in the middle of a large input. Returns an error if `text`
+/// is not legal.
 pub(crate) fn shrink(
     format: &dyn Format,
-    start: Parsed,
+    text: &[u8],
     depth: SearchDepth,
     test: &mut dyn FnMut(&[u8]) -> Tried,
-) -> Shrunk {
+    should_stop: ShouldStop<'_>,
+) -> Result<Shrunk, Invalid> {
+    let stopped_early = Shrunk { evaluations: 0, finished: false };
+    if should_stop() {
+        return Ok(stopped_early);
+    }
+    let recorder = Recorder::new(format).stopping_when(should_stop);
+    let start = match recorder.parse(text) {
+        Ok(start) => start,
+        Err(_) if should_stop() => return Ok(stopped_early),
+        Err(invalid) => return Err(invalid),
+    };
     let tried = HashSet::default();
     let mut shrinker = Shrinker {
         format,
+        recorder,
+        should_stop,
         test,
         best: start,
         tried,
@@ -76,7 +95,7 @@ pub(crate) fn shrink(
             || shrinker.improves(Shrinker::thorough_passes)
             || shrinker.improves(|shrinker| shrinker.search_shorter(depth));
     }
-    Shrunk { evaluations: shrinker.evaluations, finished: !shrinker.stopped }
+    Ok(Shrunk { evaluations: shrinker.evaluations, finished: !shrinker.stopped && !should_stop() })
 }
 
 fn cells(record: &[Entry]) -> impl Iterator<Item = &Cell> {
@@ -151,7 +170,7 @@ impl Shrinker<'_> {
 
     fn charge(&mut self) {
         self.work += self.best.record.len() as u64;
-        self.stopped |= self.work > MAX_WORK;
+        self.stopped |= self.work > MAX_WORK || (self.should_stop)();
     }
 
     fn try_values(&mut self, edits: impl IntoIterator<Item = (usize, i128)>) -> bool {
@@ -172,7 +191,7 @@ impl Shrinker<'_> {
     fn attempt_repaired(&mut self, edited: &[Entry], reselect: Reselect) -> bool {
         self.charge();
         !self.stopped
-            && input::repair(self.format, edited, reselect).is_ok_and(|legal| self.consider(legal))
+            && self.recorder.repair(edited, reselect).is_ok_and(|legal| self.consider(legal))
     }
 
     fn consider(&mut self, candidate: Parsed) -> bool {

@@ -5,9 +5,10 @@
 
 use super::family::Family;
 use super::{Shrinker, cells, set};
+use crate::input::edit::{Parsed, Reselect};
 use crate::input::record::{Cell, Entry, Role};
 use crate::input::sampler::{Class, Dice, Size};
-use crate::input::{self, Case, Parsed, Reselect};
+use crate::input::{self, Case};
 
 const LONG: usize = 80;
 const FRESH_START_BUDGET: u64 = 100;
@@ -68,7 +69,7 @@ impl Shrinker<'_> {
             } else {
                 let id = (self.accepted, dice.choose(&classes), draw);
                 input::generate(self.format, id, &mut case)
-                    .and_then(|_| input::parse(self.format, &case.text))
+                    .and_then(|_| self.recorder.parse(&case.text))
                     .ok()
             };
             let shorter = candidate.filter(|candidate| cells(&candidate.record).count() < length);
@@ -101,7 +102,7 @@ impl Shrinker<'_> {
                 set(&mut edited, at, nudged(&cell, dice.choose(&known), dice));
             }
         }
-        input::repair(self.format, &edited, Reselect::SameOption).ok()
+        self.recorder.repair(&edited, Reselect::SameOption).ok()
     }
 }
 

@@ -229,7 +229,7 @@ impl Source<'_> {
         let mut read = Vec::new();
         let outer = self.open(ListKind::Edges, count)?;
         for index in 0..count {
-            self.item(index as u64);
+            self.item(index as u64)?;
             let plan = planned.as_ref().map(|edges| edges[index]);
             let label = |vertex: u32| rules.first + i128::from(vertex);
             let u = self.ask_planned(&ask, &Decimal, plan.map(|edge| label(edge.0)))?;

@@ -103,7 +103,7 @@ impl Source<'_> {
         let mut speller = speller.ok_or_else(|| self.broken(alphabet.grammar.rule(length.name)))?;
         let mut letters = Vec::with_capacity(count);
         for at in 0..count {
-            self.item(at as u64);
+            self.item(at as u64)?;
             let wish = planned.as_ref().map_or_else(|| self.decide(&ask) as u32, |p| p[at]);
             let mut letter = speller.next(at, wish);
             if let Some(reader) = self.reader().filter(|_| letter != wish) {

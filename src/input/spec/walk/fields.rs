@@ -226,7 +226,7 @@ impl<'p> Walk<'p> {
             let (ask, length) = (self.request(slot, source)?, self.cells(item, source)?);
             let outer = source.open(ListKind::Counted, length)?;
             for at in 0..length as u64 {
-                source.item(at);
+                source.item(at)?;
                 source.ask(&ask, &Decimal)?;
             }
             source.close(outer);

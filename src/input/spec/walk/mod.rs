@@ -110,7 +110,7 @@ impl Walk<'_> {
         let outer = source.open(ListKind::Counted, length)?;
         self.loops.push((0, length as u64));
         for at in 0..length as u64 {
-            source.item(at);
+            source.item(at)?;
             self.enter(at);
             if let Some((slot, first)) = index {
                 self.values.latest[slot] = first.saturating_add(at.into());
@@ -221,7 +221,7 @@ impl Walk<'_> {
             if done == hi {
                 return Err(source.surplus(&format!("after {hi} items, the list")));
             }
-            source.item(done as u64);
+            source.item(done as u64)?;
             self.enter(done as u64);
             round(self, source)?;
             done += 1;

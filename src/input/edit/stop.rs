@@ -1,0 +1,32 @@
+//! Giving up in the middle of a large input.
+
+use std::panic::AssertUnwindSafe;
+
+use crate::input::Invalid;
+
+/// Says whether the caller wants the work to end. Once it is true it must stay true.
+///
+/// It is `Sync` because a [`Source`](crate::Source) holds it, and that public type is `Sync`.
+pub(crate) type ShouldStop<'a> = &'a (dyn Fn() -> bool + Sync);
+
+/// A few milliseconds of parsing.
+const ITEMS_BETWEEN_POLLS: u64 = 1 << 14;
+
+/// Lets a [`Source`](crate::Source) fail once the caller wants to stop. The wrapper keeps `Source`
+/// `RefUnwindSafe`, which holds since the function only reads a flag or a clock.
+pub(in crate::input) struct StopCheck<'a>(AssertUnwindSafe<ShouldStop<'a>>);
+
+impl<'a> StopCheck<'a> {
+    pub fn new(should_stop: ShouldStop<'a>) -> Self {
+        Self(AssertUnwindSafe(should_stop))
+    }
+
+    /// To be called at each list item, with the number of items so far.
+    #[inline]
+    pub fn poll(&self, items: u64) -> Result<(), Invalid> {
+        if items.is_multiple_of(ITEMS_BETWEEN_POLLS) && (self.0.0)() {
+            return Err(Invalid::new("reading was stopped".to_owned(), None));
+        }
+        Ok(())
+    }
+}
