@@ -7,9 +7,8 @@ use std::sync::{Arc, LazyLock};
 use crate::campaign::fuzz_all;
 use crate::input::edit::{Recorder, Reselect};
 use crate::input::record::Entry;
-use crate::input::sampler::{Class, Dice};
-use crate::input::tiny::TinyInputs;
-use crate::input::{self, Case, Format, decode, spec};
+use crate::input::sampler_v1::{self, CaseId, Class, Dice, TinyInputs};
+use crate::input::{self, Format, Input, decode, spec};
 use crate::problems::Builtin;
 use crate::shrink::{SearchDepth, Tried, shrink};
 use crate::{Campaign, Invalid, Size};
@@ -103,10 +102,11 @@ impl AnyFormat {
     /// Case `index` of each class of this size, one after another as `index` grows.
     pub fn generate(&self, seed: u64, size: Size, index: u64) -> Result<Vec<u8>, Invalid> {
         let classes: Vec<_> = Class::sampled().filter(|class| class.size() == size).collect();
-        let (count, mut case) = (classes.len() as u64, Case::default());
-        input::generate(
+        let (count, mut case) = (classes.len() as u64, Input::default());
+        sampler_v1::generate(
             &*self.0,
-            (seed, classes[(index % count) as usize], index / count),
+            seed,
+            CaseId { class: classes[(index % count) as usize], index: index / count },
             &mut case,
         )?;
         Ok(case.text)

@@ -63,7 +63,7 @@ struct LibraryGuide;
 
 pub use campaign::{Campaign, Finding, Report, fuzz};
 pub use error::Error;
-pub use input::sampler::Size;
+pub use input::Size;
 pub use input::{Integer, Invalid, Source};
 pub use judge::{Outcome, Verdict};
 pub use problem::{Problem, differential, property};

@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::tally::Tally;
 use super::token::Token;
 use crate::Error;
-use crate::input::tiny::Exhausted;
+use crate::input::sampler_v1::Exhausted;
 use crate::judge::{Failure, Verdict};
 
 /// An input on which a solution fails, shrunk as far as possible.

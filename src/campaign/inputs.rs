@@ -6,9 +6,8 @@ use std::sync::{Arc, Mutex};
 use super::CaseId;
 use super::token::{Origin, Token};
 use crate::Error;
-use crate::input::sampler::{Class, Dice};
-use crate::input::tiny::{Exhausted, TinyInputs};
-use crate::input::{self, Case, Extent, Format};
+use crate::input::sampler_v1::{self, Class, Exhausted, TinyInputs, generator_seed};
+use crate::input::{self, Case, Extent, Format, Input};
 use crate::sync::lock;
 
 /// A user's own generator.
@@ -69,12 +68,6 @@ impl Batch {
         self.rejected += 1;
         self.reason = Some(reason);
     }
-}
-
-/// What a generator is given: distinct for the cases of one campaign, and fit for a C `int`.
-fn generator_seed(seed: u64, index: u64) -> u32 {
-    const SEEDS: u64 = i32::MAX as u64;
-    ((Dice::new(seed, Class::Own.id(), 0).below(SEEDS) + index % SEEDS) % SEEDS + 1) as u32
 }
 
 impl Inputs {
@@ -139,8 +132,13 @@ impl Inputs {
                     }
                     None => Err("there are not that many tiny inputs".to_owned()),
                 },
-                class => input::generate(format, (seed, class, id.index), buffer)
-                    .map_err(|invalid| invalid.to_string()),
+                _ => {
+                    let mut input =
+                        Input { text: std::mem::take(&mut buffer.text), ..Input::default() };
+                    let made = sampler_v1::generate(format, seed, *id, &mut input);
+                    *buffer = input.into();
+                    made.map_err(|invalid| invalid.to_string())
+                }
             };
             bytes += buffer.text.len();
             match made {
@@ -184,15 +182,18 @@ impl Inputs {
     fn parse(&self, text: &[u8]) -> Result<Case, crate::Invalid> {
         let Some(format) = &self.format else {
             // With no format, size is all there is to go by.
-            let extent =
-                Extent { longest: text.len() as u64, magnitude: u64::MAX, ..Extent::default() };
+            let extent = Extent {
+                largest_count: text.len() as u64,
+                magnitude: u64::MAX,
+                ..Extent::default()
+            };
             let mut text = text.to_vec();
             if text.last().is_some_and(|&last| last != b'\n') {
                 text.push(b'\n');
             }
             return Ok(Case { text, extent, answer: None });
         };
-        input::normalize(&**format, text)
+        input::normalize(&**format, text).map(Case::from)
     }
 
     /// The clean form of a user's `text` from `file`, or why it is illegal.

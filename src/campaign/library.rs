@@ -8,8 +8,8 @@ use super::inputs::Inputs;
 use super::subjects::native::Native;
 use super::token::{Origin, Part, Token};
 use super::{Report, Settings, Trial, jobs};
-use crate::input::sampler::Size;
-use crate::input::{self, Case, Format, decode};
+use crate::input::Size;
+use crate::input::{self, Format, Input, decode};
 use crate::judge::Judged;
 use crate::problem::AnyProblem;
 use crate::text::printable;
@@ -167,7 +167,7 @@ impl Campaign {
     pub fn shrink_artifact(&self, bytes: &[u8]) -> Result<Report, Error> {
         let case = input::from_bytes(&*self.problem, bytes)
             .map_err(|invalid| Error::new(invalid.to_string()))?;
-        settled(jobs::single(&self.trial()?, &self.settings, &case, None, None))
+        settled(jobs::single(&self.trial()?, &self.settings, &case.into(), None, None))
     }
 
     fn trial(&self) -> Result<[Trial; 1], Error> {
@@ -216,7 +216,7 @@ pub(crate) fn fuzz_all<'p>(
     solvers: impl IntoIterator<Item = (&'p str, &'p dyn AnyProblem)>,
     bytes: &[u8],
 ) -> bool {
-    let Ok(Case { text, .. }) = input::from_bytes(format, bytes) else { return false };
+    let Ok(Input { text, .. }) = input::from_bytes(format, bytes) else { return false };
     let mut judged = false;
     for (name, problem) in solvers {
         let fault = match problem.check(&text, &|| true).map(|outcome| outcome.0) {

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use super::subjects::Rigour;
 use super::{CaseId, Settings, Shrinking, Trial};
 use crate::Error;
-use crate::input::sampler::Class;
+use crate::input::sampler_v1::Class;
 use crate::input::{Case, Format};
 use crate::judge::{Failure, Verdict};
 use crate::shrink::{self, SearchDepth, Tried};
@@ -46,7 +46,7 @@ pub(super) fn minimize(
     match (&trial.inputs.format, id) {
         _ if minimizer.best.failure.flaky => {}
         (Some(format), _) => minimizer.shrink(&**format),
-        (None, Some(id)) if id.class == Class::Own => minimizer.try_more_seeds(id.index),
+        (None, Some(id)) if id.class == Class::Generator => minimizer.try_more_seeds(id.index),
         (None, _) => minimizer.best.shrinking = Shrinking::NeedsSpec,
     }
     minimizer.best
@@ -179,7 +179,7 @@ impl Minimizer<'_> {
             {
                 return;
             }
-            let id = CaseId { class: Class::Own, index };
+            let id = CaseId { class: Class::Generator, index };
             let made = self.trial.inputs.make_one(self.settings.seed, id);
             let case = made.map_or_else(|error| self.pass_over(&error), Result::ok);
             let Some(case) = case.filter(|case| case.text.len() < self.best.case.text.len()) else {

@@ -18,7 +18,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering};
 use std::time::Duration;
 
-use crate::input::sampler::{Class, Size};
+use crate::input::Size;
+pub(crate) use crate::input::sampler_v1::CaseId;
 use inputs::Inputs;
 use subjects::Subject;
 
@@ -31,13 +32,6 @@ pub use library::{Campaign, fuzz};
 pub(crate) struct Trial {
     pub inputs: Arc<Inputs>,
     pub subject: Box<dyn Subject>,
-}
-
-/// With the seed, this decides a generated case.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct CaseId {
-    pub class: Class,
-    pub index: u64,
 }
 
 #[derive(Clone)]

@@ -38,11 +38,11 @@ struct Demand {
 /// Values no larger than the counts, such as indices, are no burden of their own. Others are told
 /// apart in steps of sixteen times, so that a few timeouts settle the matter.
 fn demand(extent: Extent) -> Demand {
-    let is_light = extent.magnitude <= extent.longest.saturating_mul(4).max(100);
+    let is_light = extent.magnitude <= extent.largest_count.saturating_mul(4).max(100);
     let magnitude = if is_light { 0 } else { extent.magnitude.ilog2() / 4 };
     Demand {
-        longest: extent.longest,
-        has_second: extent.second > FEW && extent.longest > 1000,
+        longest: extent.largest_count,
+        has_second: extent.second_count > FEW && extent.largest_count > 1000,
         magnitude,
     }
 }
@@ -59,7 +59,7 @@ impl Reach {
     }
 
     pub fn is_forbidden(&self, extent: Extent) -> bool {
-        extent.longest > self.allowed
+        extent.largest_count > self.allowed
     }
 
     pub fn is_beyond(&self, extent: Extent) -> bool {

@@ -9,7 +9,8 @@ use std::time::Duration;
 
 use super::inputs::Inputs;
 use super::{CaseId, Settings};
-use crate::input::sampler::{Class, Size};
+use crate::input::Size;
+use crate::input::sampler_v1::Class;
 
 /// How many of the tiniest inputs come before anything else. A timed campaign goes on with them
 /// until they have had `HEAD_START`.
@@ -54,7 +55,7 @@ impl Lane {
     fn weights(&self) -> (u32, u64) {
         match self.class {
             Class::Exhaustive => (10, 250),
-            Class::Uniform | Class::Own => (1, 1000),
+            Class::Uniform | Class::Generator => (1, 1000),
             Class::Sampled(size, magnitude) => {
                 (match size {
                     Size::Tiny => [(3, 50), (2, 30), (6, 110)],
@@ -116,7 +117,7 @@ impl Schedule {
         let wanted = |class: &Class| settings.sizes.contains(&class.size());
         let classes = match inputs.generator {
             _ if !inputs.can_generate() => Vec::new(),
-            Some(_) => vec![Class::Own],
+            Some(_) => vec![Class::Generator],
             None if settings.uniform => vec![Class::Uniform],
             None => {
                 [Class::Exhaustive].into_iter().chain(Class::sampled()).filter(wanted).collect()

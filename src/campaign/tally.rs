@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::CaseId;
-use crate::input::sampler::{Class, Size};
+use crate::input::Size;
+use crate::input::sampler_v1::Class;
 use crate::input::{Case, fingerprint};
 use crate::judge::Judged;
 
@@ -52,7 +53,7 @@ impl Tally {
     #[inline]
     pub fn add(&mut self, id: CaseId, case: &Case, judged: &Judged) {
         self.cases += 1;
-        self.has_counts |= case.extent.longest > 0;
+        self.has_counts |= case.extent.largest_count > 0;
         self.by_size[id.class.size() as usize] += 1;
         self.largest = longer(self.largest, Some((case.text.len(), id)));
         self.magnitude = self.magnitude.max(case.extent.magnitude);

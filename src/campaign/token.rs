@@ -7,7 +7,7 @@ use std::fmt::{self, Write};
 use std::str::FromStr;
 
 use super::CaseId;
-use crate::input::sampler::{self, Class};
+use crate::input::sampler_v1::{self, Class};
 
 /// A name or a path, with a hash of what it held.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -60,7 +60,7 @@ impl fmt::Display for Token {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}", self.origin.problem)?;
         self.origin.generator.iter().try_for_each(|generator| write!(f, "+{generator}"))?;
-        write!(f, ":v{}:{}:{}:{}", sampler::VERSION, self.seed, self.case.class, self.case.index)
+        write!(f, ":v{}:{}:{}:{}", sampler_v1::VERSION, self.seed, self.case.class, self.case.index)
     }
 }
 
@@ -88,7 +88,7 @@ impl FromStr for Token {
             return Err(malformed());
         };
         match version.strip_prefix('v').and_then(|number| number.parse::<u32>().ok()) {
-            Some(sampler::VERSION) => {}
+            Some(sampler_v1::VERSION) => {}
             Some(other) => {
                 return Err(format!("this token needs sampler version {other}; upgrade duipai"));
             }
@@ -102,7 +102,7 @@ impl FromStr for Token {
                 None => Origin { problem: part(origin)?, generator: None },
             };
             let case = CaseId { class: Class::from_name(class)?, index: index.parse().ok()? };
-            let is_consistent = (case.class == Class::Own) == origin.generator.is_some();
+            let is_consistent = (case.class == Class::Generator) == origin.generator.is_some();
             is_consistent.then_some(Token { origin, seed: seed.parse().ok()?, case })
         };
         parse().ok_or_else(malformed)
@@ -118,7 +118,8 @@ mod tests {
         let part = |path: &str| Part::hashed(path.to_owned(), blake3::hash(b""));
         let origin =
             Origin { problem: part("-C:\\题 1+$(x)@.spec"), generator: Some(part("a/gen%.py")) };
-        let token = Token { origin, seed: u64::MAX, case: CaseId { class: Class::Own, index: 7 } };
+        let token =
+            Token { origin, seed: u64::MAX, case: CaseId { class: Class::Generator, index: 7 } };
         let text = token.to_string();
         assert!(
             text.bytes().all(|b| b.is_ascii_alphanumeric() || b"%./:@+_".contains(&b)),

@@ -9,26 +9,23 @@ mod invalid;
 mod notation;
 mod primitives;
 pub(crate) mod record;
-pub(crate) mod sampler;
+pub(crate) mod sampler_v1;
+mod size;
 mod source;
 pub(crate) mod spec;
-pub(crate) mod tiny;
 
 use drivers::{Bytes, Driver, Reader};
-use sampler::{Class, Sampler};
 
 pub(crate) use compound::{Components, Shuffle};
 pub use invalid::Invalid;
 pub(crate) use notation::push_integer;
 pub use primitives::Integer;
+pub use size::Size;
 pub use source::Source;
 pub(crate) use source::{Ask, Extent};
 
 /// The most values that one input may hold.
 pub(crate) const MAX_VALUES: u64 = 50_000_000;
-
-/// How often a generated input is drawn afresh when it breaks a rule of its format.
-const ATTEMPTS: u32 = 24;
 
 /// An input format, with the value that it reads thrown away.
 pub(crate) trait Format: Send + Sync {
@@ -37,44 +34,37 @@ pub(crate) trait Format: Send + Sync {
 
 /// A legal input as clean text.
 #[derive(Clone, Default)]
+pub(crate) struct Input {
+    pub text: Vec<u8>,
+    pub extent: Extent,
+}
+
+/// An [`Input`] with the answer that was stored beside it.
+#[derive(Clone, Default)]
 pub(crate) struct Case {
     pub text: Vec<u8>,
     pub extent: Extent,
-    /// The answer that was stored beside it.
     pub answer: Option<Vec<u8>>,
 }
 
-/// Generates case `index` of `class` into `case`, reusing its buffer. Returns how many
-/// drafts broke a rule before it.
-pub(crate) fn generate(
-    format: &dyn Format,
-    (seed, class, index): (u64, Class, u64),
-    case: &mut Case,
-) -> Result<u32, Invalid> {
-    let driver = Driver::Sample(Sampler::new(seed, class, index));
-    let mut source = Source::new(driver).writing(std::mem::take(&mut case.text));
-    let mut result = source.whole(|source| format.walk(source));
-    let mut rejected = 0;
-    while result.is_err() && rejected + 1 < ATTEMPTS && source.start_over(rejected + 1) {
-        rejected += 1;
-        result = source.whole(|source| format.walk(source));
+impl From<Input> for Case {
+    fn from(input: Input) -> Self {
+        Self { text: input.text, extent: input.extent, answer: None }
     }
-    *case = source.into_case();
-    result.map(|()| rejected)
 }
 
 /// Turns a fuzzer's bytes into an input.
-pub(crate) fn from_bytes(format: &dyn Format, bytes: &[u8]) -> Result<Case, Invalid> {
+pub(crate) fn from_bytes(format: &dyn Format, bytes: &[u8]) -> Result<Input, Invalid> {
     match Bytes::open(bytes) {
         Ok(bytes) => {
             let mut source = Source::new(Driver::Bytes(bytes)).writing(Vec::new());
             source.whole(|source| format.walk(source))?;
-            Ok(source.into_case())
+            Ok(source.into_input())
         }
-        Err(sampled) => {
-            let mut case = Case::default();
-            generate(format, sampled, &mut case)?;
-            Ok(case)
+        Err((seed, class, index)) => {
+            let mut input = Input::default();
+            sampler_v1::generate(format, seed, sampler_v1::CaseId { class, index }, &mut input)?;
+            Ok(input)
         }
     }
 }
@@ -96,10 +86,10 @@ pub(crate) fn read_any_layout<T>(
 }
 
 /// Validates `text` and rewrites it with single spaces and no stray lines.
-pub(crate) fn normalize(format: &dyn Format, text: &[u8]) -> Result<Case, Invalid> {
+pub(crate) fn normalize(format: &dyn Format, text: &[u8]) -> Result<Input, Invalid> {
     let mut source = Source::new(Driver::Text(Reader::new(text.into()))).writing(Vec::new());
     source.whole(|source| format.walk(source))?;
-    Ok(source.into_case())
+    Ok(source.into_input())
 }
 
 /// The largest value of each count in `text`, by name.

@@ -4,8 +4,8 @@ use super::drivers::{Cursor, Driver, Reader};
 use super::edit::StopCheck;
 use super::notation::Notation;
 use super::record::{Cell, ListKind, Record, Role, Site, simplest, site_of};
-use super::sampler::{Sampler, Spot};
-use super::{Case, Invalid, MAX_VALUES, decode};
+use super::sampler_v1::{Sampler, Spot};
+use super::{Input, Invalid, MAX_VALUES, decode};
 use crate::text::quoted;
 
 /// Gives an input format its values.
@@ -34,9 +34,9 @@ pub struct Source<'a> {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Extent {
     /// The largest count.
-    pub longest: u64,
+    pub largest_count: u64,
     /// The largest count of any other name.
-    pub second: u64,
+    pub second_count: u64,
     /// Where the largest count comes from.
     pub leader: Site,
     /// The largest absolute value of any other number.
@@ -57,12 +57,24 @@ pub(crate) struct Ask<'n> {
     pub beside: u64,
     /// For a count: its items share a bounded total, so more of them makes each one smaller.
     pub divides: bool,
+    /// Whether the value only stands for the number in the text, as a rank or a scaled real does.
+    pub is_encoded: bool,
 }
 
 impl<'n> Ask<'n> {
     #[inline]
     pub fn new(name: &'n str, role: Role, lo: i128, hi: i128) -> Self {
-        Self { name, site: site_of(name), role, lo, hi, aim: (lo, hi), beside: 1, divides: false }
+        Self {
+            name,
+            site: site_of(name),
+            role,
+            lo,
+            hi,
+            aim: (lo, hi),
+            beside: 1,
+            divides: false,
+            is_encoded: false,
+        }
     }
 }
 
@@ -100,8 +112,8 @@ impl<'a> Source<'a> {
         self
     }
 
-    pub(super) fn into_case(self) -> Case {
-        Case { text: self.out.unwrap_or_default(), extent: self.extent, answer: None }
+    pub(super) fn into_input(self) -> Input {
+        Input { text: self.out.unwrap_or_default(), extent: self.extent }
     }
 
     /// Runs a format and sees that nothing follows it.
@@ -302,7 +314,8 @@ impl<'a> Source<'a> {
     }
 
     pub(super) fn note_length(&mut self, name: &str, length: u64) {
-        let (site, Extent { longest, second, leader, .. }) = (site_of(name), &mut self.extent);
+        let (site, Extent { largest_count: longest, second_count: second, leader, .. }) =
+            (site_of(name), &mut self.extent);
         if site != *leader {
             *second = length.min(*longest).max(*second);
         }
@@ -320,7 +333,7 @@ impl<'a> Source<'a> {
     #[inline]
     pub(super) fn make_room(&mut self, more: usize) -> Result<(), Invalid> {
         let limit = match &self.driver {
-            Driver::Tiny(_) => super::tiny::MAX_ITEMS,
+            Driver::Tiny(_) => super::sampler_v1::MAX_ITEMS,
             // A value in a list inside a list is two items.
             _ => 2 * MAX_VALUES,
         };

@@ -10,7 +10,7 @@ use super::excerpt::{clipped, on_one_line};
 use super::human::DETAILED;
 use crate::Size;
 use crate::campaign::Standing;
-use crate::input::tiny::Exhausted;
+use crate::input::sampler_v1::Exhausted;
 use crate::text::{counted, grouped, printable};
 
 impl Standing {
@@ -36,7 +36,7 @@ impl Standing {
                     .then(|| format!("sizes: {}", sizes.join(", "))),
             );
         }
-        facts.extend(self.exhausted.map(exhaustion));
+        facts.extend(self.exhausted.as_ref().map(exhaustion));
         let unjudged = tally.cases - tally.compared + self.replayed - self.replayed_compared;
         if unjudged > 0 && self.has_judge {
             let reach = self
@@ -72,7 +72,7 @@ impl Standing {
     }
 }
 
-fn exhaustion(done: Exhausted) -> String {
+fn exhaustion(done: &Exhausted) -> String {
     let inputs = counted(done.inputs, "tiny input");
     let sizes = match done.growth {
         0 => "the least sizes".to_owned(),

@@ -7,8 +7,8 @@ use super::family::Family;
 use super::{Shrinker, cells, set};
 use crate::input::edit::{Parsed, Reselect};
 use crate::input::record::{Cell, Entry, Role};
-use crate::input::sampler::{Class, Dice, Size};
-use crate::input::{self, Case};
+use crate::input::sampler_v1::{self, CaseId, Class, Dice};
+use crate::input::{Input, Size};
 
 const LONG: usize = 80;
 const FRESH_START_BUDGET: u64 = 100;
@@ -61,14 +61,14 @@ impl Shrinker<'_> {
         let length = cells(&self.best.record).count();
         let classes: Vec<_> =
             Class::sampled().filter(|class| class.size() <= size_for(length)).collect();
-        let (mut dice, mut case) = (Dice::new(self.accepted, u8::MAX, 0), Case::default());
+        let (mut dice, mut case) = (Dice::new(self.accepted, u8::MAX, 0), Input::default());
         let last = self.evaluations + budget;
         for draw in 0..budget * DRAWS_PER_RUN {
             let candidate = if !families.is_empty() && dice.one_in(2) {
                 self.near_miss(&families[dice.index(families.len())], &mut dice)
             } else {
-                let id = (self.accepted, dice.choose(&classes), draw);
-                input::generate(self.format, id, &mut case)
+                let id = CaseId { class: dice.choose(&classes), index: draw };
+                sampler_v1::generate(self.format, self.accepted, id, &mut case)
                     .and_then(|_| self.recorder.parse(&case.text))
                     .ok()
             };

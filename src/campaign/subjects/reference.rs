@@ -71,7 +71,7 @@ fn has_answered(run: &Run) -> bool {
 }
 
 fn is_trivial(case: &Case) -> bool {
-    (1..=3).contains(&case.extent.longest.max(case.extent.magnitude)) && case.text.len() < 40
+    (1..=3).contains(&case.extent.largest_count.max(case.extent.magnitude)) && case.text.len() < 40
 }
 
 impl Reference {
@@ -193,7 +193,7 @@ impl Reference {
             return Ok(None);
         }
         let mut error = self.tool.broken("reference", &run, limits);
-        if case.extent.longest > 100 {
+        if case.extent.largest_count > 100 {
             error.message.push_str("\nIf it is only meant for small inputs, pass --compare-up-to with the largest count that it takes.");
         }
         Err(Error { input: Some(case.text.clone()), ..error })

@@ -11,7 +11,7 @@ use crate::cli::assemble::{Needs, build};
 use crate::cli::options::Options;
 use crate::cli::output;
 use crate::cli::setup::Setup;
-use crate::input::sampler::{Class, Magnitude};
+use crate::input::sampler_v1::{Class, Magnitude};
 use crate::judge::Judged;
 use crate::problems::sliding::Shape;
 use crate::report::json::Status;
@@ -33,7 +33,7 @@ pub(in crate::cli) fn generate(generate: &Generate) -> Result<Status, Error> {
         usual.seed
     });
     let class = if inputs.generator.is_some() {
-        Class::Own
+        Class::Generator
     } else {
         Class::Sampled(generate.size, Magnitude::Full)
     };

@@ -2,8 +2,9 @@
 
 use arbitrary::Unstructured;
 
+use crate::input::Size;
 use crate::input::record::simplest;
-use crate::input::sampler::{Class, Size};
+use crate::input::sampler_v1::Class;
 
 /// How far one count may rise above its lower bound, and all nested counts multiplied.
 const COUNT_REACH: u64 = 48;

@@ -4,8 +4,7 @@ mod bytes;
 mod reader;
 mod replay;
 
-use super::sampler::Sampler;
-use super::tiny::Odometer;
+use super::sampler_v1::{Odometer, Sampler};
 
 pub(super) use bytes::Bytes;
 pub(super) use reader::{Cursor, Reader};

@@ -60,6 +60,6 @@ impl<'a> Recorder<'a> {
         source.record = Some(Record::default());
         source.whole(|source| self.format.walk(source))?;
         let record = source.record.take().unwrap_or_default().into_entries();
-        Ok(Parsed { text: source.into_case().text, record })
+        Ok(Parsed { text: source.into_input().text, record })
     }
 }

@@ -2,7 +2,8 @@
 
 use super::expr::{Expr, Interval, Slot, Values};
 use super::plan::{Plan, Share};
-use crate::input::sampler::{Sampler, Size};
+use crate::input::Size;
+use crate::input::sampler_v1::Sampler;
 
 /// The part of `lo..=hi` where `holds` does, for a condition that changes at most once.
 /// If it holds at neither end, nothing is known and the range is kept.

@@ -3,7 +3,8 @@
 
 use super::long_game::long_game;
 use super::{DIRECTIONS, Followed, Follower, LETTERS, MAX_MOVES};
-use crate::input::sampler::{Dice, Sampler, Size};
+use crate::input::Size;
+use crate::input::sampler_v1::{Dice, Sampler};
 use crate::solvers::game2048::Move;
 
 /// More than any game lasts.

@@ -5,7 +5,8 @@
 //! be played again from the text alone.
 
 use super::{Board, MAX_SIDE, Shape};
-use crate::input::sampler::{Dice, Sampler, Size};
+use crate::input::Size;
+use crate::input::sampler_v1::{Dice, Sampler};
 use crate::problems::push_line;
 
 /// Boards with more cells than this are scrambled all over.

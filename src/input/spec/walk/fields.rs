@@ -87,6 +87,7 @@ impl<'p> Walk<'p> {
             aim: (lo, hi),
             beside: field.beside.iter().map(size).fold(1, u64::saturating_mul),
             divides: field.divides,
+            is_encoded: matches!(field.domain, Domain::Real { .. } | Domain::Ranges { .. }),
         })
     }
 

@@ -3,31 +3,9 @@
 
 use std::fmt;
 
-/// How large the counts of an input are.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
-#[non_exhaustive]
-pub enum Size {
-    /// Counts up to 3 above their lower bounds
-    Tiny,
-    /// Up to 9 above
-    Small,
-    /// Up to 24 above
-    Modest,
-    /// Up to 150 above
-    Medium,
-    /// Up to 2,500 above
-    Large,
-    /// Anywhere in their ranges, often lopsided
-    Huge,
-    /// All at their upper bounds
-    Max,
-}
+use crate::input::Size;
 
 impl Size {
-    pub(crate) const ALL: [Size; 7] =
-        [Size::Tiny, Size::Small, Size::Modest, Size::Medium, Size::Large, Size::Huge, Size::Max];
-
     /// How far one count may rise above its lower bound, and what nested counts may multiply to.
     pub(crate) fn reach(self) -> (u64, u64) {
         match self {
@@ -38,10 +16,6 @@ impl Size {
             Size::Large => (2500, 12_000),
             Size::Huge | Size::Max => (u64::MAX, u64::MAX),
         }
-    }
-
-    pub(crate) fn name(self) -> &'static str {
-        ["tiny", "small", "modest", "medium", "large", "huge", "max"][self as usize]
     }
 }
 
@@ -61,7 +35,14 @@ pub(crate) enum Class {
     /// Counts up to 19 above their lower bounds and everything uniform: a baseline to compare with.
     Uniform,
     /// The user's own generator.
-    Own,
+    Generator,
+}
+
+/// With a seed, this decides a generated case.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct CaseId {
+    pub class: Class,
+    pub index: u64,
 }
 
 impl Class {
@@ -78,7 +59,7 @@ impl Class {
         match self {
             Class::Exhaustive => Size::Tiny,
             Class::Sampled(size, _) => size,
-            Class::Uniform | Class::Own => Size::Modest,
+            Class::Uniform | Class::Generator => Size::Modest,
         }
     }
 
@@ -87,13 +68,29 @@ impl Class {
         match self {
             Class::Exhaustive => 0,
             Class::Uniform => 1,
-            Class::Own => 2,
-            Class::Sampled(size, magnitude) => 3 + size as u8 * 3 + magnitude as u8,
+            Class::Generator => 2,
+            Class::Sampled(size, magnitude) => {
+                let first_of_size = match size {
+                    Size::Tiny => 3,
+                    Size::Small => 6,
+                    Size::Modest => 9,
+                    Size::Medium => 12,
+                    Size::Large => 15,
+                    Size::Huge => 18,
+                    Size::Max => 21,
+                };
+                let offset = match magnitude {
+                    Magnitude::Low => 0,
+                    Magnitude::Middle => 1,
+                    Magnitude::Full => 2,
+                };
+                first_of_size + offset
+            }
         }
     }
 
     pub fn from_name(name: &str) -> Option<Self> {
-        let mut all = Self::sampled().chain([Class::Exhaustive, Class::Uniform, Class::Own]);
+        let mut all = Self::sampled().chain([Class::Exhaustive, Class::Uniform, Class::Generator]);
         all.find(|class| class.to_string() == name)
     }
 }
@@ -103,7 +100,7 @@ impl fmt::Display for Class {
         match *self {
             Class::Exhaustive => f.write_str("all"),
             Class::Uniform => f.write_str("uniform"),
-            Class::Own => f.write_str("own"),
+            Class::Generator => f.write_str("own"),
             Class::Sampled(size, magnitude) => {
                 write!(f, "{}{}", size.name(), ["-low", "-mid", ""][magnitude as usize])
             }

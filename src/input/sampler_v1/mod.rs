@@ -13,14 +13,17 @@ mod shuffles;
 mod special;
 mod strings;
 mod style;
+mod tiny;
 
-use super::Ask;
+use super::drivers::Driver;
 use super::record::{Role, Site, simplest};
+use super::{Ask, Format, Input, Invalid, Size, Source};
 use style::{Recipe, Style};
 
-pub use class::Size;
-pub(crate) use class::{Class, Magnitude};
+pub(crate) use class::{CaseId, Class, Magnitude};
 pub(crate) use dice::Dice;
+pub(crate) use tiny::{Exhausted, TinyInputs};
+pub(super) use tiny::{MAX_ITEMS, Odometer};
 
 pub(crate) const VERSION: u32 = 1;
 
@@ -28,6 +31,36 @@ pub(crate) const VERSION: u32 = 1;
 const UNIFORM_REACH: i128 = 19;
 /// How many items a case may throw away while it looks for a legal input.
 const MAX_WASTE: u64 = 4_000_000;
+
+/// How often a generated input is drawn afresh when it breaks a rule of its format.
+const ATTEMPTS: u32 = 24;
+
+/// Generates the case that `seed` and `id` name into `input`, reusing its buffer. Returns how many
+/// drafts broke a rule before it.
+pub(crate) fn generate(
+    format: &dyn Format,
+    seed: u64,
+    id: CaseId,
+    input: &mut Input,
+) -> Result<u32, Invalid> {
+    let driver = Driver::Sample(Sampler::new(seed, id.class, id.index));
+    let mut source = Source::new(driver).writing(std::mem::take(&mut input.text));
+    let mut result = source.whole(|source| format.walk(source));
+    let mut rejected = 0;
+    while result.is_err() && rejected + 1 < ATTEMPTS && source.start_over(rejected + 1) {
+        rejected += 1;
+        result = source.whole(|source| format.walk(source));
+    }
+    *input = source.into_input();
+    result.map(|()| rejected)
+}
+
+/// The seed that a user's generator is given: distinct for the cases of one campaign, and
+/// fit for a C `int`.
+pub(crate) fn generator_seed(seed: u64, index: u64) -> u32 {
+    const SEEDS: u64 = i32::MAX as u64;
+    ((Dice::new(seed, Class::Generator.id(), 0).below(SEEDS) + index % SEEDS) % SEEDS + 1) as u32
+}
 
 /// Where in the input a value is asked for.
 #[derive(Clone, Copy)]

@@ -6,12 +6,12 @@
 
 use foldhash::HashSet;
 
-use super::drivers::Driver;
-use super::record::{Role, simplest};
-use super::{Ask, Case, Format, Source, fingerprint};
+use crate::input::drivers::Driver;
+use crate::input::record::{Role, simplest};
+use crate::input::{Ask, Format, Input, Source, fingerprint};
 
 /// The most items that an input may have and still count as tiny.
-pub(super) const MAX_ITEMS: u64 = 64;
+pub(in crate::input) const MAX_ITEMS: u64 = 64;
 /// The most walks through the format that one box may take, and the most inputs kept in all.
 const MAX_WALKS: usize = 20_000;
 const MAX_INPUTS: usize = 40_000;
@@ -46,21 +46,113 @@ const BOXES: [(u64, u64); 24] = [
     (0, 10_000),
 ];
 
-/// A box whose inputs have all been listed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// A set of tiny inputs that have all been listed.
+///
+/// For `n: 1..100` and `a[n]: 0..9`, `count_total` may be `n` and 3, and `value_range` 0 and 1. That
+/// reads "every input with n ≤ 3 and values 0 and 1".
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Exhausted {
     /// How many inputs of the list cover it.
     pub inputs: u64,
-    pub growth: u64,
-    pub values: u64,
-    /// Whether the box left out any larger counts, and any values.
+    /// Whether any larger counts were left out.
     pub cut_counts: bool,
+    /// How far all counts together rise above their lower bounds.
+    pub growth: u64,
+    /// `growth` as a bound on the counts themselves, if every input has the same ones.
+    pub count_total: Option<CountTotal>,
+    /// Whether any values were left out.
     pub cut_values: bool,
+    /// How many of its simplest values each number takes.
+    pub values: u64,
+    /// The least and the greatest of those values, if they are the same integers for every number
+    /// that had values left out, and no other number goes beyond them.
+    pub value_range: Option<(i128, i128)>,
+}
+
+/// The sum of the counts with these `names` is at most `most`. A name is listed once for each time
+/// that an input holds it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct CountTotal {
+    pub names: Vec<String>,
+    pub most: i128,
+}
+
+/// What the inputs of one box have in common, for describing it in the format's own terms.
+#[derive(Default)]
+struct Description {
+    /// The name and lower bound of each count of the first input that could take several values.
+    counts: Vec<(String, i128)>,
+    /// How many such counts the current input has had.
+    counts_seen: usize,
+    is_past_first_input: bool,
+    counts_differ: bool,
+    /// The values tried for the first number that had some left out.
+    cut_range: Option<(i128, i128)>,
+    /// The least and the greatest value tried for any number.
+    all_numbers: Option<(i128, i128)>,
+    values_differ: bool,
+}
+
+impl Description {
+    fn add_count(&mut self, ask: &Ask) {
+        if ask.lo == ask.hi {
+            return;
+        }
+        if self.is_past_first_input {
+            let first = self.counts.get(self.counts_seen);
+            self.counts_differ |= first.is_none_or(|(name, lo)| name != ask.name || *lo != ask.lo);
+        } else {
+            self.counts.push((ask.name.to_owned(), ask.lo));
+        }
+        self.counts_differ |= ask.is_encoded;
+        self.counts_seen += 1;
+    }
+
+    /// Notes a request of which only the `tried` simplest values are taken.
+    fn add_value(&mut self, ask: &Ask, tried: u64) {
+        let is_cut = i128::from(tried) <= ask.hi - ask.lo;
+        if ask.role != Role::Number || ask.is_encoded {
+            self.values_differ |= is_cut;
+            return;
+        }
+        // The simplest values form an interval. The last one tried is one end of it.
+        let last = nth_simplest(ask.lo, ask.hi, i128::from(tried) - 1);
+        let width = i128::from(tried) - 1;
+        let range = if last > simplest(ask.lo, ask.hi) {
+            (last - width, last)
+        } else {
+            (last, last + width)
+        };
+        let (least, greatest) = self.all_numbers.unwrap_or(range);
+        self.all_numbers = Some((least.min(range.0), greatest.max(range.1)));
+        if is_cut {
+            self.values_differ |= *self.cut_range.get_or_insert(range) != range;
+        }
+    }
+
+    fn end_input(&mut self) {
+        self.counts_differ |= self.counts_seen != self.counts.len();
+        self.counts_seen = 0;
+        self.is_past_first_input = true;
+    }
+
+    fn count_total(&self, growth: u64) -> Option<CountTotal> {
+        if self.counts_differ || self.counts.is_empty() {
+            return None;
+        }
+        let names = self.counts.iter().map(|(name, _)| name.clone()).collect();
+        let least: i128 = self.counts.iter().map(|(_, lo)| lo).sum();
+        Some(CountTotal { names, most: least + i128::from(growth) })
+    }
+
+    fn value_range(&self) -> Option<(i128, i128)> {
+        if self.values_differ || self.cut_range != self.all_numbers { None } else { self.cut_range }
+    }
 }
 
 /// Counts through all sequences of choices in one box.
 #[derive(Default)]
-pub(super) struct Odometer {
+pub(in crate::input) struct Odometer {
     /// Each choice so far, with its bound.
     digits: Vec<(u64, u64)>,
     used: usize,
@@ -69,6 +161,7 @@ pub(super) struct Odometer {
     cut_counts: bool,
     cut_values: bool,
     too_large: bool,
+    description: Description,
 }
 
 impl Odometer {
@@ -86,6 +179,7 @@ impl Odometer {
             self.cut_counts |= all > self.growth_left + 1;
             let growth = self.pick(all.min(self.growth_left + 1));
             self.growth_left -= growth;
+            self.description.add_count(ask);
             return ask.lo + i128::from(growth);
         }
         let allowed = match ask.role {
@@ -94,6 +188,7 @@ impl Odometer {
             _ => self.values,
         };
         self.cut_values |= all > allowed;
+        self.description.add_value(ask, all.min(allowed));
         nth_simplest(ask.lo, ask.hi, self.pick(all.min(allowed)).into())
     }
 
@@ -104,6 +199,7 @@ impl Odometer {
     /// Moves to the next sequence. Returns false after the last.
     fn advance(&mut self) -> bool {
         self.used = 0;
+        self.description.end_input();
         while let Some((digit, bound)) = self.digits.pop() {
             if digit + 1 < bound {
                 self.digits.push((digit + 1, bound));
@@ -129,7 +225,7 @@ fn nth_simplest(lo: i128, hi: i128, nth: i128) -> i128 {
 /// The list of a format's tiny inputs, extended on demand. It does not depend on any seed.
 #[derive(Default)]
 pub(crate) struct TinyInputs {
-    cases: Vec<Case>,
+    cases: Vec<Input>,
     seen: HashSet<u64>,
     tried: usize,
     too_large: Vec<(u64, u64)>,
@@ -137,7 +233,7 @@ pub(crate) struct TinyInputs {
 }
 
 impl TinyInputs {
-    pub fn get(&mut self, format: &dyn Format, index: u64) -> Option<&Case> {
+    pub fn get(&mut self, format: &dyn Format, index: u64) -> Option<&Input> {
         while index >= self.cases.len() as u64 && self.tried < BOXES.len() {
             let (growth, values) = BOXES[self.tried];
             self.tried += 1;
@@ -158,7 +254,7 @@ impl TinyInputs {
         let covered = self.exhausted.iter().filter(|done| (1..=inputs).contains(&done.inputs));
         let is_all = |done: &Exhausted| !done.cut_counts && !done.cut_values;
         let widest = covered.clone().max_by_key(|done| (is_all(done), done.growth, done.values))?;
-        Some(Exhausted { inputs: covered.map(|done| done.inputs).max()?, ..*widest })
+        Some(Exhausted { inputs: covered.map(|done| done.inputs).max()?, ..widest.clone() })
     }
 
     fn add_box(&mut self, format: &dyn Format, growth: u64, values: u64) -> bool {
@@ -168,7 +264,7 @@ impl TinyInputs {
             odometer.growth_left = growth;
             let mut source = Source::new(Driver::Tiny(&mut odometer)).writing(Vec::new());
             if source.whole(|source| format.walk(source)).is_ok() {
-                found.push(source.into_case());
+                found.push(source.into_input());
             }
             if odometer.too_large || self.cases.len() + found.len() > MAX_INPUTS {
                 break;
@@ -177,9 +273,15 @@ impl TinyInputs {
                 found.retain(|case| self.seen.insert(fingerprint(&case.text)));
                 found.sort_by_key(|case| case.text.len());
                 self.cases.append(&mut found);
-                let Odometer { cut_counts, cut_values, .. } = odometer;
-                let inputs = self.cases.len() as u64;
-                self.exhausted.push(Exhausted { inputs, growth, values, cut_counts, cut_values });
+                self.exhausted.push(Exhausted {
+                    inputs: self.cases.len() as u64,
+                    cut_counts: odometer.cut_counts,
+                    growth,
+                    count_total: odometer.description.count_total(growth),
+                    cut_values: odometer.cut_values,
+                    values,
+                    value_range: odometer.description.value_range(),
+                });
                 return true;
             }
         }
@@ -189,7 +291,29 @@ impl TinyInputs {
 
 #[cfg(test)]
 mod tests {
-    use super::nth_simplest;
+    use super::*;
+    use crate::input::spec::Spec;
+
+    fn exhausted(spec: &str, inputs: u64) -> Exhausted {
+        let spec = Spec::new("test.spec", spec.as_bytes()).unwrap();
+        let mut tiny = TinyInputs::default();
+        tiny.get(&spec, inputs - 1).unwrap();
+        tiny.exhausted_by(inputs).unwrap()
+    }
+
+    #[test]
+    fn a_box_is_described_in_the_terms_of_its_format() {
+        let done = exhausted("n: 1..100\na[n]: 0..9", 20);
+        assert_eq!(done.count_total, Some(CountTotal { names: vec!["n".to_owned()], most: 3 }));
+        assert_eq!(done.value_range, Some((0, 1)));
+    }
+
+    #[test]
+    fn a_box_whose_inputs_differ_in_kind_has_no_such_description() {
+        let done = exhausted("t: 1..9\nrepeat t {\nn: 1..9\na[n]: 0..9\nb: 5..9\n}", 100);
+        assert!(done.cut_counts && done.cut_values && done.growth > 0);
+        assert_eq!((done.count_total, done.value_range), (None, None));
+    }
 
     #[test]
     fn values_are_counted_outwards_from_the_simplest() {
