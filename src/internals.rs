@@ -7,7 +7,7 @@ use std::sync::{Arc, LazyLock};
 use crate::campaign::fuzz_all;
 use crate::input::edit::{Recorder, Reselect};
 use crate::input::record::Entry;
-use crate::input::sampler_v1::{self, CaseId, Class, Dice, TinyInputs};
+use crate::input::sampler_v1::{self, CaseId, Class, Rng, TinyInputs};
 use crate::input::{self, Format, Input, decode, spec};
 use crate::problems::Builtin;
 use crate::shrink::{SearchDepth, Tried, shrink};
@@ -147,16 +147,16 @@ impl AnyFormat {
     /// Panics unless everything that is generated, decoded from bytes, or repaired after random
     /// edits validates. Returns how many inputs it looked at.
     pub fn assert_consistent(&self, seed: u64, size: Size, cases: u64) -> u64 {
-        let (mut dice, mut checked) = (Dice::new(seed, 0, 0), 0);
+        let (mut rng, mut checked) = (Rng::new(seed, 0, 0), 0);
         for text in (0..cases).filter_map(|index| self.generate(seed, size, index).ok()) {
-            let bytes: Vec<_> = (0..dice.below(200)).map(|_| dice.below(224) as u8).collect();
+            let bytes: Vec<_> = (0..rng.below(200)).map(|_| rng.below(224) as u8).collect();
             let mut made = vec![text.clone()];
             made.extend(input::from_bytes(&*self.0, &bytes).map(|case| case.text));
             self.assert_legal(&text);
             let recorder = Recorder::new(&*self.0);
             let mut record = recorder.parse(&text).expect("it was just read").record;
             for _ in 0..4 {
-                damage(&mut record, &mut dice);
+                damage(&mut record, &mut rng);
                 made.extend(
                     recorder.repair(&record, Reselect::SameOption).map(|repaired| repaired.text),
                 );
@@ -169,10 +169,10 @@ impl AnyFormat {
 }
 
 /// Lowers a value or removes an entry, with no regard for structure.
-fn damage(record: &mut Vec<Entry>, dice: &mut Dice) {
-    let at = dice.index(record.len().max(1));
+fn damage(record: &mut Vec<Entry>, rng: &mut Rng) {
+    let at = rng.index(record.len().max(1));
     match record.get_mut(at) {
-        Some(Entry::Value(cell)) if dice.one_in(2) => cell.value -= dice.between(0, 3),
+        Some(Entry::Value(cell)) if rng.one_in(2) => cell.value -= rng.between(0, 3),
         Some(_) => drop(record.remove(at)),
         None => {}
     }

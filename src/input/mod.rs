@@ -22,7 +22,7 @@ pub(crate) use notation::push_integer;
 pub use primitives::Integer;
 pub use size::Size;
 pub use source::Source;
-pub(crate) use source::{Ask, Extent};
+pub(crate) use source::{Extent, ValueRequest};
 
 /// The most values that one input may hold.
 pub(crate) const MAX_VALUES: u64 = 50_000_000;

@@ -6,7 +6,7 @@ use super::compound::{Alphabet, GraphRules, Shuffle};
 use super::drivers::{Driver, Reselect};
 use super::notation::{Decimal, Notation, Words, push_integer};
 use super::record::{Cell, ListKind, Role};
-use super::{Ask, Invalid, Source};
+use super::{Invalid, Source, ValueRequest};
 
 /// How deep [`Source::node`] may nest.
 const MAX_DEPTH: u32 = 200;
@@ -42,7 +42,7 @@ impl Source<'_> {
     /// An integer. It shrinks towards zero.
     #[inline]
     pub fn int<T: Integer>(&mut self, name: &str, range: RangeInclusive<T>) -> Result<T, Invalid> {
-        let ask = Ask::new(name, Role::Number, range.start().widen(), range.end().widen());
+        let ask = ValueRequest::new(name, Role::Number, range.start().widen(), range.end().widen());
         self.ask(&ask, &Decimal).map(T::narrow)
     }
 
@@ -61,14 +61,16 @@ impl Source<'_> {
         range: RangeInclusive<usize>,
         beside: usize,
     ) -> Result<usize, Invalid> {
-        let ask = Ask::new(name, Role::Count, *range.start() as i128, *range.end() as i128);
-        self.ask(&Ask { beside: beside as u64, ..ask }, &Decimal).map(|count| count as usize)
+        let ask =
+            ValueRequest::new(name, Role::Count, *range.start() as i128, *range.end() as i128);
+        self.ask(&ValueRequest { beside: beside as u64, ..ask }, &Decimal)
+            .map(|count| count as usize)
     }
 
     /// One of some words without spaces; returns its index. It shrinks towards the first.
     #[inline]
     pub fn token(&mut self, name: &str, words: &[&str]) -> Result<usize, Invalid> {
-        let ask = Ask::new(name, Role::Choice, 0, words.len() as i128 - 1);
+        let ask = ValueRequest::new(name, Role::Choice, 0, words.len() as i128 - 1);
         self.ask(&ask, &Words(words)).map(|index| index as usize)
     }
 
@@ -81,7 +83,8 @@ impl Source<'_> {
         alphabet: &str,
     ) -> Result<String, Invalid> {
         let alphabet = Alphabet::new(alphabet).map_err(|rule| self.broken(rule))?;
-        let ask = Ask::new(name, Role::Count, *length.start() as i128, *length.end() as i128);
+        let ask =
+            ValueRequest::new(name, Role::Count, *length.start() as i128, *length.end() as i128);
         let letters = self.letters(&ask, &alphabet)?;
         Ok(letters.into_iter().map(|letter| alphabet.letter(letter)).collect())
     }
@@ -138,11 +141,11 @@ impl Source<'_> {
         &mut self,
         read: impl FnOnce(&mut Self) -> Result<T, Invalid>,
     ) -> Result<T, Invalid> {
-        if self.spot.depth == MAX_DEPTH {
+        if self.position.depth == MAX_DEPTH {
             return Err(self.broken(format!("nodes nest more than {MAX_DEPTH} deep")));
         }
         self.group(|source| {
-            source.spot.depth += 1;
+            source.position.depth += 1;
             read(source)
         })
     }
@@ -163,7 +166,7 @@ impl Source<'_> {
     /// The only token that `word` has. There is nothing to decide or record.
     pub(super) fn fixed(&mut self, name: &str, word: &impl Notation) -> Result<(), Invalid> {
         if self.reader().is_some() {
-            self.read_token(&Ask::new(name, Role::Choice, 0, 0), word)?;
+            self.read_token(&ValueRequest::new(name, Role::Choice, 0, 0), word)?;
         }
         self.begin_token().into_iter().for_each(|out| word.show(0, out));
         Ok(())
@@ -203,16 +206,17 @@ impl Source<'_> {
         }
         if self.record.is_some() {
             let rank = (0..cell).filter(|&other| free(other)).count() as u8;
-            self.note(&Ask::new("cell", Role::Available(rank), 0, 15), cell.into());
+            self.note(&ValueRequest::new("cell", Role::Available(rank), 0, 15), cell.into());
         }
         Ok(cell)
     }
 
     #[inline]
     fn read_cell(&mut self, free: &impl Fn(u8) -> bool) -> Result<u8, Invalid> {
-        let row = self.read_token(&Ask::new("the row", Role::Number, 1, 4), &Decimal)?;
+        let row = self.read_token(&ValueRequest::new("the row", Role::Number, 1, 4), &Decimal)?;
         let at_row = self.reader().map(|reader| reader.cursor).unwrap_or_default();
-        let column = self.read_token(&Ask::new("the column", Role::Number, 1, 4), &Decimal)?;
+        let column =
+            self.read_token(&ValueRequest::new("the column", Role::Number, 1, 4), &Decimal)?;
         let cell = ((row - 1) * 4 + column - 1) as u8;
         if free(cell) {
             return Ok(cell);
@@ -235,7 +239,8 @@ impl Source<'_> {
                 (Some(Cell { role: Role::Available(rank), .. }), _) => rank.into(),
                 _ => 0,
             },
-            _ => self.decide(&Ask::new("cell", Role::Available(0), 0, last as i128)) as usize,
+            _ => self.decide(&ValueRequest::new("cell", Role::Available(0), 0, last as i128))
+                as usize,
         };
         let from_rank = (0..rank.min(last)).fold(mask, |mask, _| mask & (mask - 1));
         Ok(from_rank.trailing_zeros() as u8)

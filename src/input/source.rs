@@ -4,7 +4,7 @@ use super::drivers::{Cursor, Driver, Reader};
 use super::edit::StopCheck;
 use super::notation::Notation;
 use super::record::{Cell, ListKind, Record, Role, Site, simplest, site_of};
-use super::sampler_v1::{Sampler, Spot};
+use super::sampler_v1::{Position, Sampler};
 use super::{Input, Invalid, MAX_VALUES, decode};
 use crate::text::quoted;
 
@@ -22,7 +22,7 @@ pub struct Source<'a> {
     pub(super) record: Option<Record>,
     pub(super) stop: Option<StopCheck<'a>>,
     pub(super) sizes: Option<Vec<(String, u64)>>,
-    pub(super) spot: Spot,
+    pub(super) position: Position,
     extent: Extent,
     /// Items begun and not taken back.
     items: u64,
@@ -45,7 +45,7 @@ pub(crate) struct Extent {
 
 /// One request for a value.
 #[derive(Clone, Copy)]
-pub(crate) struct Ask<'n> {
+pub(crate) struct ValueRequest<'n> {
     pub name: &'n str,
     pub site: Site,
     pub role: Role,
@@ -61,7 +61,7 @@ pub(crate) struct Ask<'n> {
     pub is_encoded: bool,
 }
 
-impl<'n> Ask<'n> {
+impl<'n> ValueRequest<'n> {
     #[inline]
     pub fn new(name: &'n str, role: Role, lo: i128, hi: i128) -> Self {
         Self {
@@ -84,7 +84,7 @@ pub(super) struct Mark {
     written: usize,
     recorded: usize,
     pub cursor: Cursor,
-    spot: Spot,
+    position: Position,
     extent: Extent,
     items: u64,
 }
@@ -98,7 +98,7 @@ impl<'a> Source<'a> {
             record: None,
             stop: None,
             sizes: None,
-            spot: Spot::OUTSIDE,
+            position: Position::OUTSIDE,
             extent: Extent::default(),
             items: 0,
             tentative: false,
@@ -134,7 +134,7 @@ impl<'a> Source<'a> {
     /// Forgets a generated input that broke a rule. Returns whether another try is worthwhile.
     pub(super) fn start_over(&mut self, attempt: u32) -> bool {
         let wasted = std::mem::take(&mut self.items);
-        (self.spot, self.extent) = (Spot::OUTSIDE, Extent::default());
+        (self.position, self.extent) = (Position::OUTSIDE, Extent::default());
         self.out.iter_mut().for_each(Vec::clear);
         self.sampler().is_some_and(|sampler| sampler.start_over(attempt, wasted))
     }
@@ -155,7 +155,7 @@ impl<'a> Source<'a> {
         }
     }
 
-    /// Whether [`Ask::aim`] is heeded, and so worth working out.
+    /// Whether [`ValueRequest::aim`] is heeded, and so worth working out.
     #[inline]
     pub(super) fn is_steerable(&self) -> bool {
         matches!(self.driver, Driver::Sample(_) | Driver::Bytes(_))
@@ -167,7 +167,7 @@ impl<'a> Source<'a> {
             written: self.out.as_ref().map_or(0, Vec::len),
             recorded: self.record.as_ref().map_or(0, Record::len),
             cursor: self.reader().map(|reader| reader.cursor).unwrap_or_default(),
-            spot: self.spot,
+            position: self.position,
             extent: self.extent,
             items: self.items,
         }
@@ -179,7 +179,7 @@ impl<'a> Source<'a> {
         self.out.iter_mut().for_each(|out| out.truncate(mark.written));
         self.record.iter_mut().for_each(|record| record.truncate(mark.recorded));
         self.reader().into_iter().for_each(|reader| reader.cursor = mark.cursor);
-        (self.spot, self.extent, self.items) = (mark.spot, mark.extent, mark.items);
+        (self.position, self.extent, self.items) = (mark.position, mark.extent, mark.items);
         self.sampler().is_none_or(|sampler| sampler.waste(wasted + 1))
     }
 
@@ -210,7 +210,11 @@ impl<'a> Source<'a> {
 
     /// Reads or decides one visible value.
     #[inline]
-    pub(crate) fn ask(&mut self, ask: &Ask, notation: &impl Notation) -> Result<i128, Invalid> {
+    pub(crate) fn ask(
+        &mut self,
+        ask: &ValueRequest,
+        notation: &impl Notation,
+    ) -> Result<i128, Invalid> {
         self.ask_planned(ask, notation, None)
     }
 
@@ -218,7 +222,7 @@ impl<'a> Source<'a> {
     #[inline]
     pub(super) fn ask_planned(
         &mut self,
-        ask: &Ask,
+        ask: &ValueRequest,
         notation: &impl Notation,
         planned: Option<i128>,
     ) -> Result<i128, Invalid> {
@@ -239,14 +243,14 @@ impl<'a> Source<'a> {
     }
 
     #[cold]
-    pub(super) fn empty_range(&mut self, ask: &Ask) -> Invalid {
+    pub(super) fn empty_range(&mut self, ask: &ValueRequest) -> Invalid {
         self.broken(format!("{} has no legal value: its range is {}..{}", ask.name, ask.lo, ask.hi))
     }
 
     #[inline]
     pub(super) fn read_token(
         &mut self,
-        ask: &Ask,
+        ask: &ValueRequest,
         notation: &impl Notation,
     ) -> Result<i128, Invalid> {
         let token = self.reader().map_or(&[][..], Reader::token);
@@ -261,13 +265,13 @@ impl<'a> Source<'a> {
 
     /// Makes up a value, without writing or recording it.
     #[inline]
-    pub(super) fn decide(&mut self, ask: &Ask) -> i128 {
+    pub(super) fn decide(&mut self, ask: &ValueRequest) -> i128 {
         let (lo, hi) = ask.aim;
         match (&mut self.driver, ask.role) {
-            (Driver::Sample(sampler), Role::Count) => sampler.count(ask, self.spot),
-            (Driver::Sample(sampler), _) => sampler.value(ask, self.spot, self.items),
+            (Driver::Sample(sampler), Role::Count) => sampler.count(ask, self.position),
+            (Driver::Sample(sampler), _) => sampler.value(ask, self.position, self.items),
             (Driver::Bytes(bytes), Role::Count) => {
-                bytes.count(lo, hi, self.spot.volume.saturating_mul(ask.beside))
+                bytes.count(lo, hi, self.position.volume.saturating_mul(ask.beside))
             }
             (Driver::Bytes(bytes), _) => bytes.value(lo, hi),
             (Driver::Tiny(odometer), _) => odometer.value(ask),
@@ -282,7 +286,7 @@ impl<'a> Source<'a> {
     /// An unbiased choice in `0..bound`, for the drivers that build compounds step by step.
     pub(super) fn pick(&mut self, bound: usize) -> usize {
         match &mut self.driver {
-            Driver::Sample(sampler) => sampler.dice.index(bound),
+            Driver::Sample(sampler) => sampler.rng.index(bound),
             Driver::Bytes(bytes) => bytes.up_to(bound as u128 - 1) as usize,
             Driver::Tiny(odometer) => odometer.pick(bound as u64) as usize,
             Driver::Text(_) | Driver::Repair(_) => 0,
@@ -300,14 +304,14 @@ impl<'a> Source<'a> {
     }
 
     #[inline]
-    pub(super) fn note(&mut self, ask: &Ask, value: i128) {
+    pub(super) fn note(&mut self, ask: &ValueRequest, value: i128) {
         let size = u64::try_from(value.unsigned_abs()).unwrap_or(u64::MAX);
         match ask.role {
             Role::Count => self.note_length(ask.name, size),
             Role::Number => self.extent.magnitude = self.extent.magnitude.max(size),
             _ => {}
         }
-        let Ask { lo, hi, site, role, .. } = *ask;
+        let ValueRequest { lo, hi, site, role, .. } = *ask;
         if let Some(record) = &mut self.record {
             record.push_value(Cell { value, lo, hi, site, role });
         }
@@ -348,7 +352,7 @@ impl<'a> Source<'a> {
 
     /// Starts a list. Returns what [`Self::close`] needs.
     #[inline]
-    pub(super) fn open(&mut self, kind: ListKind, length: usize) -> Result<Spot, Invalid> {
+    pub(super) fn open(&mut self, kind: ListKind, length: usize) -> Result<Position, Invalid> {
         self.make_room(length)?;
         if let Driver::Repair(replay) = &mut self.driver {
             replay.open(length);
@@ -356,9 +360,9 @@ impl<'a> Source<'a> {
         if let Some(record) = &mut self.record {
             record.open(kind);
         }
-        let outer = self.spot;
+        let outer = self.position;
         if kind != ListKind::Group {
-            self.spot = outer.inside(length as u64);
+            self.position = outer.inside(length as u64);
         }
         Ok(outer)
     }
@@ -371,24 +375,24 @@ impl<'a> Source<'a> {
         if let Some(record) = &mut self.record {
             record.item();
         }
-        self.spot.index = index;
+        self.position.index = index;
         self.items += 1;
         self.stop.as_ref().map_or(Ok(()), |stop| stop.poll(self.items))
     }
 
     #[inline]
-    pub(super) fn close(&mut self, outer: Spot) {
+    pub(super) fn close(&mut self, outer: Position) {
         if let Driver::Repair(replay) = &mut self.driver {
             replay.close();
         }
         if let Some(record) = &mut self.record {
             record.close();
         }
-        self.spot = outer;
+        self.position = outer;
     }
 
     /// The length of a list with no count in the input; `None` when reading shows it.
-    pub(super) fn free_length(&mut self, ask: &Ask) -> Result<Option<usize>, Invalid> {
+    pub(super) fn free_length(&mut self, ask: &ValueRequest) -> Result<Option<usize>, Invalid> {
         let length = match &self.driver {
             _ if ask.lo > ask.hi => return Err(self.empty_range(ask)),
             Driver::Text(_) => return Ok(None),

@@ -7,7 +7,7 @@ use super::family::Family;
 use super::{Shrinker, cells, set};
 use crate::input::edit::{Parsed, Reselect};
 use crate::input::record::{Cell, Entry, Role};
-use crate::input::sampler_v1::{self, CaseId, Class, Dice};
+use crate::input::sampler_v1::{self, CaseId, Class, Rng};
 use crate::input::{Input, Size};
 
 const LONG: usize = 80;
@@ -61,13 +61,13 @@ impl Shrinker<'_> {
         let length = cells(&self.best.record).count();
         let classes: Vec<_> =
             Class::sampled().filter(|class| class.size() <= size_for(length)).collect();
-        let (mut dice, mut case) = (Dice::new(self.accepted, u8::MAX, 0), Input::default());
+        let (mut rng, mut case) = (Rng::new(self.accepted, u8::MAX, 0), Input::default());
         let last = self.evaluations + budget;
         for draw in 0..budget * DRAWS_PER_RUN {
-            let candidate = if !families.is_empty() && dice.one_in(2) {
-                self.near_miss(&families[dice.index(families.len())], &mut dice)
+            let candidate = if !families.is_empty() && rng.one_in(2) {
+                self.near_miss(&families[rng.index(families.len())], &mut rng)
             } else {
-                let id = CaseId { class: dice.choose(&classes), index: draw };
+                let id = CaseId { class: rng.choose(&classes), index: draw };
                 sampler_v1::generate(self.format, self.accepted, id, &mut case)
                     .and_then(|_| self.recorder.parse(&case.text))
                     .ok()
@@ -83,23 +83,23 @@ impl Shrinker<'_> {
     }
 
     /// The best input less an item or two, with a few of its other values changed.
-    fn near_miss(&self, family: &Family, dice: &mut Dice) -> Option<Parsed> {
-        let start = dice.index(family.units);
-        let run = start..family.units.min(start + dice.choose(&[1, 1, 1, 2]));
-        let mut edited = family.without(&self.best.record, &run, !dice.one_in(4));
+    fn near_miss(&self, family: &Family, rng: &mut Rng) -> Option<Parsed> {
+        let start = rng.index(family.units);
+        let run = start..family.units.min(start + rng.choose(&[1, 1, 1, 2]));
+        let mut edited = family.without(&self.best.record, &run, !rng.one_in(4));
         let known: Vec<_> = cells(&self.best.record).map(|cell| cell.value).collect();
         let loose = |at: &usize| edited[*at].cell().is_some_and(|cell| cell.role != Role::Count);
         let places: Vec<_> = (0..edited.len()).filter(loose).collect();
-        for _ in (0..dice.choose(&[1, 1, 2, 2, 3, 5])).filter(|_| !places.is_empty()) {
-            let (at, other) = (dice.choose(&places), dice.choose(&places));
+        for _ in (0..rng.choose(&[1, 1, 2, 2, 3, 5])).filter(|_| !places.is_empty()) {
+            let (at, other) = (rng.choose(&places), rng.choose(&places));
             let (Entry::Value(cell), Entry::Value(partner)) = (edited[at], edited[other]) else {
                 continue;
             };
-            if cell.role == Role::Shuffled || dice.one_in(8) {
+            if cell.role == Role::Shuffled || rng.one_in(8) {
                 set(&mut edited, other, cell.value);
                 set(&mut edited, at, partner.value);
             } else {
-                set(&mut edited, at, nudged(&cell, dice.choose(&known), dice));
+                set(&mut edited, at, nudged(&cell, rng.choose(&known), rng));
             }
         }
         self.recorder.repair(&edited, Reselect::SameOption).ok()
@@ -114,7 +114,7 @@ fn size_for(cells: usize) -> Size {
     }
 }
 
-fn nudged(cell: &Cell, known: i128, dice: &mut Dice) -> i128 {
+fn nudged(cell: &Cell, known: i128, rng: &mut Rng) -> i128 {
     let options = [
         cell.value + 1,
         cell.value - 1,
@@ -125,8 +125,8 @@ fn nudged(cell: &Cell, known: i128, dice: &mut Dice) -> i128 {
         known,
         cell.lo,
         cell.hi,
-        cell.simplest() + dice.between(-2, 8),
-        dice.between(cell.lo, cell.hi),
+        cell.simplest() + rng.between(-2, 8),
+        rng.between(cell.lo, cell.hi),
     ];
-    dice.choose(&options)
+    rng.choose(&options)
 }

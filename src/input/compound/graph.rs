@@ -5,7 +5,7 @@ use foldhash::HashSet;
 use crate::input::drivers::Driver;
 use crate::input::notation::Decimal;
 use crate::input::record::{ListKind, Role};
-use crate::input::{Ask, Invalid, Source};
+use crate::input::{Invalid, Source, ValueRequest};
 
 type Edge = (u32, u32);
 
@@ -221,8 +221,12 @@ impl Source<'_> {
             );
         }
         self.make_room(if rules.acyclic { count.max(vertices) } else { count })?;
-        let ask =
-            Ask::new("a vertex", Role::Vertex, rules.first, rules.first + vertices as i128 - 1);
+        let ask = ValueRequest::new(
+            "a vertex",
+            Role::Vertex,
+            rules.first,
+            rules.first + vertices as i128 - 1,
+        );
         let planned = self.wished_edges(&ask, rules, count);
         let planned = planned.map(|wishes| mend(rules, vertices, count, &wishes));
         let mut checker = planned.is_none().then(|| Builder::new(rules, vertices, count));
@@ -253,7 +257,12 @@ impl Source<'_> {
         self.require(holds, &format!("the edges that end here {rule}"))
     }
 
-    fn wished_edges(&mut self, ask: &Ask, rules: GraphRules, count: usize) -> Option<Vec<Edge>> {
+    fn wished_edges(
+        &mut self,
+        ask: &ValueRequest,
+        rules: GraphRules,
+        count: usize,
+    ) -> Option<Vec<Edge>> {
         let vertices = (ask.hi - ask.lo + 1) as usize;
         Some(match &mut self.driver {
             Driver::Text(_) => return None,

@@ -5,13 +5,13 @@ use std::ops::Range;
 use super::alphabet::{Alphabet, Speller};
 use crate::input::drivers::Driver;
 use crate::input::record::{ListKind, Role, Site};
-use crate::input::{Ask, Invalid, Source, decode};
+use crate::input::{Invalid, Source, ValueRequest, decode};
 
 impl Source<'_> {
     /// A string whose length `length` asks for, as indices into `alphabet`.
     pub(in crate::input) fn letters(
         &mut self,
-        length: &Ask,
+        length: &ValueRequest,
         alphabet: &Alphabet,
     ) -> Result<Vec<u32>, Invalid> {
         self.marked_letters(length, alphabet, 0, &[])
@@ -31,7 +31,7 @@ impl Source<'_> {
         if cells < marks {
             return Err(self.broken(format!("{name} is too small for its {marks} marks")));
         }
-        let length = Ask::new(name, Role::Count, columns as i128, columns as i128);
+        let length = ValueRequest::new(name, Role::Count, columns as i128, columns as i128);
         let first_mark = (alphabet.len() - marks) as u32;
         let places = self.place_marks(length.site, cells, first_mark..alphabet.len() as u32);
         let (mut seen, mut row_start) = (vec![0; marks], 0);
@@ -63,9 +63,8 @@ impl Source<'_> {
         let mut places: Vec<(usize, u32)> = Vec::new();
         for mark in marks {
             let wished = wishes.iter().position(|&letter| letter == i128::from(mark));
-            let corner = self
-                .sampler()
-                .and_then(|s| s.dice.one_in(4).then(|| s.dice.choose(&[0, cells - 1])));
+            let corner =
+                self.sampler().and_then(|s| s.rng.one_in(4).then(|| s.rng.choose(&[0, cells - 1])));
             let mut cell = wished.or(corner).unwrap_or_else(|| self.pick(cells)) % cells;
             while places.iter().any(|&(taken, _)| taken == cell) {
                 cell = (cell + 1) % cells;
@@ -78,12 +77,13 @@ impl Source<'_> {
     /// The last `marks` letters of the alphabet are never drawn, only put in their `places`.
     fn marked_letters(
         &mut self,
-        length: &Ask,
+        length: &ValueRequest,
         alphabet: &Alphabet,
         marks: usize,
         places: &[(usize, u32)],
     ) -> Result<Vec<u32>, Invalid> {
-        let ask = Ask::new(length.name, Role::Letter, 0, (alphabet.len() - marks) as i128 - 1);
+        let ask =
+            ValueRequest::new(length.name, Role::Letter, 0, (alphabet.len() - marks) as i128 - 1);
         let is_free = length.lo != length.hi;
         let (count, planned) = match self.free_length(length)? {
             None => {
@@ -134,7 +134,11 @@ impl Source<'_> {
         Ok(letters)
     }
 
-    fn read_letters(&mut self, length: &Ask, alphabet: &Alphabet) -> Result<Vec<u32>, Invalid> {
+    fn read_letters(
+        &mut self,
+        length: &ValueRequest,
+        alphabet: &Alphabet,
+    ) -> Result<Vec<u32>, Invalid> {
         let Some(reader) = self.reader().filter(|_| length.hi > 0) else { return Ok(Vec::new()) };
         let word = String::from_utf8_lossy(reader.word(alphabet.has_space(), length.lo == 0));
         let indices = word.char_indices().map(|(at, c)| alphabet.index(c).ok_or((at, c)));

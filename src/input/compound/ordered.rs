@@ -2,7 +2,7 @@
 
 use crate::input::drivers::Driver;
 use crate::input::record::simplest;
-use crate::input::{Ask, Source};
+use crate::input::{Source, ValueRequest};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Order {
@@ -20,7 +20,7 @@ impl Source<'_> {
     /// Values for the next list that keep `order` if the range allows; nothing if they are read.
     pub(in crate::input) fn plan_ordered(
         &mut self,
-        ask: &Ask,
+        ask: &ValueRequest,
         length: usize,
         order: Order,
     ) -> Vec<i128> {
@@ -29,14 +29,14 @@ impl Source<'_> {
             Driver::Text(_) => return Vec::new(),
             Driver::Repair(replay) => replay.next_values(ask.site).collect(),
             _ => {
-                let outer = self.spot;
-                self.spot = outer.inside(length as u64);
+                let outer = self.position;
+                self.position = outer.inside(length as u64);
                 let draw = |index| {
-                    self.spot.index = index;
+                    self.position.index = index;
                     self.decide(ask)
                 };
                 let values = (0..length as u64).map(draw).collect();
-                self.spot = outer;
+                self.position = outer;
                 values
             }
         };

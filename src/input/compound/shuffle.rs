@@ -5,12 +5,12 @@ use std::cmp::Reverse;
 use crate::input::drivers::Driver;
 use crate::input::notation::{BlankLast, Decimal, Notation};
 use crate::input::record::Role;
-use crate::input::{Ask, Invalid, Source};
+use crate::input::{Invalid, Source, ValueRequest};
 
 /// Hands out `kinds` consecutive integers, `each` times each. Its values must all be taken within
 /// the next list.
 pub(crate) struct Shuffle<'n> {
-    ask: Ask<'n>,
+    ask: ValueRequest<'n>,
     each: usize,
     /// The kinds to hand out, or nothing if they are read.
     planned: std::vec::IntoIter<u32>,
@@ -27,7 +27,7 @@ impl<'n> Shuffle<'n> {
         each: usize,
     ) -> Result<Self, Invalid> {
         source.make_room(kinds.saturating_mul(each.max(1)))?;
-        let ask = Ask::new(name, Role::Shuffled, first, first + kinds as i128 - 1);
+        let ask = ValueRequest::new(name, Role::Shuffled, first, first + kinds as i128 - 1);
         let mut seen = Vec::new();
         let planned = match &mut source.driver {
             Driver::Text(_) => {

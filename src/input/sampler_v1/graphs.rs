@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 
-use super::{Dice, Mood, Sampler};
+use super::{CaseProfile, Rng, Sampler};
 use crate::input::compound::GraphRules;
 
 #[derive(Clone, Copy)]
@@ -22,10 +22,10 @@ enum Tree {
 }
 
 impl Tree {
-    fn roll(dice: &mut Dice, vertices: u32) -> Self {
-        let few = 2 + dice.below(3) as u32;
-        let part = dice.choose(&[vertices / 2, vertices.isqrt()]).max(1);
-        dice.choose(&[
+    fn roll(rng: &mut Rng, vertices: u32) -> Self {
+        let few = 2 + rng.below(3) as u32;
+        let part = rng.choose(&[vertices / 2, vertices.isqrt()]).max(1);
+        rng.choose(&[
             Tree::Random,
             Tree::Random,
             Tree::Random,
@@ -41,12 +41,12 @@ impl Tree {
         ])
     }
 
-    fn parent(self, dice: &mut Dice, vertex: u32) -> u32 {
+    fn parent(self, rng: &mut Rng, vertex: u32) -> u32 {
         match self {
-            Tree::Random => dice.below(vertex.into()) as u32,
+            Tree::Random => rng.below(vertex.into()) as u32,
             Tree::Path => vertex - 1,
             Tree::Star => 0,
-            Tree::Deep(window) => vertex - 1 - dice.below(window.min(vertex).into()) as u32,
+            Tree::Deep(window) => vertex - 1 - rng.below(window.min(vertex).into()) as u32,
             Tree::Balanced(children) => (vertex - 1) / children,
             Tree::Caterpillar(spine) if vertex >= spine => vertex % spine,
             Tree::Caterpillar(_) => vertex - 1,
@@ -75,10 +75,10 @@ enum Extra {
 }
 
 impl Extra {
-    fn roll(dice: &mut Dice, vertices: u32, edges: usize) -> Self {
-        let few = 2 + dice.below(3) as u32;
+    fn roll(rng: &mut Rng, vertices: u32, edges: usize) -> Self {
+        let few = 2 + rng.below(3) as u32;
         let clique = ((2 * edges).isqrt() as u32 + few).min(vertices);
-        dice.choose(&[
+        rng.choose(&[
             Extra::Anywhere,
             Extra::Anywhere,
             Extra::Anywhere,
@@ -92,8 +92,8 @@ impl Extra {
         ])
     }
 
-    fn edge(self, dice: &mut Dice, vertices: u32, earlier: &[(u32, u32)]) -> (u32, u32) {
-        let (u, v) = (dice.below(vertices.into()) as u32, dice.below(vertices.into()) as u32);
+    fn edge(self, rng: &mut Rng, vertices: u32, earlier: &[(u32, u32)]) -> (u32, u32) {
+        let (u, v) = (rng.below(vertices.into()) as u32, rng.below(vertices.into()) as u32);
         match self {
             Extra::Anywhere => (u, v),
             Extra::Local(reach) => (u, u.saturating_add(1 + v % reach).min(vertices - 1)),
@@ -107,9 +107,9 @@ impl Extra {
                 let from = earlier.len() as u32 % vertices;
                 (from, (from + 1) % vertices)
             }
-            Extra::Repeats => match dice.below(4) {
+            Extra::Repeats => match rng.below(4) {
                 0 => (u, u),
-                1 | 2 if !earlier.is_empty() => dice.choose(earlier),
+                1 | 2 if !earlier.is_empty() => rng.choose(earlier),
                 _ => (u, v),
             },
         }
@@ -123,56 +123,55 @@ impl Sampler {
         vertices: u32,
         count: usize,
     ) -> Vec<(u32, u32)> {
-        let dice = &mut self.dice;
-        let (tree, extra, spanning, tidy) = match self.mood {
-            Mood::Plain => (Tree::Random, Extra::Anywhere, rules.connected, false),
-            Mood::Highest => (Tree::Path, Extra::Local(2), true, true),
-            Mood::Lowest => (Tree::Star, Extra::Hub, true, true),
+        let rng = &mut self.rng;
+        let (tree, extra, spanning, tidy) = match self.profile {
+            CaseProfile::Plain => (Tree::Random, Extra::Anywhere, rules.connected, false),
+            CaseProfile::Highest => (Tree::Path, Extra::Local(2), true, true),
+            CaseProfile::Lowest => (Tree::Star, Extra::Hub, true, true),
             _ => {
-                let (tree, extra) =
-                    (Tree::roll(dice, vertices), Extra::roll(dice, vertices, count));
-                (tree, extra, rules.connected || dice.one_in(3), dice.one_in(4))
+                let (tree, extra) = (Tree::roll(rng, vertices), Extra::roll(rng, vertices, count));
+                (tree, extra, rules.connected || rng.one_in(3), rng.one_in(4))
             }
         };
         let mut edges = Vec::with_capacity(count);
         if spanning {
-            edges.extend((1..vertices).take(count).map(|v| (tree.parent(dice, v), v)));
+            edges.extend((1..vertices).take(count).map(|v| (tree.parent(rng, v), v)));
         }
         let check_repeats = !rules.parallel && edges.len() < count;
         let mut used: HashSet<_> =
             if check_repeats { edges.iter().copied().collect() } else { HashSet::default() };
         while edges.len() < count {
             // A shape soon runs out of simple edges; the later tries go anywhere.
-            let mut edge = extra.edge(dice, vertices, &edges);
+            let mut edge = extra.edge(rng, vertices, &edges);
             for _ in 0..4 {
                 if (rules.loops || edge.0 != edge.1)
                     && (!check_repeats || used.insert(rules.key(edge)))
                 {
                     break;
                 }
-                edge = Extra::Anywhere.edge(dice, vertices, &edges);
+                edge = Extra::Anywhere.edge(rng, vertices, &edges);
             }
             edges.push(if rules.acyclic { rules.key(edge) } else { edge });
         }
         if !tidy {
-            disguise(dice, rules, vertices, &mut edges);
+            disguise(rng, rules, vertices, &mut edges);
         }
         edges
     }
 }
 
 /// Hides how the edges were made, in some of the ways that a program might rely on.
-fn disguise(dice: &mut Dice, rules: GraphRules, vertices: u32, edges: &mut [(u32, u32)]) {
+fn disguise(rng: &mut Rng, rules: GraphRules, vertices: u32, edges: &mut [(u32, u32)]) {
     // Renaming takes a table of all vertices, which a very sparse graph is not worth.
-    if vertices as usize <= 4 * edges.len() + 64 && !dice.one_in(6) {
+    if vertices as usize <= 4 * edges.len() + 64 && !rng.one_in(6) {
         let mut names: Vec<_> = (0..vertices).collect();
         // Vertex 1 is the usual root or source: left in place, it keeps a deep tree deep.
-        let fixed = dice.index(2);
-        dice.shuffle(&mut names[fixed..]);
+        let fixed = rng.index(2);
+        rng.shuffle(&mut names[fixed..]);
         edges.iter_mut().for_each(|(u, v)| (*u, *v) = (names[*u as usize], names[*v as usize]));
     }
-    if !rules.acyclic && !dice.one_in(if rules.directed { 2 } else { 6 }) {
-        edges.iter_mut().filter(|_| dice.one_in(2)).for_each(|edge| *edge = (edge.1, edge.0));
+    if !rules.acyclic && !rng.one_in(if rules.directed { 2 } else { 6 }) {
+        edges.iter_mut().filter(|_| rng.one_in(2)).for_each(|edge| *edge = (edge.1, edge.0));
     }
-    if dice.one_in(6) { edges.reverse() } else { dice.shuffle(edges) }
+    if rng.one_in(6) { edges.reverse() } else { rng.shuffle(edges) }
 }

@@ -7,8 +7,8 @@
 //! a format's proposals, needs a new version, with this one kept selectable.
 
 mod class;
-mod dice;
 mod graphs;
+mod rng;
 mod shuffles;
 mod special;
 mod strings;
@@ -17,11 +17,11 @@ mod tiny;
 
 use super::drivers::Driver;
 use super::record::{Role, Site, simplest};
-use super::{Ask, Format, Input, Invalid, Size, Source};
+use super::{Format, Input, Invalid, Size, Source, ValueRequest};
 use style::{Recipe, Style};
 
 pub(crate) use class::{CaseId, Class, Magnitude};
-pub(crate) use dice::Dice;
+pub(crate) use rng::Rng;
 pub(crate) use tiny::{Exhausted, TinyInputs};
 pub(super) use tiny::{MAX_ITEMS, Odometer};
 
@@ -59,12 +59,12 @@ pub(crate) fn generate(
 /// fit for a C `int`.
 pub(crate) fn generator_seed(seed: u64, index: u64) -> u32 {
     const SEEDS: u64 = i32::MAX as u64;
-    ((Dice::new(seed, Class::Generator.id(), 0).below(SEEDS) + index % SEEDS) % SEEDS + 1) as u32
+    ((Rng::new(seed, Class::Generator.id(), 0).below(SEEDS) + index % SEEDS) % SEEDS + 1) as u32
 }
 
 /// Where in the input a value is asked for.
 #[derive(Clone, Copy)]
-pub(crate) struct Spot {
+pub(crate) struct Position {
     /// The position in the innermost list, and that list's length.
     pub index: u64,
     pub length: u64,
@@ -74,17 +74,17 @@ pub(crate) struct Spot {
     pub depth: u32,
 }
 
-impl Spot {
-    pub const OUTSIDE: Spot = Spot { index: 0, length: 0, volume: 1, depth: 0 };
+impl Position {
+    pub const OUTSIDE: Position = Position { index: 0, length: 0, volume: 1, depth: 0 };
 
-    pub fn inside(self, length: u64) -> Spot {
-        Spot { index: 0, length, volume: self.volume.saturating_mul(length.max(1)), ..self }
+    pub fn inside(self, length: u64) -> Position {
+        Position { index: 0, length, volume: self.volume.saturating_mul(length.max(1)), ..self }
     }
 }
 
 /// What all the values of one case have in common.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Mood {
+enum CaseProfile {
     /// Everything uniform.
     Plain,
     Highest,
@@ -104,19 +104,19 @@ enum Mood {
     Swarm,
 }
 
-/// The moods of the first cases at the upper bounds, each with whether a bounded total is split
+/// The profiles of the first cases at the upper bounds, each with whether a bounded total is split
 /// between as many parts as possible, rather than given to one.
-const FIRST_AT_MAX: [(Mood, bool); 10] = [
-    (Mood::Plain, false),
-    (Mood::Highest, false),
-    (Mood::Lowest, false),
-    (Mood::Plain, true),
-    (Mood::Heavy, false),
-    (Mood::ByTurns(0), false),
-    (Mood::ByTurns(1), false),
-    (Mood::Ascending, false),
-    (Mood::Descending, false),
-    (Mood::Highest, true),
+const FIRST_AT_MAX: [(CaseProfile, bool); 10] = [
+    (CaseProfile::Plain, false),
+    (CaseProfile::Highest, false),
+    (CaseProfile::Lowest, false),
+    (CaseProfile::Plain, true),
+    (CaseProfile::Heavy, false),
+    (CaseProfile::ByTurns(0), false),
+    (CaseProfile::ByTurns(1), false),
+    (CaseProfile::Ascending, false),
+    (CaseProfile::Descending, false),
+    (CaseProfile::Highest, true),
 ];
 
 /// How the first count of a huge case relates to the later ones.
@@ -129,20 +129,20 @@ enum Skew {
     MostThenFew,
 }
 
-const FIRST_HUGE: [(Mood, Skew); 6] = [
-    (Mood::Lowest, Skew::MostThenHalf),
-    (Mood::Heavy, Skew::FewThenMost),
-    (Mood::Heavy, Skew::MostThenFew),
-    (Mood::Plain, Skew::MostThenHalf),
-    (Mood::Plain, Skew::FewThenMost),
-    (Mood::Highest, Skew::MostThenHalf),
+const FIRST_HUGE: [(CaseProfile, Skew); 6] = [
+    (CaseProfile::Lowest, Skew::MostThenHalf),
+    (CaseProfile::Heavy, Skew::FewThenMost),
+    (CaseProfile::Heavy, Skew::MostThenFew),
+    (CaseProfile::Plain, Skew::MostThenHalf),
+    (CaseProfile::Plain, Skew::FewThenMost),
+    (CaseProfile::Highest, Skew::MostThenHalf),
 ];
 
 pub(crate) struct Sampler {
-    pub dice: Dice,
+    pub rng: Rng,
     pub index: u64,
     class: Class,
-    mood: Mood,
+    profile: CaseProfile,
     many_parts: bool,
     skew: Option<Skew>,
     /// The first few counts. A number that goes up to one of them is probably an index.
@@ -151,7 +151,7 @@ pub(crate) struct Sampler {
     pub even_shares: bool,
     /// Above zero while a draw is being redone: styles are then set aside, since they may be
     /// what breaks the rule.
-    pub shaken: u32,
+    pub retry_level: u32,
     /// A recipe that most named values of this case follow together.
     shared: Option<Recipe>,
     styles: Vec<(Site, Style)>,
@@ -164,15 +164,15 @@ impl Sampler {
     #[inline]
     pub(super) fn new(seed: u64, class: Class, index: u64) -> Self {
         let mut sampler = Self {
-            dice: Dice::new(seed, class.id(), index),
+            rng: Rng::new(seed, class.id(), index),
             index,
             class,
-            mood: Mood::Plain,
+            profile: CaseProfile::Plain,
             many_parts: false,
             skew: None,
             counts: Vec::new(),
             even_shares: true,
-            shaken: 0,
+            retry_level: 0,
             shared: None,
             styles: Vec::new(),
             recent: style::Recent::default(),
@@ -181,32 +181,34 @@ impl Sampler {
         };
         let index = index.min(99) as usize;
         match (class.size(), FIRST_AT_MAX.get(index), FIRST_HUGE.get(index)) {
-            (Size::Max, Some(&first), _) => (sampler.mood, sampler.many_parts) = first,
-            (Size::Huge, _, Some(&(mood, skew))) => {
-                (sampler.mood, sampler.skew) = (mood, Some(skew))
+            (Size::Max, Some(&first), _) => (sampler.profile, sampler.many_parts) = first,
+            (Size::Huge, _, Some(&(profile, skew))) => {
+                (sampler.profile, sampler.skew) = (profile, Some(skew))
             }
-            _ => sampler.roll_mood(),
+            _ => sampler.draw_profile(),
         }
         sampler
     }
 
-    fn roll_mood(&mut self) {
+    fn draw_profile(&mut self) {
         if !self.is_biased() {
             return;
         }
         let large = self.size() >= Size::Large;
-        self.mood = match self.dice.below(if large { 24 } else { 40 }) {
-            0..=3 => Mood::Plain,
-            4 if large || self.dice.one_in(4) => self.dice.choose(&[Mood::Highest, Mood::Lowest]),
-            4..=6 => Mood::Extreme,
-            7 => Mood::Heavy,
-            10 if self.size() == Size::Large => Mood::AntiHash,
-            8 | 9 if large => self.dice.choose(&[Mood::Highest, Mood::Lowest]),
-            _ => Mood::Swarm,
+        self.profile = match self.rng.below(if large { 24 } else { 40 }) {
+            0..=3 => CaseProfile::Plain,
+            4 if large || self.rng.one_in(4) => {
+                self.rng.choose(&[CaseProfile::Highest, CaseProfile::Lowest])
+            }
+            4..=6 => CaseProfile::Extreme,
+            7 => CaseProfile::Heavy,
+            10 if self.size() == Size::Large => CaseProfile::AntiHash,
+            8 | 9 if large => self.rng.choose(&[CaseProfile::Highest, CaseProfile::Lowest]),
+            _ => CaseProfile::Swarm,
         };
-        let flags = self.dice.below(16);
+        let flags = self.rng.below(16);
         (self.many_parts, self.even_shares) = (flags & 1 == 0, flags & 2 == 0);
-        self.shared = (flags < 4).then(|| Recipe::roll(&mut self.dice));
+        self.shared = (flags < 4).then(|| Recipe::roll(&mut self.rng));
     }
 
     pub fn size(&self) -> Size {
@@ -227,57 +229,65 @@ impl Sampler {
         self.styles.clear();
         self.counts.clear();
         self.skew = None;
-        self.roll_mood();
-        self.shaken = attempt / 4;
+        self.draw_profile();
+        self.retry_level = attempt / 4;
         self.waste(wasted)
     }
 
     /// One side of a grid that a proposal makes, in `1..=most`; `other` is the other side.
     pub fn side(&mut self, most: usize, other: usize) -> usize {
-        let ask = Ask { beside: other as u64, ..Ask::new("", Role::Count, 1, most as i128) };
-        self.count(&ask, Spot::OUTSIDE) as usize
+        let ask = ValueRequest {
+            beside: other as u64,
+            ..ValueRequest::new("", Role::Count, 1, most as i128)
+        };
+        self.count(&ask, Position::OUTSIDE) as usize
     }
 
-    pub(super) fn count(&mut self, ask: &Ask, spot: Spot) -> i128 {
+    pub(super) fn count(&mut self, ask: &ValueRequest, position: Position) -> i128 {
         let (lo, hi) = ask.aim;
-        let slip = if self.shaken == 0 { 0 } else { self.dice.any_scale(1 << self.shaken.min(20)) };
-        let dice = &mut self.dice;
+        let slip = if self.retry_level == 0 {
+            0
+        } else {
+            self.rng.any_scale(1 << self.retry_level.min(20))
+        };
+        let rng = &mut self.rng;
         let count = match self.class.size() {
-            _ if self.class == Class::Uniform => dice.between(lo, hi.min(lo + UNIFORM_REACH)),
+            _ if self.class == Class::Uniform => rng.between(lo, hi.min(lo + UNIFORM_REACH)),
             Size::Max | Size::Huge if ask.divides && !self.many_parts => lo.max(1) + slip,
             Size::Huge if let Some(skew) = self.skew => match (skew, self.counts.is_empty()) {
-                (Skew::FewThenMost, true) | (Skew::MostThenFew, false) => lo + dice.between(2, 8),
+                (Skew::FewThenMost, true) | (Skew::MostThenFew, false) => lo + rng.between(2, 8),
                 (Skew::MostThenHalf, false) => hi / 2 - slip,
                 _ => hi - slip,
             },
             Size::Max => hi - slip,
-            Size::Huge => match dice.below(11) {
+            Size::Huge => match rng.below(11) {
                 0..=2 => hi - slip,
-                3 => hi - dice.between(1, 3),
-                4 => lo + dice.between(0, 2),
-                5 => hi.max(0).isqrt() * dice.between(1, 2),
-                6 => special::near_power_of_two(dice, hi),
-                7 => lo + dice.any_scale(hi - lo),
+                3 => hi - rng.between(1, 3),
+                4 => lo + rng.between(0, 2),
+                5 => hi.max(0).isqrt() * rng.between(1, 2),
+                6 => special::near_power_of_two(rng, hi),
+                7 => lo + rng.any_scale(hi - lo),
                 8 => hi / 2,
-                _ => dice.between(lo, hi),
+                _ => rng.between(lo, hi),
             },
             size => {
                 let (reach, volume) = size.reach();
-                let room = volume / spot.volume.saturating_mul(ask.beside).max(1);
+                let room = volume / position.volume.saturating_mul(ask.beside).max(1);
                 let top = hi.min(lo + i128::from(reach.min(room)) + slip);
-                match dice.below(8) {
-                    _ if ask.divides && !self.many_parts => lo.max(1) + dice.between(0, 1),
+                match rng.below(8) {
+                    _ if ask.divides && !self.many_parts => lo.max(1) + rng.between(0, 1),
                     0 => top,
-                    1 => lo + dice.any_scale(top - lo),
-                    2 if size > Size::Small => special::near_power_of_two(dice, top),
-                    3 | 4 => dice.between((lo + top) / 2, top),
-                    _ => dice.between(lo, top),
+                    1 => lo + rng.any_scale(top - lo),
+                    2 if size > Size::Small => special::near_power_of_two(rng, top),
+                    3 | 4 => rng.between((lo + top) / 2, top),
+                    _ => rng.between(lo, top),
                 }
             }
         };
-        let count = if self.mood == Mood::AntiHash { 1 << count.max(1).ilog2() } else { count };
+        let count =
+            if self.profile == CaseProfile::AntiHash { 1 << count.max(1).ilog2() } else { count };
         let count = count.clamp(lo, hi);
-        let is_wanted = self.skew.is_some() || self.mood == Mood::Heavy;
+        let is_wanted = self.skew.is_some() || self.profile == CaseProfile::Heavy;
         if is_wanted && lo < hi && !ask.divides && self.counts.len() < 8 {
             self.counts.push(count);
         }
@@ -286,29 +296,31 @@ impl Sampler {
 
     /// Any value but a count. `items` is how large the input has grown.
     #[inline]
-    pub(super) fn value(&mut self, ask: &Ask, spot: Spot, items: u64) -> i128 {
+    pub(super) fn value(&mut self, ask: &ValueRequest, position: Position, items: u64) -> i128 {
         let (lo, hi) =
             if ask.role == Role::Number { self.within_magnitude(ask.aim) } else { ask.aim };
-        if spot.depth > 0 && ask.role == Role::Choice {
+        if position.depth > 0 && ask.role == Role::Choice {
             let volume = self.size().reach().1.min(2000);
-            let is_leaf = items > volume || spot.depth > 40;
-            return if is_leaf { lo } else { self.dice.between(lo, hi) };
+            let is_leaf = items > volume || position.depth > 40;
+            return if is_leaf { lo } else { self.rng.between(lo, hi) };
         }
-        if self.shaken > 0 {
-            return self.dice.between(lo, hi);
+        if self.retry_level > 0 {
+            return self.rng.between(lo, hi);
         }
-        if self.skew == Some(Skew::MostThenHalf) && spot.length == 0 && ask.role == Role::Number {
+        if self.skew == Some(Skew::MostThenHalf) && position.length == 0 && ask.role == Role::Number
+        {
             return lo.midpoint(hi);
         }
-        if self.mood == Mood::Plain {
-            let is_bound = spot.length == 0 && ask.role == Role::Number && self.size() == Size::Max;
-            return if is_bound { hi } else { self.dice.between(lo, hi) };
+        if self.profile == CaseProfile::Plain {
+            let is_bound =
+                position.length == 0 && ask.role == Role::Number && self.size() == Size::Max;
+            return if is_bound { hi } else { self.rng.between(lo, hi) };
         }
         let at = match self.styles.iter().position(|(site, _)| *site == ask.site) {
             Some(at) => at,
             None => self.add_style(ask),
         };
-        let value = self.styles[at].1.draw(&mut self.dice, (lo, hi), spot, &self.recent);
+        let value = self.styles[at].1.draw(&mut self.rng, (lo, hi), position, &self.recent);
         if ask.role == Role::Number {
             self.recent.add(value);
         }
@@ -323,34 +335,36 @@ impl Sampler {
             Class::Sampled(_, Magnitude::Middle) => 20_000,
             _ => return (lo, hi),
         };
-        let (origin, reach) = (simplest(lo, hi), i128::from(reach) << self.shaken.min(40));
+        let (origin, reach) = (simplest(lo, hi), i128::from(reach) << self.retry_level.min(40));
         (lo.max(origin - reach), hi.min(origin + reach))
     }
 
-    fn add_style(&mut self, ask: &Ask) -> usize {
+    fn add_style(&mut self, ask: &ValueRequest) -> usize {
         let is_kind = matches!(ask.role, Role::Choice | Role::Available(_));
-        let recipe = match self.mood {
-            Mood::Swarm => match self.shared {
-                Some(shared) if !is_kind && !self.dice.one_in(5) => shared,
-                _ => Recipe::roll(&mut self.dice),
+        let recipe = match self.profile {
+            CaseProfile::Swarm => match self.shared {
+                Some(shared) if !is_kind && !self.rng.one_in(5) => shared,
+                _ => Recipe::roll(&mut self.rng),
             },
-            Mood::Extreme => self.dice.choose(&[Recipe::LOWEST, Recipe::HIGHEST, Recipe::UNIFORM]),
+            CaseProfile::Extreme => {
+                self.rng.choose(&[Recipe::LOWEST, Recipe::HIGHEST, Recipe::UNIFORM])
+            }
             _ if is_kind => Recipe::UNIFORM,
-            Mood::Plain => Recipe::UNIFORM,
-            Mood::Heavy
+            CaseProfile::Plain => Recipe::UNIFORM,
+            CaseProfile::Heavy
                 if ask.role != Role::Number
                     || self.counts.iter().any(|count| (count - ask.hi).abs() <= 1) =>
             {
                 Recipe::UNIFORM
             }
-            Mood::Highest | Mood::Heavy => Recipe::HIGHEST,
-            Mood::Lowest => Recipe::LOWEST,
-            Mood::AntiHash => Recipe::THUE_MORSE,
-            Mood::ByTurns(first) => {
+            CaseProfile::Highest | CaseProfile::Heavy => Recipe::HIGHEST,
+            CaseProfile::Lowest => Recipe::LOWEST,
+            CaseProfile::AntiHash => Recipe::THUE_MORSE,
+            CaseProfile::ByTurns(first) => {
                 [Recipe::LOWEST, Recipe::HIGHEST][(first + self.styles.len()) % 2]
             }
-            Mood::Ascending => Recipe::ASCENDING,
-            Mood::Descending => Recipe::DESCENDING,
+            CaseProfile::Ascending => Recipe::ASCENDING,
+            CaseProfile::Descending => Recipe::DESCENDING,
         };
         self.styles.push((ask.site, Style::new(recipe)));
         self.styles.len() - 1

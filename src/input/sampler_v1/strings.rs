@@ -1,7 +1,7 @@
 //! Strings made from earlier strings, since independent ones almost never match or overlap.
 
-use super::{Mood, Sampler};
-use crate::input::Ask;
+use super::{CaseProfile, Sampler};
+use crate::input::ValueRequest;
 
 const KEPT: usize = 4;
 
@@ -14,8 +14,8 @@ pub(super) struct Earlier {
 
 impl Sampler {
     fn borrowing_odds(&mut self) -> u64 {
-        let swarm = self.mood == Mood::Swarm;
-        let roll = || if swarm { self.dice.choose(&[0, 0, 0, 1, 2]) } else { 0 };
+        let swarm = self.profile == CaseProfile::Swarm;
+        let roll = || if swarm { self.rng.choose(&[0, 0, 0, 1, 2]) } else { 0 };
         *self.strings.odds.get_or_insert_with(roll)
     }
 
@@ -24,7 +24,7 @@ impl Sampler {
             return;
         }
         if self.strings.strings.len() == KEPT {
-            self.strings.strings.swap_remove(self.dice.index(KEPT));
+            self.strings.strings.swap_remove(self.rng.index(KEPT));
         }
         self.strings.strings.push(letters.to_vec());
     }
@@ -33,30 +33,30 @@ impl Sampler {
     /// letter changed; or nothing, if this string is to be drawn afresh.
     pub(in crate::input) fn borrowed_string(
         &mut self,
-        ask: &Ask,
+        ask: &ValueRequest,
         length: usize,
     ) -> Option<Vec<u32>> {
         let odds = self.borrowing_odds();
         if self.strings.strings.is_empty()
             || length == 0
-            || self.shaken > 0
-            || !self.dice.one_in(odds)
+            || self.retry_level > 0
+            || !self.rng.one_in(odds)
         {
             return None;
         }
-        let dice = &mut self.dice;
-        let model = &self.strings.strings[dice.index(self.strings.strings.len())];
+        let rng = &mut self.rng;
+        let model = &self.strings.strings[rng.index(self.strings.strings.len())];
         let suffix = (model.len() - length % model.len()) % model.len();
-        let anywhere = dice.index(model.len());
-        let start = dice.choose(&[0, 0, suffix, anywhere]);
+        let anywhere = rng.index(model.len());
+        let start = rng.choose(&[0, 0, suffix, anywhere]);
         let borrowed = model.iter().cycle().skip(start).take(length);
         let mut letters: Vec<_> = borrowed.map(|&letter| letter.min(ask.hi as u32)).collect();
-        if dice.one_in(8) {
+        if rng.one_in(8) {
             letters.reverse();
         }
-        if dice.one_in(3) {
-            let anywhere = dice.index(length);
-            letters[dice.choose(&[0, length - 1, anywhere])] = dice.between(0, ask.hi) as u32;
+        if rng.one_in(3) {
+            let anywhere = rng.index(length);
+            letters[rng.choose(&[0, length - 1, anywhere])] = rng.between(0, ask.hi) as u32;
         }
         Some(letters)
     }

@@ -1,7 +1,7 @@
 //! How the values of one name are drawn within one case: from which part of their range, how
 //! within it, and in what relation to each other.
 
-use super::{Dice, Spot, special};
+use super::{Position, Rng, special};
 use crate::input::record::simplest;
 
 /// The most values that a style remembers.
@@ -90,12 +90,12 @@ impl Recipe {
     pub const THUE_MORSE: Self =
         Self { window: Window::NearZero(1), pattern: Pattern::ThueMorse, ..Self::UNIFORM };
 
-    pub fn roll(dice: &mut Dice) -> Self {
-        if dice.one_in(5) {
+    pub fn roll(rng: &mut Rng) -> Self {
+        if rng.one_in(5) {
             return Self::UNIFORM;
         }
-        let width = dice.choose(&[0, 1, 1, 1, 2, 2, 3, 5, 9, 30, 100]);
-        let window = match dice.below(16) {
+        let width = rng.choose(&[0, 1, 1, 1, 2, 2, 3, 5, 9, 30, 100]);
+        let window = match rng.below(16) {
             0..=6 => Window::Whole,
             7..=10 => Window::NearZero(width.max(1)),
             11 | 12 => Window::Top(width),
@@ -103,26 +103,26 @@ impl Recipe {
             14 => Window::Positive,
             _ => Window::Negative,
         };
-        let pick = match dice.below(16) {
+        let pick = match rng.below(16) {
             0..=7 => Pick::Uniform,
             8 | 9 => Pick::AnyScale,
             10 | 11 => Pick::Special,
             12 => Pick::Ends,
-            13 => Pick::Multiples(dice.below(64) as u32),
+            13 => Pick::Multiples(rng.below(64) as u32),
             _ => Pick::Mixed,
         };
         let ramps = [Ramp::Peak, Ramp::Valley, Ramp::Zigzag, Ramp::Steps];
-        let pattern = match dice.below(32) {
+        let pattern = match rng.below(32) {
             0..=14 => Pattern::Independent,
-            15..=19 => Pattern::Pool(dice.choose(&[1, 1, 2, 2, 3, 5, 12])),
-            20 | 21 => Pattern::Periodic(dice.choose(&[2, 2, 3, 4, 5, 7])),
-            22 => Pattern::Runs(dice.choose(&[2, 4, 16, 500])),
-            23..=25 => Pattern::Ramp(dice.choose(&[Ramp::Up, Ramp::Down])),
-            26 => Pattern::Ramp(dice.choose(&ramps)),
-            27 => dice.choose(&[Pattern::Palindrome, Pattern::ThueMorse]),
+            15..=19 => Pattern::Pool(rng.choose(&[1, 1, 2, 2, 3, 5, 12])),
+            20 | 21 => Pattern::Periodic(rng.choose(&[2, 2, 3, 4, 5, 7])),
+            22 => Pattern::Runs(rng.choose(&[2, 4, 16, 500])),
+            23..=25 => Pattern::Ramp(rng.choose(&[Ramp::Up, Ramp::Down])),
+            26 => Pattern::Ramp(rng.choose(&ramps)),
+            27 => rng.choose(&[Pattern::Palindrome, Pattern::ThueMorse]),
             _ => Pattern::Echo,
         };
-        let noise = match dice.below(10) {
+        let noise = match rng.below(10) {
             0 => Noise::OneIn(3),
             1 => Noise::OneIn(10),
             2 | 3 => Noise::Once,
@@ -146,14 +146,14 @@ impl Recent {
         self.added += 1;
     }
 
-    fn echo(&self, dice: &mut Dice) -> Option<i128> {
+    fn echo(&self, rng: &mut Rng) -> Option<i128> {
         let known = Some(&self.values[..self.added.min(8)]).filter(|known| !known.is_empty())?;
-        let value = dice.choose(known);
-        Some(match dice.below(10) {
+        let value = rng.choose(known);
+        Some(match rng.below(10) {
             0..=4 => value,
-            5 | 6 => value + dice.choose(&[-1, 1]),
-            7 => value + dice.between(-5, 5),
-            8 => value + dice.choose(known),
+            5 | 6 => value + rng.choose(&[-1, 1]),
+            7 => value + rng.between(-5, 5),
+            8 => value + rng.choose(known),
             _ => -value,
         })
     }
@@ -173,59 +173,64 @@ impl Style {
     #[inline]
     pub fn draw(
         &mut self,
-        dice: &mut Dice,
+        rng: &mut Rng,
         range: (i128, i128),
-        spot: Spot,
+        position: Position,
         recent: &Recent,
     ) -> i128 {
         let noisy = match self.recipe.noise {
             Noise::Never => false,
-            Noise::OneIn(odds) => dice.one_in(odds),
-            Noise::Once => dice.one_in(spot.volume.max(2)),
+            Noise::OneIn(odds) => rng.one_in(odds),
+            Noise::Once => rng.one_in(position.volume.max(2)),
         };
         let window = self.recipe.window.within(range);
-        let value = self.follow_pattern(dice, window, spot, recent);
+        let value = self.follow_pattern(rng, window, position, recent);
         self.drawn += 1;
-        if noisy { Pick::Mixed.draw(dice, range) } else { value.clamp(range.0, range.1) }
+        if noisy { Pick::Mixed.draw(rng, range) } else { value.clamp(range.0, range.1) }
     }
 
     #[inline]
     fn follow_pattern(
         &mut self,
-        dice: &mut Dice,
+        rng: &mut Rng,
         window: (i128, i128),
-        spot: Spot,
+        position: Position,
         recent: &Recent,
     ) -> i128 {
         let pick = self.recipe.pick;
         let slot = match self.recipe.pattern {
-            Pattern::Independent => return pick.draw(dice, window),
-            Pattern::Ramp(ramp) if spot.length > 1 => return ramp.draw(dice, window, spot),
-            Pattern::Ramp(_) => return pick.draw(dice, window),
+            Pattern::Independent => return pick.draw(rng, window),
+            Pattern::Ramp(ramp) if position.length > 1 => return ramp.draw(rng, window, position),
+            Pattern::Ramp(_) => return pick.draw(rng, window),
             Pattern::Echo => {
-                let echo = recent.echo(dice).filter(|echo| (window.0..=window.1).contains(echo));
-                return echo.filter(|_| !dice.one_in(3)).unwrap_or_else(|| pick.draw(dice, window));
+                let echo = recent.echo(rng).filter(|echo| (window.0..=window.1).contains(echo));
+                return echo.filter(|_| !rng.one_in(3)).unwrap_or_else(|| pick.draw(rng, window));
             }
-            Pattern::Pool(size) => dice.index(size),
+            Pattern::Pool(size) => rng.index(size),
             Pattern::Periodic(period) => self.drawn % period,
             Pattern::ThueMorse => {
-                return if spot.index.count_ones().is_multiple_of(2) { window.0 } else { window.1 };
+                return if position.index.count_ones().is_multiple_of(2) {
+                    window.0
+                } else {
+                    window.1
+                };
             }
             Pattern::Runs(length) => {
-                if dice.one_in(length) {
+                if rng.one_in(length) {
                     self.memory.clear();
                 }
                 0
             }
             Pattern::Palindrome => {
-                if spot.index == 0 {
+                if position.index == 0 {
                     self.memory.clear();
                 }
-                spot.index.min(spot.length.saturating_sub(spot.index + 1)) as usize % MEMORY
+                position.index.min(position.length.saturating_sub(position.index + 1)) as usize
+                    % MEMORY
             }
         };
         while self.memory.len() <= slot {
-            self.memory.push(pick.draw(dice, window));
+            self.memory.push(pick.draw(rng, window));
         }
         self.memory[slot]
     }
@@ -252,32 +257,32 @@ impl Window {
 
 impl Pick {
     #[inline]
-    fn draw(self, dice: &mut Dice, (lo, hi): (i128, i128)) -> i128 {
+    fn draw(self, rng: &mut Rng, (lo, hi): (i128, i128)) -> i128 {
         match self {
             _ if lo == hi => lo,
-            Pick::Uniform => dice.between(lo, hi),
-            _ if hi - lo < 3 => dice.between(lo, hi),
-            _ => self.draw_biased(dice, lo, hi),
+            Pick::Uniform => rng.between(lo, hi),
+            _ if hi - lo < 3 => rng.between(lo, hi),
+            _ => self.draw_biased(rng, lo, hi),
         }
     }
 
-    fn draw_biased(self, dice: &mut Dice, lo: i128, hi: i128) -> i128 {
+    fn draw_biased(self, rng: &mut Rng, lo: i128, hi: i128) -> i128 {
         let origin = simplest(lo, hi);
         match self {
-            Pick::Uniform => dice.between(lo, hi),
-            Pick::AnyScale if origin == hi || (origin > lo && dice.one_in(2)) => {
-                origin - dice.any_scale(origin - lo)
+            Pick::Uniform => rng.between(lo, hi),
+            Pick::AnyScale if origin == hi || (origin > lo && rng.one_in(2)) => {
+                origin - rng.any_scale(origin - lo)
             }
-            Pick::AnyScale => origin + dice.any_scale(hi - origin),
-            Pick::Special => special::number(dice, lo, hi),
-            Pick::Ends => dice.choose(&[lo, lo, lo, lo + 1, hi - 1, hi, hi, hi, origin]),
+            Pick::AnyScale => origin + rng.any_scale(hi - origin),
+            Pick::Special => special::number(rng, lo, hi),
+            Pick::Ends => rng.choose(&[lo, lo, lo, lo + 1, hi - 1, hi, hi, hi, origin]),
             Pick::Multiples(share) => {
                 let factor = (1 << ((hi - lo).ilog2() * share / 64)) + i128::from(share % 3);
-                (dice.between(lo, hi) / factor * factor).clamp(lo, hi)
+                (rng.between(lo, hi) / factor * factor).clamp(lo, hi)
             }
             Pick::Mixed => {
                 let ways = [Pick::Uniform, Pick::AnyScale, Pick::Special, Pick::Ends];
-                dice.choose(&ways).draw_biased(dice, lo, hi)
+                rng.choose(&ways).draw_biased(rng, lo, hi)
             }
         }
     }
@@ -285,8 +290,8 @@ impl Pick {
 
 impl Ramp {
     /// Cuts the window into a slice an item, and draws from this item's slice.
-    fn draw(self, dice: &mut Dice, (lo, hi): (i128, i128), spot: Spot) -> i128 {
-        let (index, last) = (spot.index, spot.length - 1);
+    fn draw(self, rng: &mut Rng, (lo, hi): (i128, i128), position: Position) -> i128 {
+        let (index, last) = (position.index, position.length - 1);
         let from_edge = 2 * index.min(last - index);
         let slice = i128::from(match self {
             Ramp::Up => index,
@@ -297,8 +302,8 @@ impl Ramp {
             Ramp::Zigzag => last - index / 2,
             Ramp::Steps => return simplest(lo, hi) + i128::from(index),
         });
-        let edge = |slice: i128| lo + (hi - lo + 1) * slice / i128::from(spot.length);
+        let edge = |slice: i128| lo + (hi - lo + 1) * slice / i128::from(position.length);
         let start = edge(slice);
-        dice.between(start, start.max(edge(slice + 1) - 1))
+        rng.between(start, start.max(edge(slice + 1) - 1))
     }
 }

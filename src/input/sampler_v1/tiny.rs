@@ -8,7 +8,7 @@ use foldhash::HashSet;
 
 use crate::input::drivers::Driver;
 use crate::input::record::{Role, simplest};
-use crate::input::{Ask, Format, Input, Source, fingerprint};
+use crate::input::{Format, Input, Source, ValueRequest, fingerprint};
 
 /// The most items that an input may have and still count as tiny.
 pub(in crate::input) const MAX_ITEMS: u64 = 64;
@@ -94,7 +94,7 @@ struct Description {
 }
 
 impl Description {
-    fn add_count(&mut self, ask: &Ask) {
+    fn add_count(&mut self, ask: &ValueRequest) {
         if ask.lo == ask.hi {
             return;
         }
@@ -109,7 +109,7 @@ impl Description {
     }
 
     /// Notes a request of which only the `tried` simplest values are taken.
-    fn add_value(&mut self, ask: &Ask, tried: u64) {
+    fn add_value(&mut self, ask: &ValueRequest, tried: u64) {
         let is_cut = i128::from(tried) <= ask.hi - ask.lo;
         if ask.role != Role::Number || ask.is_encoded {
             self.values_differ |= is_cut;
@@ -173,7 +173,7 @@ impl Odometer {
         self.digits[self.used - 1].0.min(bound - 1)
     }
 
-    pub fn value(&mut self, ask: &Ask) -> i128 {
+    pub fn value(&mut self, ask: &ValueRequest) -> i128 {
         let all = u64::try_from(ask.hi - ask.lo + 1).unwrap_or(u64::MAX);
         if ask.role == Role::Count {
             self.cut_counts |= all > self.growth_left + 1;

@@ -143,7 +143,7 @@ pub(super) struct Field {
     pub path: Vec<BlockId>,
     pub axes: Vec<Axis>,
     pub is_count: bool,
-    /// See [`Ask::divides`](crate::input::Ask::divides).
+    /// See [`ValueRequest::divides`](crate::input::ValueRequest::divides).
     pub divides: bool,
     /// Earlier counts that it is multiplied with.
     pub beside: Vec<Slot>,

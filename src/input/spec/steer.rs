@@ -84,7 +84,7 @@ impl Steering<'_> {
                 // Below the upper bounds, draws average half their allowance.
                 let generous =
                     if sampler.size() == Size::Max { spare } else { spare.checked_mul(2)? };
-                let rounding = sampler.dice.between(0, to_come.into());
+                let rounding = sampler.rng.between(0, to_come.into());
                 Some(all.min(each.0 + generous.checked_add(rounding)? / (i128::from(to_come) + 1)))
             }
             _ => Some(all),

@@ -6,7 +6,7 @@
 
 use super::{Board, MAX_SIDE, Shape};
 use crate::input::Size;
-use crate::input::sampler_v1::{Dice, Sampler};
+use crate::input::sampler_v1::{Rng, Sampler};
 use crate::problems::push_line;
 
 /// Boards with more cells than this are scrambled all over.
@@ -37,10 +37,10 @@ impl Walk {
         moves
     }
 
-    fn wander(&mut self, dice: &mut Dice, moves: usize) {
+    fn wander(&mut self, rng: &mut Rng, moves: usize) {
         let mut made = 0;
         while made < moves {
-            made += self.go_to((dice.index(self.board.rows), dice.index(self.board.cols))).max(1);
+            made += self.go_to((rng.index(self.board.rows), rng.index(self.board.cols))).max(1);
         }
     }
 }
@@ -48,7 +48,7 @@ impl Walk {
 /// The one large scrambled board of this shape with its blank in this cell.
 fn scrambled(rows: usize, cols: usize, blank: usize) -> Board {
     let mut walk = Walk::from_goal(rows, cols);
-    walk.wander(&mut Dice::new(blank as u64, 0, (rows * MAX_SIDE + cols) as u64), 3 * rows * cols);
+    walk.wander(&mut Rng::new(blank as u64, 0, (rows * MAX_SIDE + cols) as u64), 3 * rows * cols);
     walk.go_to((blank / cols, blank % cols));
     walk.board
 }
@@ -69,8 +69,8 @@ pub(super) fn known_answer(board: &Board) -> Option<bool> {
 pub(super) fn propose(sampler: &mut Sampler, shape: Shape, side: usize) -> Option<Vec<u8>> {
     let is_wanted = match (shape, sampler.size()) {
         (Shape::Any, Size::Max) => !matches!(sampler.index % 8, 2 | 7),
-        (Shape::Any, Size::Large | Size::Huge) => !sampler.dice.one_in(12),
-        _ => sampler.dice.one_in(4),
+        (Shape::Any, Size::Large | Size::Huge) => !sampler.rng.one_in(12),
+        _ => sampler.rng.one_in(4),
     };
     if !is_wanted {
         return None;
@@ -81,16 +81,16 @@ pub(super) fn propose(sampler: &mut Sampler, shape: Shape, side: usize) -> Optio
         cols = sampler.side(side, rows);
         push_line(&mut text, [rows as u32, cols as u32]);
     }
-    let (dice, cells) = (&mut sampler.dice, rows * cols);
+    let (rng, cells) = (&mut sampler.rng, rows * cols);
     let mut board = if cells > LARGE {
-        scrambled(rows, cols, dice.index(cells))
+        scrambled(rows, cols, rng.index(cells))
     } else {
-        let (mut walk, moves) = (Walk::from_goal(rows, cols), dice.any_scale(2 * cells as i128));
-        walk.wander(dice, moves as usize);
+        let (mut walk, moves) = (Walk::from_goal(rows, cols), rng.any_scale(2 * cells as i128));
+        walk.wander(rng, moves as usize);
         walk.board
     };
-    let (a, b) = (dice.index(cells), dice.index(cells));
-    if dice.one_in(2) && board.tiles[a] != 0 && board.tiles[b] != 0 {
+    let (a, b) = (rng.index(cells), rng.index(cells));
+    if rng.one_in(2) && board.tiles[a] != 0 && board.tiles[b] != 0 {
         board.tiles.swap(a, b);
     }
     board.tiles.chunks(cols).for_each(|row| push_line(&mut text, row.iter().copied()));

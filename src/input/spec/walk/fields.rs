@@ -10,7 +10,7 @@ use crate::input::spec::expr::{Expr, Interval, Slot};
 use crate::input::spec::plan::{Domain, Item};
 use crate::input::spec::steer::Steering;
 use crate::input::spec::{INTEGERS, REALS};
-use crate::input::{Ask, Source};
+use crate::input::{Source, ValueRequest};
 
 /// How often a value is redrawn for its filters before the rule itself rejects the item.
 const REDRAWS: u32 = 12;
@@ -57,7 +57,7 @@ impl<'p> Walk<'p> {
 
     /// The request for a field's next value, before any steering.
     #[inline]
-    fn request(&self, slot: Slot, source: &mut Source<'_>) -> Walked<Ask<'p>> {
+    fn request(&self, slot: Slot, source: &mut Source<'_>) -> Walked<ValueRequest<'p>> {
         let field = &self.plan.fields[slot];
         let (role, (lo, hi)) = match &field.domain {
             Domain::Integer { lo, hi } => (Role::Number, self.range((lo, hi), INTEGERS, source)?),
@@ -78,7 +78,7 @@ impl<'p> Walk<'p> {
             }
         };
         let size = |&other: &Slot| u64::try_from(self.values.latest[other]).unwrap_or(1).max(1);
-        Ok(Ask {
+        Ok(ValueRequest {
             name: &field.name,
             site: field.site,
             role: if field.is_count { Role::Count } else { role },
@@ -95,7 +95,7 @@ impl<'p> Walk<'p> {
     fn filtered(&mut self, slot: Slot, source: &mut Source<'_>) -> Walked {
         let (ask, filters) = (self.request(slot, source)?, &self.plan.fields[slot].filters);
         let Some(calm) =
-            source.sampler().filter(|_| !filters.is_empty()).map(|sampler| sampler.shaken)
+            source.sampler().filter(|_| !filters.is_empty()).map(|sampler| sampler.retry_level)
         else {
             self.value(slot, ask, None, source)?;
             return self.settle(slot, source);
@@ -108,16 +108,16 @@ impl<'p> Walk<'p> {
             }
             source.rewind(mark);
             self.digest = digest;
-            source.sampler().into_iter().for_each(|sampler| sampler.shaken = calm + redraw);
+            source.sampler().into_iter().for_each(|sampler| sampler.retry_level = calm + redraw);
         }
-        source.sampler().into_iter().for_each(|sampler| sampler.shaken = calm);
+        source.sampler().into_iter().for_each(|sampler| sampler.retry_level = calm);
         self.settle(slot, source)
     }
 
     fn steer(
         &mut self,
         slot: Slot,
-        ask: &mut Ask,
+        ask: &mut ValueRequest,
         value_of: impl Fn(i128) -> i128,
         source: &mut Source<'_>,
     ) {
@@ -137,7 +137,7 @@ impl<'p> Walk<'p> {
     fn value(
         &mut self,
         slot: Slot,
-        mut ask: Ask,
+        mut ask: ValueRequest,
         planned: Option<i128>,
         source: &mut Source<'_>,
     ) -> Walked {
@@ -175,7 +175,7 @@ impl<'p> Walk<'p> {
     #[inline]
     fn number(
         &mut self,
-        ask: &Ask,
+        ask: &ValueRequest,
         notation: &impl Notation,
         planned: Option<i128>,
         source: &mut Source<'_>,

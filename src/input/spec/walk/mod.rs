@@ -11,7 +11,7 @@ use super::expr::{Expr, Values};
 use super::plan::{Axis, BlockId, Plan, Step, Times};
 use crate::input::notation::Words;
 use crate::input::record::{ListKind, Role};
-use crate::input::{Ask, Invalid, Source};
+use crate::input::{Invalid, Source, ValueRequest};
 
 type Walked<T = ()> = Result<T, Invalid>;
 
@@ -68,7 +68,7 @@ impl Walk<'_> {
                 self.loops.push((0, count as u64));
                 source.edges(*rules, vertices, count, |source, edge| {
                     self.absorb(edge);
-                    self.enter(source.spot.index);
+                    self.enter(source.position.index);
                     self.line(rest, source)
                 })?;
                 self.loops.pop();
@@ -130,23 +130,23 @@ impl Walk<'_> {
         source: &mut Source<'_>,
         mut item: impl FnMut(&mut Self, &mut Source<'_>) -> Walked,
     ) -> Walked {
-        let Some(calm) = source.sampler().map(|sampler| sampler.shaken) else {
+        let Some(calm) = source.sampler().map(|sampler| sampler.retry_level) else {
             return item(self, source);
         };
         let (mark, totals, loops) = (source.mark(), self.values.totals.clone(), self.loops.len());
         let digest = self.digest;
         let mut result = item(self, source);
-        let mut shaken = calm;
+        let mut retry_level = calm;
         while result.is_err() && *retries > 0 && source.rewind(mark) {
             *retries -= 1;
-            shaken += 1;
+            retry_level += 1;
             self.values.totals.clone_from(&totals);
             self.loops.truncate(loops);
             self.digest = digest;
-            source.sampler().into_iter().for_each(|sampler| sampler.shaken = shaken);
+            source.sampler().into_iter().for_each(|sampler| sampler.retry_level = retry_level);
             result = item(self, source);
         }
-        source.sampler().into_iter().for_each(|sampler| sampler.shaken = calm);
+        source.sampler().into_iter().for_each(|sampler| sampler.retry_level = calm);
         *retries += RETRIES_PER_ITEM;
         result
     }
@@ -208,7 +208,7 @@ impl Walk<'_> {
     ) -> Walked {
         let (lo, hi) = (self.length(lo, source)?, self.length(hi, source)?);
         let planned =
-            source.free_length(&Ask::new("items", Role::Count, lo as i128, hi as i128))?;
+            source.free_length(&ValueRequest::new("items", Role::Count, lo as i128, hi as i128))?;
         let outer = source.open(ListKind::Free, planned.unwrap_or(0))?;
         self.loops.push((0, planned.unwrap_or(0) as u64));
         let mut done = 0;
@@ -240,7 +240,7 @@ impl Walk<'_> {
     }
 
     fn choose(&mut self, name: &str, branches: &[BlockId], source: &mut Source<'_>) -> Walked {
-        let ask = Ask::new(name, Role::Choice, 0, branches.len() as i128 - 1);
+        let ask = ValueRequest::new(name, Role::Choice, 0, branches.len() as i128 - 1);
         let take = |walk: &mut Self, source: &mut Source<'_>, branch: Option<usize>| {
             source.group(|source| {
                 let branch = branch.unwrap_or_else(|| source.decide(&ask) as usize);

@@ -2,11 +2,11 @@
 //! or another crate's sampling, so a seed means the same everywhere and for ever.
 
 use rand_chacha::ChaCha8Rng;
-use rand_chacha::rand_core::{Rng, SeedableRng};
+use rand_chacha::rand_core::{Rng as _, SeedableRng};
 
-pub(crate) struct Dice(ChaCha8Rng);
+pub(crate) struct Rng(ChaCha8Rng);
 
-impl Dice {
+impl Rng {
     /// The seed and the class make the key; each case of the class has a stream of its own.
     #[inline]
     pub fn new(seed: u64, class: u8, index: u64) -> Self {
