@@ -17,6 +17,7 @@ lint: ## rustfmt, clippy, rustdoc, ruff and mypy
 	cargo fmt --manifest-path fuzz/Cargo.toml --check
 	cargo clippy --workspace --all-targets -- -D warnings
 	cargo clippy --no-default-features -- -D warnings
+	cargo clippy --lib -- --cfg portable_os -D warnings
 	cargo clippy --manifest-path fuzz/Cargo.toml -- -D warnings
 	RUSTDOCFLAGS='-D warnings' cargo doc --workspace --no-deps --no-default-features
 	ruff check .

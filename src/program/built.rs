@@ -1,22 +1,31 @@
 //! A built program, shared by every thread that runs it.
+//!
+//! It holds the plain build, makes the other builds when they are first needed, and keeps the plan
+//! for running cases. To *step down* is to change that plan to a slower executor, for good.
 
 use std::fmt;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
+use std::time::Duration;
 
-use super::audit::Schedule;
-use super::build::{BuildOptions, Flavor, Recipe, ServerBuild};
-use super::diagnose::summarize;
+use super::audit_schedule::AuditSchedule;
+use super::build::{BuildRecipe, PlainBuild, ServerBuild};
+use super::bytes::keep_last;
 use super::error::ProgramError;
-use super::fast;
 use super::file_names::InputNames;
-use super::fresh::{Launch, Process};
+use super::flavor::Flavor;
+use super::fresh::{FreshProcess, Streams};
+use super::launch::Launch;
 use super::note::{Note, SearchBuildProblem, StepDownReason};
-use super::run::{Limits, Request, Run, keep_last};
-use super::scores::Scores;
-use super::scratch::{Scratch, check_interrupt, lock};
-pub(super) use super::tier::Tier;
-use super::workspace::Observed;
+use super::plan::RunPlan;
+use super::run::{Limits, Request, Run};
+use super::scores::{ExecutorScores, ForkFit, SnapshotFit, SnapshotTally};
+use super::scratch::Scratch;
+use super::tier::Tier;
+use super::workspace::ObservedRun;
+use super::{fast, sanitizer_report};
+use crate::interrupt;
+use crate::sync::lock;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ProgramRole {
@@ -31,84 +40,93 @@ pub enum ProgramRole {
 pub enum Build {
     /// As a judge builds and runs it. Verdicts come from this one.
     Plain,
-    /// With uninitialised memory filled; or with the sanitizers, whose diagnostic is an abnormal
-    /// ending and the run's hint, and under which limits are relaxed.
+    /// The one that `run_batch` uses. For a C or C++ solution its uninitialised memory is filled,
+    /// or it has the sanitizers. Their diagnostic is then an abnormal ending and the run's hint.
     Search,
 }
 
-pub struct Program {
-    /// Unlike an address, never reused.
-    pub(super) id: u64,
-    pub(super) plain: Launch,
-    pub(super) role: ProgramRole,
-    pub(super) scratch: Arc<Scratch>,
-    pub(super) audits: Mutex<Schedule>,
-    pub(super) scores: Mutex<Scores>,
-    recipe: Recipe,
-    forced_tier: Option<Tier>,
-    /// By flavor. Built on first need; `None` if that failed.
-    launches: [OnceLock<Option<Launch>>; 3],
-    servers: [OnceLock<Option<ServerBuild>>; 3],
-    plan: Mutex<Plan>,
-    /// The plan's version, which is checked for every case without a lock.
-    version: AtomicU64,
-    notes: Mutex<Vec<Note>>,
+#[derive(Clone, Copy, Debug, Default)]
+pub struct BuildOptions {
+    /// Run Python with PyPy.
+    pub pypy: bool,
+    /// Search with the sanitizers.
+    pub sanitize: bool,
+    /// Use this executor, if the program can have it, even where another is faster.
+    pub executor: Option<Tier>,
 }
 
-/// How a search runs the program, given what has been learned of it so far.
-#[derive(Clone)]
-pub(super) struct Plan {
-    pub tier: Tier,
-    pub flavor: Flavor,
-    pub input_names: Arc<InputNames>,
-    pub version: u64,
+pub struct Program {
+    /// Identifies its servers in the pool. Unlike an address, it is never reused.
+    pub(super) id: u64,
+    pub(super) role: ProgramRole,
+    pub(super) plain: Launch,
+    pub(super) scratch: Arc<Scratch>,
+    pub(super) audit_schedule: Mutex<AuditSchedule>,
+    recipe: BuildRecipe,
+    /// The executor that the user chose, if any.
+    chosen_tier: Option<Tier>,
+    /// These two are indexed by flavor. Each is built on first need, and is `None` if that failed.
+    executables: [OnceLock<Option<Launch>>; Flavor::COUNT],
+    servers: [OnceLock<Option<ServerBuild>>; Flavor::COUNT],
+    plan: Mutex<RunPlan>,
+    /// A copy of the plan's version, which is checked for every case without a lock.
+    plan_version: AtomicU64,
+    scores: Mutex<ExecutorScores>,
+    notes: Mutex<Vec<Note>>,
 }
 
 impl Program {
     pub(super) fn new(
-        (plain, recipe): (Launch, Recipe),
-        input_names: InputNames,
+        build: PlainBuild,
         role: ProgramRole,
         options: BuildOptions,
         scratch: Arc<Scratch>,
     ) -> Program {
-        static COUNT: AtomicU64 = AtomicU64::new(0);
-        let flavor = match (&recipe, role) {
-            (Recipe::Native(_), ProgramRole::Solution) if options.sanitize => Flavor::Sanitized,
-            (Recipe::Native(_), ProgramRole::Solution) => Flavor::Filled,
+        static NEXT_ID: AtomicU64 = AtomicU64::new(0);
+        let flavor = match (&build.recipe, role) {
+            (BuildRecipe::CFamily(_), ProgramRole::Solution) if options.sanitize => {
+                Flavor::Sanitized
+            }
+            (BuildRecipe::CFamily(_), ProgramRole::Solution) => Flavor::Filled,
             _ => Flavor::Plain,
         };
-        let (best, tier) = (recipe.best_tier(flavor), options.executor.unwrap_or(Tier::Snapshot));
+        let input_names = match role {
+            ProgramRole::Tool => InputNames::default(),
+            _ => InputNames::scan(&build.text),
+        };
+        let best_tier = build.recipe.best_tier(flavor);
+        let tier = options.executor.unwrap_or(best_tier);
+        let plan = RunPlan { tier, flavor, input_names: Arc::new(input_names), version: 0 };
         let program = Program {
-            id: COUNT.fetch_add(1, Ordering::Relaxed),
-            plain,
+            id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
             role,
+            plain: build.launch,
             scratch,
-            audits: Mutex::default(),
-            scores: Mutex::default(),
-            recipe,
-            forced_tier: options.executor,
-            launches: Default::default(),
+            audit_schedule: Mutex::default(),
+            recipe: build.recipe,
+            chosen_tier: options.executor,
+            executables: Default::default(),
             servers: Default::default(),
-            plan: Mutex::new(Plan { tier, flavor, input_names: input_names.into(), version: 0 }),
-            version: AtomicU64::new(0),
+            plan: Mutex::new(plan),
+            plan_version: AtomicU64::new(0),
+            scores: Mutex::default(),
             notes: Mutex::default(),
         };
-        program.settle_for(best, StepDownReason::NothingFaster);
+        program.step_down_as_unsupported(best_tier, StepDownReason::NothingFaster);
         program
     }
 
     /// Whether it is a C or C++ solution, whose search build differs from its plain build.
     pub fn has_search_build(&self) -> bool {
-        self.role == ProgramRole::Solution && matches!(self.recipe, Recipe::Native(_))
+        self.role == ProgramRole::Solution && matches!(self.recipe, BuildRecipe::CFamily(_))
     }
 
     /// Whether it was built from C, C++ or Rust sources, and so starts in about a millisecond.
     pub fn starts_quickly(&self) -> bool {
-        matches!(self.recipe, Recipe::Native(_) | Recipe::Rust(_))
+        matches!(self.recipe, BuildRecipe::CFamily(_) | BuildRecipe::Rust(_))
     }
 
-    /// The tier that its runs now start on.
+    /// The executor that its runs now start on.
     pub fn tier(&self) -> Tier {
         lock(&self.plan).tier
     }
@@ -120,7 +138,7 @@ impl Program {
 
     /// Sends every later run to a fresh process.
     pub fn step_down(&self, reason: StepDownReason) {
-        self.step_down_to(Tier::Fresh, reason);
+        self.step_down_after_fault(Tier::Fresh, reason);
     }
 
     /// Makes the search build now, rather than within the first `run_batch`.
@@ -129,166 +147,205 @@ impl Program {
     }
 
     /// Steps down because something went wrong, which the user should know.
-    pub(super) fn step_down_to(&self, tier: Tier, reason: StepDownReason) {
-        if let Some(former) = self.lower(tier) {
-            self.note(Note::SteppedDown { from: former, to: tier, reason });
+    pub(super) fn step_down_after_fault(&self, to: Tier, reason: StepDownReason) {
+        if let Some(from) = self.lower_tier(to) {
+            self.add_note(Note::SteppedDown { from, to, reason });
         }
     }
 
-    /// Steps down for an ordinary reason, which matters only if the user chose the tier.
-    pub(super) fn settle_for(&self, tier: Tier, reason: StepDownReason) {
-        if let Some(former) = self.lower(tier).filter(|&former| self.forced_tier == Some(former)) {
-            self.note(Note::ExecutorUnavailable { chosen: former, used: tier, reason });
+    /// Steps down because the program cannot have its executor. That is ordinary, so the user is
+    /// told only if they chose that executor.
+    pub(super) fn step_down_as_unsupported(&self, to: Tier, reason: StepDownReason) {
+        if let Some(from) = self.lower_tier(to)
+            && self.chosen_tier == Some(from)
+        {
+            self.add_note(Note::ExecutorUnavailable { chosen: from, used: to, reason });
         }
     }
 
-    /// Steps down for speed, unless the user chose the tier.
-    pub(super) fn prefer(&self, tier: Tier) {
-        if self.forced_tier != Some(self.tier()) {
-            self.lower(tier);
+    /// Steps down because that is faster for this program, unless the user chose the executor.
+    fn step_down_for_speed(&self, to: Tier) {
+        if self.chosen_tier != Some(self.tier()) {
+            self.lower_tier(to);
         }
     }
 
-    /// Has the search use the plain build from now on.
-    pub(super) fn search_plainly(&self, why: SearchBuildProblem) {
-        let change = |plan: &mut Plan| std::mem::replace(&mut plan.flavor, Flavor::Plain);
-        match self.revise(change) {
-            Flavor::Plain => {}
-            Flavor::Filled => self.note(Note::MemoryNotFilled(why)),
-            Flavor::Sanitized => self.note(Note::SanitizersNotUsed(why)),
+    /// Returns the former executor, or `None` if that was no faster and so nothing changed.
+    fn lower_tier(&self, to: Tier) -> Option<Tier> {
+        self.change_plan(|plan| (plan.tier < to).then(|| std::mem::replace(&mut plan.tier, to)))
+    }
+
+    /// Takes in how some snapshot runs went, and steps down if the snapshot does not pay.
+    pub(super) fn score_snapshot(&self, tally: SnapshotTally) {
+        let fit = lock(&self.scores).add_snapshot_runs(tally);
+        match fit {
+            SnapshotFit::Good => {}
+            SnapshotFit::DeclinesEveryCase => {
+                self.step_down_as_unsupported(Tier::Fork, StepDownReason::SnapshotDeclinesCases);
+            }
+            SnapshotFit::SlowerThanFork => self.step_down_for_speed(Tier::Fork),
         }
     }
 
-    pub(super) fn flavor(&self) -> Flavor {
+    /// Takes in one case's CPU time on two executors, and steps down if forks do not pay.
+    pub(super) fn score_fork(&self, forked: Duration, fresh: Duration) {
+        let fit = lock(&self.scores).add_fork_run(forked, fresh);
+        if fit == ForkFit::SlowerThanFresh {
+            self.step_down_for_speed(Tier::Fresh);
+        }
+    }
+
+    #[cfg(all(test, target_os = "linux"))]
+    pub(super) fn completed_snapshots(&self) -> u64 {
+        lock(&self.scores).completed_snapshots()
+    }
+
+    pub(super) fn search_flavor(&self) -> Flavor {
         lock(&self.plan).flavor
     }
 
-    /// The current plan. Makes the build that it needs, and gives up on one that cannot be made.
-    pub(super) fn plan(&self) -> Plan {
+    /// Makes the plain build the search build from now on.
+    pub(super) fn search_with_plain_build(&self, why: SearchBuildProblem) {
+        let former = self.change_plan(|plan| std::mem::replace(&mut plan.flavor, Flavor::Plain));
+        match former {
+            Flavor::Plain => {}
+            Flavor::Filled => self.add_note(Note::MemoryNotFilled(why)),
+            Flavor::Sanitized => self.add_note(Note::SanitizersNotUsed(why)),
+        }
+    }
+
+    /// The current plan, with the build that it needs made. Each turn of the loop that finds a
+    /// build impossible moves the plan towards the plain build in a fresh process, which exists.
+    pub(super) fn plan(&self) -> RunPlan {
         loop {
             let plan = lock(&self.plan).clone();
-            let server = (plan.tier != Tier::Fresh).then(|| self.server(plan.flavor)).flatten();
-            match server {
-                Some(server) if plan.tier == Tier::Snapshot && !server.has_snapshot => {
-                    self.settle_for(Tier::Fork, StepDownReason::NoStaticLink);
+            if plan.tier != Tier::Fresh
+                && let Some(server) = self.server(plan.flavor)
+            {
+                if plan.tier == Tier::Fork || server.has_snapshot() {
+                    return plan;
                 }
-                Some(_) => return plan,
-                // Failing to make this build changes the plan's flavor.
-                None if self.launch(plan.flavor).is_none() => {}
-                None if plan.tier == Tier::Fresh => return plan,
-                None => self.settle_for(Tier::Fresh, StepDownReason::NoRuntimeLink),
+                self.step_down_as_unsupported(Tier::Fork, StepDownReason::NoStaticLink);
+            } else if self.executable(plan.flavor).is_none() {
+                // The failure has changed the plan to the plain build, which may have a server.
+                continue;
+            } else if plan.tier == Tier::Fresh {
+                return plan;
+            } else {
+                self.step_down_as_unsupported(Tier::Fresh, StepDownReason::NoRuntimeLink);
             }
         }
     }
 
-    pub(super) fn is_current(&self, plan: &Plan) -> bool {
-        self.version.load(Ordering::Relaxed) == plan.version
+    pub(super) fn is_current(&self, plan: &RunPlan) -> bool {
+        self.plan_version.load(Ordering::Relaxed) == plan.version
     }
 
-    /// Returns the former tier, if it was a faster one.
-    fn lower(&self, tier: Tier) -> Option<Tier> {
-        let former = self.revise(|plan| {
-            let lower = plan.tier.max(tier);
-            std::mem::replace(&mut plan.tier, lower)
-        });
-        (former < tier).then_some(former)
-    }
-
-    fn revise<T>(&self, change: impl FnOnce(&mut Plan) -> T) -> T {
+    fn change_plan<T>(&self, change: impl FnOnce(&mut RunPlan) -> T) -> T {
         let mut plan = lock(&self.plan);
-        plan.version = self.version.fetch_add(1, Ordering::Relaxed) + 1;
+        plan.version += 1;
+        self.plan_version.store(plan.version, Ordering::Relaxed);
         change(&mut plan)
     }
 
-    fn note(&self, note: Note) {
+    fn add_note(&self, note: Note) {
         // After an interrupt everything fails, which says nothing about the program.
-        if check_interrupt().is_ok() {
+        if !interrupt::is_requested() {
             lock(&self.notes).push(note);
         }
     }
 
     /// Runs one flavor in a fresh process; the plain one if that flavor cannot be built.
-    pub(super) fn run(
+    pub(super) fn run_fresh(
         &self,
         flavor: Flavor,
         request: &Request,
         limits: Limits,
-    ) -> Result<Observed, ProgramError> {
-        let (flavor, launch) = match self.launch(flavor) {
-            Some(launch) => (flavor, launch),
-            None => (Flavor::Plain, &self.plain),
+    ) -> Result<ObservedRun, ProgramError> {
+        let Some(launch) = self.executable(flavor) else {
+            return self.run_fresh(Flavor::Plain, request, limits);
         };
+        let limits = flavor.limits(limits);
         loop {
             let names = lock(&self.plan).input_names.clone();
-            let given = (request, &*names);
+            let streams = Streams::Workspace;
             let process =
-                Process::start(&self.scratch, launch, given, flavor.limits(limits), |_| ());
-            let mut observed = process?.complete()?;
-            if !self.learn_input_names(&names, &observed) {
-                self.polish(flavor, &mut observed.run);
+                FreshProcess::start(&self.scratch, launch, request, &names, limits, streams)?;
+            let mut observed = process.run_to_end()?;
+            let must_repeat = self.learn_input_names(&names, &observed);
+            if !must_repeat {
+                self.diagnose_and_trim_stderr(flavor, &mut observed.run);
                 return Ok(observed);
             }
         }
     }
 
-    /// Says whether a run with the names `offered` lacked one, and so must be repeated.
-    pub(super) fn learn_input_names(&self, offered: &InputNames, observed: &Observed) -> bool {
-        let Observed { run, written, .. } = observed;
-        let failed = !run.ending.is_success();
-        if self.role == ProgramRole::Tool || (!failed && written.is_empty()) {
+    /// Learns from a run which input files the program looks for. Says whether the run, which was
+    /// given the names `offered`, missed one and so must be repeated.
+    pub(super) fn learn_input_names(&self, offered: &InputNames, observed: &ObservedRun) -> bool {
+        let ObservedRun { run, written_files, .. } = observed;
+        let has_failed = !run.ending.is_success();
+        if self.role == ProgramRole::Tool || (!has_failed && written_files.is_empty()) {
             return false;
         }
         // A file beside a printed answer is only a log.
-        let written = if run.stdout.is_empty() { written.as_slice() } else { &[] };
-        let error = if failed { run.stderr.as_slice() } else { &[] };
-        if offered.clone().learn(written, error) {
-            self.revise(|plan| Arc::make_mut(&mut plan.input_names).learn(written, error));
+        let written_files = if run.stdout.is_empty() { written_files.as_slice() } else { &[] };
+        let error = if has_failed { run.stderr.as_slice() } else { &[] };
+        // This is tried on a copy first, as a change of plan makes every thread resend its batch.
+        if offered.clone().learn(written_files, error) {
+            self.change_plan(|plan| {
+                Arc::make_mut(&mut plan.input_names).learn(written_files, error);
+            });
         }
+        // Another thread may have learned a name too.
         *lock(&self.plan).input_names != *offered
     }
 
-    /// Reads a sanitizer's report, then cuts stderr down to size.
-    pub(super) fn polish(&self, flavor: Flavor, run: &mut Run) {
-        if flavor == Flavor::Sanitized && !run.ending.is_success() && !run.ending.is_limit() {
-            run.hint = summarize(&run.stderr, self.recipe.source_names());
+    /// Turns a sanitizer's report into the run's hint, then cuts stderr to what callers get.
+    pub(super) fn diagnose_and_trim_stderr(&self, flavor: Flavor, run: &mut Run) {
+        if flavor == Flavor::Sanitized && run.ending.is_crash() {
+            run.hint = sanitizer_report::summarize(&run.stderr, self.recipe.source_names());
         }
         keep_last(&mut run.stderr, Run::STDERR_BYTES);
     }
 
-    pub(super) fn launch(&self, flavor: Flavor) -> Option<&Launch> {
-        let Recipe::Native(native) = &self.recipe else {
-            return (flavor == Flavor::Plain).then_some(&self.plain);
+    /// The build of this flavor for a fresh process, if it can be made.
+    pub(super) fn executable(&self, flavor: Flavor) -> Option<&Launch> {
+        if flavor == Flavor::Plain {
+            return Some(&self.plain);
+        }
+        let BuildRecipe::CFamily(program) = &self.recipe else { return None };
+        let build = || {
+            program.executable(flavor).inspect_err(|error| self.build_failed(flavor, error)).ok()
         };
-        let build = || match flavor {
-            Flavor::Plain => Some(self.plain.clone()),
-            _ => native.executable(flavor).inspect_err(|error| self.do_without(flavor, error)).ok(),
-        };
-        self.launches[flavor as usize].get_or_init(build).as_ref()
+        self.executables[flavor as usize].get_or_init(build).as_ref()
     }
 
-    fn do_without(&self, flavor: Flavor, error: &ProgramError) {
-        if flavor == self.flavor() {
-            self.search_plainly(SearchBuildProblem::BuildFailed(error.gist()));
+    fn build_failed(&self, flavor: Flavor, error: &ProgramError) {
+        let problem = SearchBuildProblem::BuildFailed(error.summary());
+        if flavor == self.search_flavor() {
+            self.search_with_plain_build(problem);
         } else if flavor == Flavor::Sanitized {
-            self.note(Note::SanitizersNotUsed(SearchBuildProblem::BuildFailed(error.gist())));
+            self.add_note(Note::SanitizersNotUsed(problem));
         }
     }
 
+    /// The build of this flavor that has a server in it, if it can be made.
     pub(super) fn server(&self, flavor: Flavor) -> Option<&ServerBuild> {
         match &self.recipe {
-            Recipe::Native(native) => {
-                self.servers[flavor as usize].get_or_init(|| native.server(flavor).ok()).as_ref()
+            BuildRecipe::CFamily(program) => {
+                self.servers[flavor as usize].get_or_init(|| program.server(flavor).ok()).as_ref()
             }
-            Recipe::Served(server) => Some(server),
-            Recipe::Rust(server) => server.as_ref(),
-            Recipe::PlainOnly => None,
+            BuildRecipe::Python(server) => Some(server),
+            BuildRecipe::Rust(server) => server.as_ref(),
+            BuildRecipe::PlainOnly => None,
         }
     }
 }
 
 impl Drop for Program {
     fn drop(&mut self) {
-        fast::stop_servers(self.id);
+        fast::stop_idle_servers(self.id);
     }
 }
 

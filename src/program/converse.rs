@@ -9,17 +9,20 @@ use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use super::built::Program;
-use super::error::{Context, ProgramError};
+use super::bytes::keep_last;
+use super::error::{IoContext, ProgramError, check_interrupt};
 use super::file_names::InputNames;
-use super::fresh::Process;
-use super::run::{Ending, Limits, Request, Run, keep_last};
-use super::scratch::{check_interrupt, lock};
-use super::watch::Breach;
+use super::fresh::{FreshProcess, Streams};
+use super::run::{Ending, Limits, Request, Run};
+use super::watch::StopReason;
+use crate::sync::lock;
 
 /// The dialogue is kept up to this many bytes, and so is each party's `stdout`.
-const DIALOGUE_BYTES: usize = 64 << 10;
-/// The CPU time that a solution has left once the interactor has objected.
-const LAST_WORDS: Duration = Duration::from_millis(100);
+const DIALOGUE_BYTES: u64 = 64 << 10;
+/// The CPU time that a solution has left once the interactor has rejected it.
+const CPU_AFTER_REJECTION: Duration = Duration::from_millis(100);
+/// How long one party is waited for before the other is looked at.
+const POLL_INTERVAL: Duration = Duration::from_millis(1);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Party {
@@ -31,42 +34,11 @@ pub enum Party {
 pub struct Conversation {
     pub solution: Run,
     pub interactor: Run,
-    /// Who first exited, closed its output or passed a limit. In a stall it is the party that was
+    /// Who first exited, closed its output or exceeded a limit. In a stall it is the party that was
     /// being waited for, which ends with `TimeLimit`; if each waits for the other, the solution.
     pub first_to_end: Party,
-    /// The start of what was said, a turn an entry.
+    /// The start of what was printed, with one entry for each turn.
     pub dialogue: Vec<(Party, Vec<u8>)>,
-}
-
-#[derive(Default)]
-struct Record {
-    dialogue: Vec<(Party, Vec<u8>)>,
-    printed: [u64; 2],
-    first_to_end: Option<Party>,
-}
-
-impl Record {
-    fn hear(&mut self, party: Party, bytes: &[u8]) {
-        let room = (DIALOGUE_BYTES as u64).saturating_sub(self.printed.iter().sum());
-        self.printed[party as usize] += bytes.len() as u64;
-        let kept = &bytes[..bytes.len().min(room as usize)];
-        match self.dialogue.last_mut() {
-            _ if kept.is_empty() => {}
-            Some((last, turn)) if *last == party => turn.extend_from_slice(kept),
-            _ => self.dialogue.push((party, kept.to_vec())),
-        }
-    }
-
-    fn said_by(&self, party: Party) -> Vec<u8> {
-        let turns = self.dialogue.iter().filter(|(speaker, _)| *speaker == party);
-        turns.flat_map(|(_, turn)| turn).copied().collect()
-    }
-}
-
-struct Side<'a> {
-    party: Party,
-    process: Process<'a>,
-    run: Option<Run>,
 }
 
 /// Runs both plain builds in fresh processes. `limits` are the solution's; the interactor gets
@@ -79,148 +51,235 @@ pub fn converse(
     limits: Limits,
     accepting_code: i32,
 ) -> Result<Conversation, ProgramError> {
-    let (no_request, no_names) = (Request::default(), InputNames::default());
-    let start = |party, program: &Program, request, limits| {
-        let (stdin, to) = io::pipe().to("make a pipe")?;
-        let (from, stdout) = io::pipe().to("make a pipe")?;
-        let given = (request, &no_names);
-        let process = Process::start(&program.scratch, &program.plain, given, limits, |command| {
-            command.stdin(stdin).stdout(stdout);
-        })?;
-        Ok::<_, ProgramError>((Side { party, process, run: None }, to, from))
-    };
-    let generous =
+    let no_request = Request::default();
+    let no_names = InputNames::default();
+    let interactor_limits =
         Limits { output: limits.output.max(Limits::default().output), ..limits.relaxed() };
-    let (mut judge, to_judge, from_judge) =
-        start(Party::Interactor, interactor, interactor_request, generous)?;
-    let (mut player, to_player, from_player) =
-        start(Party::Solution, solution, &no_request, limits)?;
+    let (mut interactor, interactor_pipes) = Participant::start(
+        Party::Interactor,
+        interactor,
+        interactor_request,
+        &no_names,
+        interactor_limits,
+    )?;
+    let (mut solution, solution_pipes) =
+        Participant::start(Party::Solution, solution, &no_request, &no_names, limits)?;
 
-    let record = Arc::<Mutex<Record>>::default();
+    let transcript = Arc::<Mutex<Transcript>>::default();
     let relays = [
-        relay(Party::Solution, from_player, to_judge, record.clone())?,
-        relay(Party::Interactor, from_judge, to_player, record.clone())?,
+        relay(Party::Solution, solution_pipes.stdout, interactor_pipes.stdin, &transcript)?,
+        relay(Party::Interactor, interactor_pipes.stdout, solution_pipes.stdin, &transcript)?,
     ];
-    let mut printed = [0; 2];
-    while player.run.is_none() || judge.run.is_none() {
+    let mut printed_before = 0;
+    while solution.run.is_none() || interactor.run.is_none() {
         check_interrupt()?;
-        let printed_before = std::mem::replace(&mut printed, lock(&record).printed);
+        let printed = lock(&transcript).total_printed();
         if printed != printed_before {
-            // In a lively dialogue each party mostly waits.
-            player.process.watch.excuse_sleep();
-            judge.process.watch.excuse_sleep();
+            // While the dialogue goes on, each party rightly spends most of its time waiting.
+            solution.process.watch.forget_sleep();
+            interactor.process.watch.forget_sleep();
+            printed_before = printed;
         }
-        player.step(&mut judge, &record)?;
-        judge.step(&mut player, &record)?;
-        if judge.has_objected(accepting_code)
-            && lock(&record).first_to_end == Some(Party::Interactor)
-        {
-            // The verdict is in, and many solutions loop for ever once their input ends.
-            player.process.watch.cut_short(LAST_WORDS);
+        solution.poll(&mut interactor, &transcript)?;
+        interactor.poll(&mut solution, &transcript)?;
+        let has_rejected = interactor.run.as_ref().is_some_and(|run| {
+            !run.ending.is_success() && run.ending != Ending::Exited(accepting_code)
+        });
+        if has_rejected && lock(&transcript).first_to_end == Some(Party::Interactor) {
+            // The verdict is settled, and many solutions loop for ever once their input ends.
+            solution.process.watch.limit_remaining_cpu(CPU_AFTER_REJECTION);
         }
     }
-    await_last_words(&relays);
+    wait_for_relays(&relays);
 
-    let mut record = lock(&record);
+    let mut transcript = lock(&transcript);
     Ok(Conversation {
-        solution: player.into_run(&record, limits),
-        interactor: judge.into_run(&record, generous),
-        first_to_end: record.first_to_end.unwrap_or(Party::Solution),
-        dialogue: std::mem::take(&mut record.dialogue),
+        solution: solution.into_run(&transcript, limits),
+        interactor: interactor.into_run(&transcript, interactor_limits),
+        first_to_end: transcript.first_to_end.unwrap_or(Party::Solution),
+        dialogue: std::mem::take(&mut transcript.dialogue),
     })
 }
 
-impl Side<'_> {
-    /// Whether it ended in a way that is acceptance by no convention.
-    fn has_objected(&self, accepting_code: i32) -> bool {
-        self.run.as_ref().is_some_and(|run| {
-            !run.ending.is_success() && run.ending != Ending::Exited(accepting_code)
-        })
+/// What has happened so far. The two relay threads share it with the one that watches the limits.
+#[derive(Default)]
+struct Transcript {
+    dialogue: Vec<(Party, Vec<u8>)>,
+    /// The number of bytes that each party has printed, kept or not.
+    printed: [u64; 2],
+    first_to_end: Option<Party>,
+}
+
+impl Transcript {
+    fn append(&mut self, party: Party, bytes: &[u8]) {
+        let room = DIALOGUE_BYTES.saturating_sub(self.total_printed()) as usize;
+        self.printed[party as usize] += bytes.len() as u64;
+        let kept = &bytes[..bytes.len().min(room)];
+        if kept.is_empty() {
+            return;
+        }
+        match self.dialogue.last_mut() {
+            Some((speaker, turn)) if *speaker == party => turn.extend_from_slice(kept),
+            _ => self.dialogue.push((party, kept.to_vec())),
+        }
     }
 
-    /// Waits a moment, and ends this side if it has exited or must be stopped.
-    fn step(&mut self, other: &mut Side, record: &Mutex<Record>) -> Result<(), ProgramError> {
+    fn record_end(&mut self, party: Party) {
+        self.first_to_end.get_or_insert(party);
+    }
+
+    fn printed_by(&self, party: Party) -> u64 {
+        self.printed[party as usize]
+    }
+
+    fn total_printed(&self) -> u64 {
+        self.printed.iter().sum()
+    }
+
+    fn kept_output_of(&self, party: Party) -> Vec<u8> {
+        let turns = self.dialogue.iter().filter(|(speaker, _)| *speaker == party);
+        turns.flat_map(|(_, turn)| turn).copied().collect()
+    }
+}
+
+/// Our ends of a party's standard streams.
+struct PartyPipes {
+    stdin: PipeWriter,
+    stdout: PipeReader,
+}
+
+struct Participant<'a> {
+    party: Party,
+    process: FreshProcess<'a>,
+    /// `None` while it is running.
+    run: Option<Run>,
+}
+
+impl<'a> Participant<'a> {
+    fn start(
+        party: Party,
+        program: &Program,
+        request: &'a Request<'a>,
+        input_names: &'a InputNames,
+        limits: Limits,
+    ) -> Result<(Participant<'a>, PartyPipes), ProgramError> {
+        let (stdin, to_stdin) = io::pipe().context("make a pipe")?;
+        let (from_stdout, stdout) = io::pipe().context("make a pipe")?;
+        let streams = Streams::Pipes { stdin, stdout };
+        let Program { scratch, plain, .. } = program;
+        let process = FreshProcess::start(scratch, plain, request, input_names, limits, streams)?;
+        let pipes = PartyPipes { stdin: to_stdin, stdout: from_stdout };
+        Ok((Participant { party, process, run: None }, pipes))
+    }
+
+    /// Waits a moment, and finishes this party's run if it has exited or must be stopped.
+    fn poll(
+        &mut self,
+        other: &mut Participant,
+        transcript: &Mutex<Transcript>,
+    ) -> Result<(), ProgramError> {
         if self.run.is_some() {
             return Ok(());
         }
-        let printed = lock(record).printed[self.party as usize];
-        let Process { child, workspace, watch, .. } = &mut self.process;
-        if child.wait(&mut workspace.stderr, Duration::from_millis(1)) {
-            return self.end(None, record);
+        let printed = lock(transcript).printed_by(self.party);
+        let FreshProcess { child, workspace, watch, .. } = &mut self.process;
+        let has_exited = child.wait(&mut workspace.stderr, POLL_INTERVAL);
+        if has_exited {
+            return self.finish(None, transcript);
         }
-        match watch.is_due().then(|| watch.look(child.usage(), printed)).flatten() {
+        if !watch.is_check_due() {
+            return Ok(());
+        }
+        match watch.check(child.usage(), printed) {
             None => Ok(()),
-            Some(Breach::Stall) if other.run.is_none() => self.break_stall(other, record),
-            breach => {
-                other.process.watch.excuse_sleep();
-                self.end(breach, record)
+            Some(StopReason::Stalled) if other.run.is_none() => {
+                self.resolve_stall(other, transcript)
+            }
+            Some(reason) => {
+                other.process.watch.forget_sleep();
+                self.finish(Some(reason), transcript)
             }
         }
     }
 
-    /// This side has waited too long. Finds out whose fault that is.
-    fn break_stall(
+    /// This party has waited too long. That is the solution's fault, unless it is reading and the
+    /// interactor is not.
+    fn resolve_stall(
         &mut self,
-        other: &mut Side,
-        record: &Mutex<Record>,
+        other: &mut Participant,
+        transcript: &Mutex<Transcript>,
     ) -> Result<(), ProgramError> {
-        let (player, judge) = match self.party {
+        let (solution, interactor) = match self.party {
             Party::Solution => (&self.process.child, &other.process.child),
             Party::Interactor => (&other.process.child, &self.process.child),
         };
-        let judge_is_late =
-            player.awaits_input() == Some(true) && judge.awaits_input() == Some(false);
-        let late = if judge_is_late { Party::Interactor } else { Party::Solution };
-        let other_is_working = other.process.child.usage().runnable;
-        other.process.watch.excuse_sleep();
-        if late == self.party {
-            return self.end(Some(Breach::Stall), record);
+        let is_interactor_at_fault = solution.is_reading_stdin() == Some(true)
+            && interactor.is_reading_stdin() == Some(false);
+        let at_fault = if is_interactor_at_fault { Party::Interactor } else { Party::Solution };
+        other.process.watch.forget_sleep();
+        if at_fault == self.party {
+            return self.finish(Some(StopReason::Stalled), transcript);
         }
-        self.process.watch.excuse_sleep();
-        // One that computes is held to its own CPU limit.
-        if other_is_working { Ok(()) } else { other.end(Some(Breach::Stall), record) }
+        self.process.watch.forget_sleep();
+        // If the other is computing, it is left to run into its own CPU limit.
+        if other.process.child.usage().is_runnable {
+            return Ok(());
+        }
+        other.finish(Some(StopReason::Stalled), transcript)
     }
 
-    fn end(&mut self, breach: Option<Breach>, record: &Mutex<Record>) -> Result<(), ProgramError> {
-        lock(record).first_to_end.get_or_insert(self.party);
-        self.run = Some(self.process.finish(breach, 0)?.run);
+    fn finish(
+        &mut self,
+        stop_reason: Option<StopReason>,
+        transcript: &Mutex<Transcript>,
+    ) -> Result<(), ProgramError> {
+        lock(transcript).record_end(self.party);
+        self.run = Some(self.process.finish(stop_reason)?.run);
         Ok(())
     }
 
-    fn into_run(self, record: &Record, limits: Limits) -> Run {
+    fn into_run(self, transcript: &Transcript, limits: Limits) -> Run {
         let mut run = self.run.unwrap_or_default();
-        run.stdout = record.said_by(self.party);
+        run.stdout = transcript.kept_output_of(self.party);
         keep_last(&mut run.stderr, Run::STDERR_BYTES);
-        if record.printed[self.party as usize] > limits.output {
+        if transcript.printed_by(self.party) > limits.output {
             run.ending = Ending::OutputLimit;
         }
         run
     }
 }
 
-/// Passes on what `party` prints. Once the listener is gone the rest is only counted.
+/// Starts a thread that passes on what `party` prints. Once the other party has closed its input,
+/// the rest is only recorded.
 fn relay(
     party: Party,
     mut from: PipeReader,
     mut to: PipeWriter,
-    record: Arc<Mutex<Record>>,
+    transcript: &Arc<Mutex<Transcript>>,
 ) -> Result<JoinHandle<()>, ProgramError> {
+    const PIPE_CAPACITY: usize = 64 << 10;
+    let transcript = transcript.clone();
     let pass_on = move || {
-        let mut buffer = vec![0; 64 << 10];
-        let mut is_heard = true;
+        let mut buffer = vec![0; PIPE_CAPACITY];
+        let mut is_other_reading = true;
         while let Ok(count @ 1..) = from.read(&mut buffer) {
-            lock(&record).hear(party, &buffer[..count]);
-            is_heard = is_heard && to.write_all(&buffer[..count]).is_ok();
+            lock(&transcript).append(party, &buffer[..count]);
+            if is_other_reading {
+                is_other_reading = to.write_all(&buffer[..count]).is_ok();
+            }
         }
-        lock(&record).first_to_end.get_or_insert(party);
+        lock(&transcript).record_end(party);
     };
-    std::thread::Builder::new().spawn(pass_on).to("start a thread")
+    std::thread::Builder::new().spawn(pass_on).context("start a thread")
 }
 
-/// Not a join, because a process that has left its group may hold a pipe open.
-fn await_last_words(relays: &[JoinHandle<()>]) {
-    let deadline = Instant::now() + Duration::from_secs(1);
+/// Lets the relays record what is still in the pipes. They are not joined, because a process that
+/// has left its group may hold a pipe open for ever.
+fn wait_for_relays(relays: &[JoinHandle<()>]) {
+    const TIMEOUT: Duration = Duration::from_secs(1);
+    const PAUSE: Duration = Duration::from_micros(100);
+    let deadline = Instant::now() + TIMEOUT;
     while !relays.iter().all(JoinHandle::is_finished) && Instant::now() < deadline {
-        std::thread::sleep(Duration::from_micros(100));
+        std::thread::sleep(PAUSE);
     }
 }

@@ -23,8 +23,8 @@ pub enum ProgramError {
 }
 
 impl ProgramError {
-    /// One line, for a note.
-    pub(super) fn gist(&self) -> String {
+    /// The error in one line, for a note.
+    pub(super) fn summary(&self) -> String {
         match self {
             ProgramError::Compile { message, .. } => {
                 message.lines().next().unwrap_or_default().to_owned()
@@ -34,18 +34,25 @@ impl ProgramError {
     }
 }
 
-/// Says what was being done when an I/O error happened.
-pub(super) trait Context<T> {
-    fn to(self, action: &str) -> Result<T, ProgramError>;
-    fn at(self, verb: &str, path: &Path) -> Result<T, ProgramError>;
+/// Fails once the user has asked the process to stop.
+pub(super) fn check_interrupt() -> Result<(), ProgramError> {
+    if crate::interrupt::is_requested() { Err(ProgramError::Interrupted) } else { Ok(()) }
 }
 
-impl<T> Context<T> for io::Result<T> {
-    fn to(self, action: &str) -> Result<T, ProgramError> {
+/// Adds to an I/O error what was being done.
+pub(super) trait IoContext<T> {
+    /// The error will read "cannot ACTION: CAUSE".
+    fn context(self, action: &str) -> Result<T, ProgramError>;
+    /// The error will read "cannot VERB PATH: CAUSE".
+    fn path_context(self, verb: &str, path: &Path) -> Result<T, ProgramError>;
+}
+
+impl<T> IoContext<T> for io::Result<T> {
+    fn context(self, action: &str) -> Result<T, ProgramError> {
         self.map_err(|cause| ProgramError::Io { action: action.to_owned(), cause })
     }
 
-    fn at(self, verb: &str, path: &Path) -> Result<T, ProgramError> {
+    fn path_context(self, verb: &str, path: &Path) -> Result<T, ProgramError> {
         self.map_err(|cause| ProgramError::Io {
             action: format!("{verb} {}", path.display()),
             cause,

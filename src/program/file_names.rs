@@ -1,9 +1,12 @@
 //! Solutions that read `NAME.in` and write `NAME.out`, or `input.txt` and `output.txt`.
 //!
 //! The input is offered under every name that the program may open. The names come from its text,
-//! and from what a run leaves behind, so this works the same in every language.
+//! and from what a run leaves behind, so this works the same in every language. The `NAME` part of
+//! such a name is called its stem.
 
+// These bound the work for a text that is full of things that look like names.
 const MAX_NAMES: usize = 64;
+const MAX_STEM_BYTES: usize = 64;
 
 /// The file names under which a program is given its input.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -11,11 +14,11 @@ pub struct InputNames(Vec<String>);
 
 /// Where a run's answer is.
 #[derive(Debug, PartialEq)]
-pub enum Answer<'a> {
+pub enum AnswerLocation<'a> {
     Stdout,
     File(&'a str),
     /// Nothing was printed, and a judge would not read the file that was written.
-    Misplaced(&'a str),
+    WrongFile(&'a str),
 }
 
 impl InputNames {
@@ -23,7 +26,7 @@ impl InputNames {
     pub fn scan(text: &[u8]) -> InputNames {
         let mut names = InputNames::default();
         let mut has_bare_suffix = false;
-        for word in words(text) {
+        for word in words_that_end_strings(text) {
             has_bare_suffix |= word == ".in";
             if word == "input.txt" || word.strip_suffix(".in").is_some_and(is_stem) {
                 names.add(word);
@@ -32,7 +35,7 @@ impl InputNames {
         // As in `freopen((name + ".in").c_str(), ...)`: any quoted word may be the name.
         if has_bare_suffix {
             let quoted = text.split(|byte| b"\"'".contains(byte)).flat_map(str::from_utf8);
-            for stem in quoted.filter(|it| is_stem(it) && it.bytes().all(is_name_byte)) {
+            for stem in quoted.filter(|word| is_stem(word) && word.bytes().all(is_name_byte)) {
                 names.add(&format!("{stem}.in"));
             }
         }
@@ -43,17 +46,21 @@ impl InputNames {
         self.0.is_empty()
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = &str> {
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &str> {
         self.0.iter().map(String::as_str)
+    }
+
+    pub fn contains(&self, name: &str) -> bool {
+        self.iter().any(|known| known == name)
     }
 
     /// Adds the names that a run seems to have looked for, given the files that it wrote and its
     /// error message. Says whether any was new.
-    pub fn learn(&mut self, written: &[String], error: &[u8]) -> bool {
-        let known = self.0.len();
+    pub fn learn(&mut self, written_files: &[String], error_message: &[u8]) -> bool {
+        let count_before = self.0.len();
         // Once an input name is known, an output name that does not match it is a typing error.
         if self.stems().next().is_none() {
-            for name in written {
+            for name in written_files {
                 match name.strip_suffix(".out") {
                     Some(stem) => self.add(&format!("{stem}.in")),
                     None if name == "output.txt" => self.add("input.txt"),
@@ -61,29 +68,35 @@ impl InputNames {
                 }
             }
         }
-        InputNames::scan(error).iter().for_each(|name| self.add(name));
-        self.0.len() > known
-    }
-
-    /// Picks the answer from stdout and the non-empty files that a run wrote.
-    pub fn answer<'a>(
-        &self,
-        printed: bool,
-        written: impl Iterator<Item = &'a str> + Clone,
-    ) -> Answer<'a> {
-        let is_expected = |name: &&str| match name.strip_suffix(".out") {
-            Some(stem) => self.stems().any(|ours| ours == stem),
-            None => *name == "output.txt" && (!printed || self.iter().any(|it| it == "input.txt")),
-        };
-        // `debug.out` beside a printed answer is a log, unless the source names `debug.in` too.
-        match written.clone().filter(is_expected).min() {
-            Some(name) => Answer::File(name),
-            None if printed => Answer::Stdout,
-            None => written.min().map_or(Answer::Stdout, Answer::Misplaced),
+        for name in InputNames::scan(error_message).iter() {
+            self.add(name);
         }
+        self.0.len() > count_before
     }
 
-    pub fn misplaced_hint(&self, written: &str) -> String {
+    /// Picks the answer from what a run printed and the names of the non-empty files it wrote.
+    pub fn locate_answer<'a>(
+        &self,
+        stdout: &[u8],
+        written_files: impl Iterator<Item = &'a str> + Clone,
+    ) -> AnswerLocation<'a> {
+        let has_printed = !stdout.is_empty();
+        // `debug.out` beside a printed answer is a log, unless the source names `debug.in` too.
+        let is_answer_file = |name: &&str| match name.strip_suffix(".out") {
+            Some(stem) => self.stems().any(|known| known == stem),
+            None => *name == "output.txt" && (!has_printed || self.contains("input.txt")),
+        };
+        if let Some(name) = written_files.clone().filter(is_answer_file).min() {
+            return AnswerLocation::File(name);
+        }
+        if has_printed {
+            return AnswerLocation::Stdout;
+        }
+        written_files.min().map_or(AnswerLocation::Stdout, AnswerLocation::WrongFile)
+    }
+
+    /// What to tell the user about an `AnswerLocation::WrongFile`.
+    pub fn wrong_file_hint(&self, written: &str) -> String {
         let nearest = self.stems().min_by_key(|stem| strsim::levenshtein(stem, written));
         let expected = match nearest {
             Some(stem) => format!("{stem}.out"),
@@ -98,21 +111,21 @@ impl InputNames {
     }
 
     fn add(&mut self, name: &str) {
-        if self.0.len() < MAX_NAMES && !self.iter().any(|known| known == name) {
+        if self.0.len() < MAX_NAMES && !self.contains(name) {
             self.0.push(name.to_owned());
         }
     }
 }
 
 /// The runs of file-name characters that end a string: in source, at a quote; in an executable,
-/// at a zero byte; in Java's message, at ` (`. That leaves out Java's `System.in`.
-fn words(text: &[u8]) -> impl Iterator<Item = &str> {
-    let mut end = 0;
+/// at a zero byte; in Java's error message, at ` (`. That leaves out Java's `System.in`.
+fn words_that_end_strings(text: &[u8]) -> impl Iterator<Item = &str> {
+    let mut word_start = 0;
     text.split(|&byte| !is_name_byte(byte)).filter_map(move |word| {
-        let rest = &text[end + word.len()..];
-        end += word.len() + 1;
-        let ends_string = matches!(rest, [b'"' | b'\'' | 0, ..] | [b' ', b'(', ..]);
-        str::from_utf8(word).ok().filter(|_| ends_string)
+        let after_word = &text[word_start + word.len()..];
+        word_start += word.len() + 1;
+        let ends_string = matches!(after_word, [b'"' | b'\'' | 0, ..] | [b' ', b'(', ..]);
+        if ends_string { str::from_utf8(word).ok() } else { None }
     })
 }
 
@@ -121,5 +134,5 @@ fn is_name_byte(byte: u8) -> bool {
 }
 
 fn is_stem(word: &str) -> bool {
-    (1..=64).contains(&word.len()) && !word.starts_with(['.', '+'])
+    (1..=MAX_STEM_BYTES).contains(&word.len()) && !word.starts_with(['.', '+'])
 }

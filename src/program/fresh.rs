@@ -1,142 +1,105 @@
-//! One process for one run: the tier that works everywhere, and that verdicts come from.
+//! One process for one run: the executor that works everywhere, and that verdicts come from.
 
-use std::ffi::OsString;
-use std::path::{Path, PathBuf};
-use std::process::Command;
-use std::sync::Arc;
+use std::fs::File;
+use std::io::{PipeReader, PipeWriter};
+use std::path::Path;
 
-use super::error::{Context, ProgramError};
+use super::error::{IoContext, ProgramError, check_interrupt};
 use super::file_names::InputNames;
+use super::launch::Launch;
 use super::os::Child;
-use super::run::{Limits, MIB, Request};
-use super::scratch::{Scratch, check_interrupt};
-use super::watch::{Breach, Watch};
-use super::workspace::{Observed, Workspace};
+use super::run::{Limits, Request};
+use super::scratch::Scratch;
+use super::watch::{LimitWatch, StopReason};
+use super::workspace::{ObservedRun, Workspace};
 
-/// How to start a built program.
-#[derive(Clone, Debug, Default)]
-pub struct Launch {
-    pub executable: PathBuf,
-    /// `{memory}` in an argument stands for the memory limit in MiB.
-    pub args: Vec<OsString>,
-    pub env: Vec<(&'static str, OsString)>,
-    /// Memory that a virtual machine may use beyond the limit that it enforces itself.
-    pub overhead: u64,
-}
-
-impl Launch {
-    pub fn new(executable: impl Into<PathBuf>) -> Launch {
-        Launch { executable: executable.into(), ..Launch::default() }
-    }
-
-    pub fn args<T: Into<OsString>>(mut self, args: impl IntoIterator<Item = T>) -> Launch {
-        self.args.extend(args.into_iter().map(Into::into));
-        self
-    }
-
-    pub fn env(mut self, name: &'static str, value: impl Into<OsString>) -> Launch {
-        self.env.push((name, value.into()));
-        self
-    }
-
-    pub fn command(&self, limits: Limits) -> Command {
-        let mut command = Command::new(&self.executable);
-        let mebibytes = (limits.memory / MIB).max(8).to_string();
-        command.args(self.args.iter().map(|arg| match arg.to_str() {
-            Some(text) => text.replace("{memory}", &mebibytes).into(),
-            None => arg.clone(),
-        }));
-        command.envs(self.env.iter().cloned());
-        command
-    }
+/// Where a process gets its working folder and standard streams.
+pub enum Streams<'a> {
+    /// All come from its workspace.
+    Workspace,
+    /// Stdin and stdout are pipes, for a dialogue.
+    Pipes { stdin: PipeReader, stdout: PipeWriter },
+    /// A compiler works in a given folder, and its stderr is kept from the start, in a file.
+    Compiler { folder: &'a Path, stderr: File },
 }
 
 /// A program that has been started in a workspace of its own.
-pub struct Process<'a> {
+pub struct FreshProcess<'a> {
     // Declared first, so that it is dead before its folder is removed.
     pub child: Child,
     pub workspace: Workspace,
-    pub watch: Watch,
+    pub watch: LimitWatch,
     request: &'a Request<'a>,
-    names: &'a InputNames,
+    input_names: &'a InputNames,
     output_limit: u64,
 }
 
-impl<'a> Process<'a> {
-    /// `adjust` has the last word on the command's folder and streams.
+impl<'a> FreshProcess<'a> {
     pub fn start(
-        scratch: &Arc<Scratch>,
+        scratch: &Scratch,
         launch: &Launch,
-        (request, names): (&'a Request<'a>, &'a InputNames),
+        request: &'a Request<'a>,
+        input_names: &'a InputNames,
         limits: Limits,
-        adjust: impl FnOnce(&mut Command),
-    ) -> Result<Process<'a>, ProgramError> {
+        streams: Streams,
+    ) -> Result<FreshProcess<'a>, ProgramError> {
         check_interrupt()?;
-        let mut workspace = Workspace::new(scratch).at("work in", scratch.path())?;
-        workspace.prepare(request, names).at("write a program's input in", scratch.path())?;
+        let mut workspace = Workspace::new(scratch).path_context("work in", scratch.path())?;
+        workspace
+            .prepare(request, input_names)
+            .path_context("write a program's input in", scratch.path())?;
+
         let mut command = launch.command(limits);
         command.args(request.args);
-        workspace.attach(&mut command).to("open a program's streams")?;
-        adjust(&mut command);
-        let child = Child::spawn(command, limits, scratch).at("start", &launch.executable)?;
-        let memory = limits.memory.saturating_add(launch.overhead);
-        let watch = Watch::new(Limits { memory, ..limits });
-        Ok(Process { child, workspace, watch, request, names, output_limit: limits.output })
+        workspace.attach(&mut command).context("open a program's streams")?;
+        match streams {
+            Streams::Workspace => {}
+            Streams::Pipes { stdin, stdout } => {
+                command.stdin(stdin).stdout(stdout);
+            }
+            Streams::Compiler { folder, stderr } => {
+                command.current_dir(folder).stderr(stderr);
+            }
+        }
+        let child = Child::spawn(command, limits, scratch.children())
+            .path_context("start", &launch.executable)?;
+
+        let memory = limits.memory.saturating_add(launch.extra_memory);
+        let watch = LimitWatch::new(Limits { memory, ..limits });
+        let output_limit = limits.output;
+        Ok(FreshProcess { child, workspace, watch, request, input_names, output_limit })
     }
 
-    /// Waits until the program ends or passes a limit.
-    pub fn complete(mut self) -> Result<Observed, ProgramError> {
-        let mut breach = None;
-        while breach.is_none() {
-            if self.child.wait(&mut self.workspace.stderr, self.watch.interval()) {
+    /// Waits until the program ends or exceeds a limit.
+    pub fn run_to_end(mut self) -> Result<ObservedRun, ProgramError> {
+        let mut stop_reason = None;
+        while stop_reason.is_none() {
+            let has_ended = self.child.wait(&mut self.workspace.stderr, self.watch.interval());
+            if has_ended {
                 break;
             }
             check_interrupt()?;
-            if self.watch.is_due() {
-                breach = self.watch.look(self.child.usage(), self.workspace.printed());
+            if self.watch.is_check_due() {
+                stop_reason = self.watch.check(self.child.usage(), self.workspace.stdout_size());
             }
         }
-        let printed = self.workspace.printed();
-        self.finish(breach, printed)
+        self.finish(stop_reason)
     }
 
     /// Kills the program if it is still running, and gathers its results.
-    pub fn finish(
-        &mut self,
-        breach: Option<Breach>,
-        printed: u64,
-    ) -> Result<Observed, ProgramError> {
-        let exit = self.child.finish().to("wait for a program")?;
+    pub fn finish(&mut self, stop_reason: Option<StopReason>) -> Result<ObservedRun, ProgramError> {
+        let exit = self.child.finish().context("wait for a program")?;
         check_interrupt()?;
         let stderr = self.workspace.stderr.take();
-        let outcome = self.watch.conclude(exit, breach, printed, &stderr.end);
+        let run = self.watch.conclude(exit, stop_reason, self.workspace.stdout_size(), stderr);
         let observed = self
             .workspace
-            .harvest(self.request, self.names, (outcome, stderr), self.output_limit)
-            .to("read a program's output")?;
+            .read_outputs(run, self.request, self.input_names, self.output_limit)
+            .context("read a program's output")?;
         // An answer that was cut short by a full disk must not be judged.
-        if !observed.written.is_empty() && !observed.run.ending.is_limit() {
-            self.workspace.probe_space().at("write to", &std::env::temp_dir())?;
+        if !observed.written_files.is_empty() && !observed.run.ending.is_limit() {
+            self.workspace.check_free_space().path_context("write to", &std::env::temp_dir())?;
         }
         Ok(observed)
     }
-}
-
-/// Runs a compiler or the like in `folder`, with its stderr going to `messages`.
-pub fn run_tool(
-    scratch: &Arc<Scratch>,
-    launch: &Launch,
-    folder: &Path,
-    messages: std::fs::File,
-) -> Result<super::Run, ProgramError> {
-    let limits = Limits {
-        time: std::time::Duration::from_secs(300),
-        memory: 4096 * MIB,
-        output: 4096 * MIB,
-    };
-    let nothing = (&Request::default(), &InputNames::default());
-    let process = Process::start(scratch, launch, nothing, limits, |command| {
-        command.current_dir(folder).stderr(messages);
-    })?;
-    Ok(process.complete()?.run)
 }

@@ -1,36 +1,55 @@
 //! Users' programs: building them, and running them under a judge's limits.
 //!
-//! A [`Toolchain`] turns a path into a [`Program`]; [`run_batch`] runs it. `docs/programs.md` has
-//! the behaviour and `docs/executors.md` the design. Only `os` and `fast` depend on the system.
+//! A [`Toolchain`] turns a path into a [`Program`]. [`run_batch`] runs that on many inputs as fast
+//! as it can, [`run_fresh`] runs it once as a judge would, and [`converse`] runs it against an
+//! interactor. `docs/programs.md` has the behaviour, and `docs/executors.md` the design.
+//!
+//! The modules are listed in layers, and import only from their own layer and those before it.
+//! Only `os` has code that is compiled for one system.
 
-mod audit;
-mod build;
-mod built;
+// Plain data, and functions on text.
 mod bytes;
-mod converse;
-mod diagnose;
 mod error;
-#[cfg_attr(not(target_os = "linux"), path = "fast/absent.rs")]
-mod fast;
 mod file_names;
-mod fresh;
+mod flavor;
 mod note;
-mod os;
 mod out_of_memory;
+mod plan;
 mod run;
-mod runner;
-mod scores;
-mod scratch;
-#[cfg(all(test, target_os = "linux"))]
-mod tests;
+mod sanitizer_report;
 mod tier;
+
+// One run in one process.
+mod fresh;
+mod launch;
+mod os;
+mod scratch;
 mod watch;
 mod workspace;
 
+// Builds, and the servers that run many cases in one process.
+mod build;
+mod fast;
+mod runtime;
+
+// A built program, and what has been learned about running it.
+mod audit_schedule;
+mod built;
+mod scores;
+
+// The entry points.
+mod audit;
+mod converse;
+mod runner;
+mod toolchain;
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests;
+
+pub use build::LanguageSettings;
 #[allow(unused_imports)]
 pub use build::Languages;
-pub use build::{BuildOptions, LanguageSettings, Toolchain};
-pub use built::{Build, Program, ProgramRole};
+pub use built::{Build, BuildOptions, Program, ProgramRole};
 pub use converse::{Conversation, Party, converse};
 pub use error::ProgramError;
 pub use note::{Note, StepDownReason};
@@ -38,3 +57,4 @@ pub use run::{Ending, Limits, Request, Run};
 pub use runner::{diagnose, run_batch, run_fresh};
 pub use scratch::kill_all;
 pub use tier::Tier;
+pub use toolchain::Toolchain;

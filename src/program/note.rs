@@ -27,9 +27,13 @@ pub enum Note {
 /// Why a program moves to a slower executor.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum StepDownReason {
+    /// Its language, its build or the system has no faster executor.
     NothingFaster,
+    /// The snapshot needs a static executable, and linking one failed.
     NoStaticLink,
+    /// Compiling or linking the C runtime failed.
     NoRuntimeLink,
+    /// The snapshot server could run none of the first few cases.
     SnapshotDeclinesCases,
     ServerDoesNotStart(String),
     ServerFailed(String),
@@ -46,6 +50,7 @@ pub enum StepDownReason {
 pub enum SearchBuildProblem {
     /// It cannot be built. This is the first line of the error.
     BuildFailed(String),
+    /// Filling memory touches pages that the program never uses, and they exceed the limit.
     OverMemoryLimit,
 }
 

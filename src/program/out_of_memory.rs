@@ -3,31 +3,31 @@
 use super::bytes::contains;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Meaning {
-    /// An allocation was refused, which counts as passing the memory limit.
+enum MemoryMessage {
+    /// An allocation was refused, which counts as exceeding the memory limit.
     RefusedAllocation,
     /// A judge would report a runtime error, but the cause is still the size of the input.
     OutOfMemoryOrStack,
 }
 
-const MESSAGES: [(&str, Meaning); 8] = [
+const MESSAGES: [(&str, MemoryMessage); 8] = [
     // C++
-    ("std::bad_alloc", Meaning::RefusedAllocation),
+    ("std::bad_alloc", MemoryMessage::RefusedAllocation),
     // Python. Without the newline it also matches other exceptions, such as numpy's.
-    ("\nMemoryError", Meaning::RefusedAllocation),
-    ("MemoryError", Meaning::OutOfMemoryOrStack),
-    ("RecursionError", Meaning::OutOfMemoryOrStack),
+    ("\nMemoryError", MemoryMessage::RefusedAllocation),
+    ("MemoryError", MemoryMessage::OutOfMemoryOrStack),
+    ("RecursionError", MemoryMessage::OutOfMemoryOrStack),
     // Java
-    ("java.lang.OutOfMemoryError", Meaning::RefusedAllocation),
-    ("StackOverflowError", Meaning::OutOfMemoryOrStack),
+    ("java.lang.OutOfMemoryError", MemoryMessage::RefusedAllocation),
+    ("StackOverflowError", MemoryMessage::OutOfMemoryOrStack),
     // Rust
-    ("memory allocation of ", Meaning::RefusedAllocation),
-    ("has overflowed its stack", Meaning::OutOfMemoryOrStack),
+    ("memory allocation of ", MemoryMessage::RefusedAllocation),
+    ("has overflowed its stack", MemoryMessage::OutOfMemoryOrStack),
 ];
 
 pub fn reports_refused_allocation(stderr: &[u8]) -> bool {
     MESSAGES.iter().any(|&(message, meaning)| {
-        meaning == Meaning::RefusedAllocation && contains(stderr, message.as_bytes())
+        meaning == MemoryMessage::RefusedAllocation && contains(stderr, message.as_bytes())
     })
 }
 
@@ -41,7 +41,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_a_refused_allocation_passes_the_memory_limit() {
+    fn only_a_refused_allocation_exceeds_the_memory_limit() {
         for (stderr, is_refused, is_out) in [
             ("terminate called after throwing an instance of 'std::bad_alloc'", true, true),
             ("Traceback:\nMemoryError\n", true, true),

@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
-pub(super) use super::bytes::{MIB, contains, keep_last};
+use super::bytes::MIB;
 use super::out_of_memory::reports_out_of_memory_or_stack;
 
+/// What a program may use in one run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limits {
     /// CPU time, of all threads and child processes.
@@ -22,16 +23,22 @@ impl Default for Limits {
 }
 
 impl Limits {
-    /// Room for what the sanitizers add.
+    /// Wider limits on time and memory, for a program that is not being held to the problem's own:
+    /// a build with the sanitizers, or an interactor.
     pub(super) fn relaxed(self) -> Limits {
+        // Tuned by hand to cover what AddressSanitizer adds; not critical.
+        const FACTOR: u32 = 3;
+        const EXTRA_TIME: Duration = Duration::from_secs(1);
+        const EXTRA_MEMORY: u64 = 512 * MIB;
         Limits {
-            time: self.time.saturating_mul(3).saturating_add(Duration::from_secs(1)),
-            memory: self.memory.saturating_mul(3).saturating_add(512 * MIB),
+            time: self.time.saturating_mul(FACTOR).saturating_add(EXTRA_TIME),
+            memory: self.memory.saturating_mul(FACTOR.into()).saturating_add(EXTRA_MEMORY),
             output: self.output,
         }
     }
 }
 
+/// What a program is given for one run.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Request<'a> {
     pub stdin: &'a [u8],
@@ -42,6 +49,19 @@ pub struct Request<'a> {
     pub collect: &'a [&'a str],
 }
 
+impl<'a> Request<'a> {
+    /// The contents of the file that the program is given under this name, if there is one.
+    pub(super) fn file(&self, name: &str) -> Option<&'a [u8]> {
+        self.files.iter().find(|(given, _)| *given == name).map(|(_, contents)| *contents)
+    }
+
+    /// The bytes in stdin and in the given files.
+    pub(super) fn input_size(&self) -> usize {
+        self.stdin.len() + self.files.iter().map(|(_, contents)| contents.len()).sum::<usize>()
+    }
+}
+
+/// How a run ended.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Ending {
     Exited(i32),
@@ -66,14 +86,20 @@ impl Ending {
     pub fn is_limit(&self) -> bool {
         matches!(self, Ending::TimeLimit | Ending::MemoryLimit | Ending::OutputLimit)
     }
+
+    /// Whether it failed within the limits, by a signal or with an exit code other than 0.
+    pub(super) fn is_crash(&self) -> bool {
+        !self.is_success() && !self.is_limit()
+    }
 }
 
+/// What a program did in one run.
 #[derive(Clone, Debug, Default)]
 pub struct Run {
     pub ending: Ending,
     /// Its stdout, or the `NAME.out` or `output.txt` that it wrote.
     pub stdout: Vec<u8>,
-    /// The last few KB.
+    /// The last 4 KiB of stderr.
     pub stderr: Vec<u8>,
     /// The first 256 bytes of stderr, however long it was.
     pub stderr_start: Vec<u8>,
@@ -95,7 +121,7 @@ impl Run {
     pub(super) const STDERR_BYTES: usize = 4096;
     pub(super) const STDERR_START_BYTES: usize = 256;
 
-    /// Whether it passed the memory limit, or its runtime said that memory or stack ran out.
+    /// Whether it exceeded the memory limit, or its runtime said that memory or stack ran out.
     /// Ask this of a run that failed, as a program may also catch such an error and print it.
     pub fn ran_out_of_memory_or_stack(&self) -> bool {
         self.ending == Ending::MemoryLimit || reports_out_of_memory_or_stack(&self.stderr)

@@ -1,19 +1,23 @@
-//! Runs one program for one thread.
+//! Runs a program on inputs. A case that one executor cannot run goes to the next slower one.
 
 use std::ops::ControlFlow;
 
-use super::audit::{Schedule, Subject, is_artifact};
-use super::build::Flavor;
-use super::built::{Build, Plan, Program, Tier};
-use super::error::ProgramError;
-use super::fast::Servers;
+use super::audit::{SearchRun, is_undiagnosed_sanitizer_failure};
+use super::audit_schedule::AuditSchedule;
+use super::built::{Build, Program};
+use super::error::{ProgramError, check_interrupt};
+use super::fast::{ServerError, Servers, SnapshotAttempt};
+use super::flavor::Flavor;
+use super::note::StepDownReason;
+use super::plan::RunPlan;
 use super::run::{Ending, Limits, Request, Run};
-use super::scores::Tally;
-use super::scratch::check_interrupt;
-use super::workspace::Observed;
+use super::scores::SnapshotTally;
+use super::tier::Tier;
+use super::workspace::ObservedRun;
+use crate::sync::lock;
 
-/// Runs the search build on the fastest sound tier, and calls `each` with the runs in order. Stops
-/// when `each` breaks, or after a run that ends at a limit.
+/// Runs the search build on the fastest executor that suits it, and calls `each` with the runs in
+/// order. Stops when `each` breaks, or after a run that ends at a limit.
 pub fn run_batch(
     program: &Program,
     requests: &[Request],
@@ -23,9 +27,9 @@ pub fn run_batch(
     if requests.is_empty() {
         return Ok(());
     }
-    let mut batch = Batch::new(program, limits);
+    let mut runner = BatchRunner::new(program, limits);
     for index in 0..requests.len() {
-        let run = batch.run_first(&requests[index..])?;
+        let run = runner.run_first(&requests[index..])?;
         if each(run).is_break() || run.ending.is_limit() {
             break;
         }
@@ -42,46 +46,49 @@ pub fn run_fresh(
 ) -> Result<Run, ProgramError> {
     let flavor = match build {
         Build::Plain => Flavor::Plain,
-        Build::Search => program.flavor(),
+        Build::Search => program.search_flavor(),
     };
-    let run = program.run(flavor, request, limits)?.run;
-    if is_artifact(flavor, &run) {
-        run_fresh(program, Build::Plain, request, limits)
-    } else {
-        Ok(run)
+    let run = program.run_fresh(flavor, request, limits)?.run;
+    if is_undiagnosed_sanitizer_failure(flavor, &run) {
+        return run_fresh(program, Build::Plain, request, limits);
     }
+    Ok(run)
 }
 
 /// What the sanitizers say of this run, such as "signed overflow at my.cpp:12". `None` for
 /// languages other than C and C++, and for a run that is only slow or large.
 pub fn diagnose(program: &Program, request: &Request, limits: Limits) -> Option<String> {
-    program.launch(Flavor::Sanitized)?;
-    let run = program.run(Flavor::Sanitized, request, limits).ok()?.run;
-    run.hint.filter(|_| !run.ending.is_success() && !run.ending.is_limit())
+    program.executable(Flavor::Sanitized)?;
+    let run = program.run_fresh(Flavor::Sanitized, request, limits).ok()?.run;
+    if run.ending.is_crash() { run.hint } else { None }
 }
 
-/// What one call of `run_batch` borrows from the program and the pool of servers.
-struct Batch<'a> {
+/// The state of one call of `run_batch`. It has its own servers and its own copies of what the
+/// program shares between threads, so that an ordinary case takes no lock.
+struct BatchRunner<'a> {
     program: &'a Program,
     limits: Limits,
-    plan: Plan,
+    plan: RunPlan,
     servers: Servers<'a>,
-    schedule: Schedule,
-    tally: Tally,
-    /// Reused, so that a snapshot run allocates nothing.
-    latest: Observed,
+    audit_schedule: AuditSchedule,
+    tally: SnapshotTally,
+    /// The latest run. Its buffers are reused, so that a snapshot run allocates nothing.
+    latest: ObservedRun,
 }
 
-impl<'a> Batch<'a> {
-    fn new(program: &'a Program, limits: Limits) -> Batch<'a> {
-        Batch {
+impl<'a> BatchRunner<'a> {
+    fn new(program: &'a Program, limits: Limits) -> BatchRunner<'a> {
+        let plan = program.plan();
+        let servers = Servers::borrow(program.id, &program.scratch, limits);
+        let audit_schedule = lock(&program.audit_schedule).split_off();
+        BatchRunner {
             program,
             limits,
-            plan: program.plan(),
-            servers: Servers::borrow(program, limits),
-            schedule: Schedule::borrow_from(program),
-            tally: Tally::default(),
-            latest: Observed::default(),
+            plan,
+            servers,
+            audit_schedule,
+            tally: SnapshotTally::default(),
+            latest: ObservedRun::default(),
         }
     }
 
@@ -91,55 +98,104 @@ impl<'a> Batch<'a> {
         if !self.program.is_current(&self.plan) {
             self.plan = self.program.plan();
         }
-        let tier = self.run_on_some_tier(requests)?;
-        let Batch { program, limits, ref plan, .. } = *self;
-        let subject = Subject { program, plan, tier, request: &requests[0], limits };
-        subject.audit(&mut self.latest, &mut self.schedule)?;
+        let request = &requests[0];
+        let tier = match self.plan.tier {
+            Tier::Snapshot => self.run_on_snapshot_or_slower(requests)?,
+            Tier::Fork => self.run_on_fork_or_slower(request)?,
+            Tier::Fresh => self.run_on_fresh(request)?,
+        };
+        let search_run = SearchRun {
+            program: self.program,
+            flavor: self.plan.flavor,
+            tier,
+            request,
+            limits: self.limits,
+        };
+        search_run.audit_if_needed(&mut self.latest, &mut self.audit_schedule)?;
         Ok(&self.latest.run)
     }
 
-    fn run_on_some_tier(&mut self, requests: &[Request]) -> Result<Tier, ProgramError> {
-        if self.plan.tier != Tier::Snapshot {
-            return self.run_in_process(&requests[0]);
+    // Each of the next three leaves its run in `latest`, and returns the executor that made it.
+
+    fn run_on_snapshot_or_slower(&mut self, requests: &[Request]) -> Result<Tier, ProgramError> {
+        let request = &requests[0];
+        let Some(build) = self.program.server(self.plan.flavor) else {
+            return self.run_on_fresh(request);
+        };
+        match self.servers.run_on_snapshot(build, &self.plan, requests, &mut self.latest) {
+            Ok(SnapshotAttempt::Completed { overhead }) => {
+                self.tally.add_completed(overhead);
+                self.share_tally_if_loss();
+                Ok(Tier::Snapshot)
+            }
+            Ok(SnapshotAttempt::Declined { wasted }) => {
+                let tier = self.run_on_fork_or_slower(request)?;
+                // A crash or a hang says nothing of how well the snapshot suits the program.
+                if matches!(self.latest.run.ending, Ending::Exited(_)) {
+                    self.tally.add_declined(wasted);
+                    self.share_tally_if_loss();
+                }
+                Ok(tier)
+            }
+            Ok(SnapshotAttempt::DoesNotFit) => self.run_on_fork_or_slower(request),
+            Err(error) => {
+                self.step_down_after(error, Tier::Fork)?;
+                self.run_on_fork_or_slower(request)
+            }
         }
-        let mut tally = Tally::default();
-        if self.servers.snapshot(&self.plan, requests, &mut self.latest, &mut tally)? {
-            self.count(tally);
-            return Ok(Tier::Snapshot);
-        }
-        let tier = self.run_in_process(&requests[0])?;
-        // A crash or a hang says nothing of how well the snapshot suits the program.
-        if matches!(self.latest.run.ending, Ending::Exited(_)) {
-            self.count(tally);
-        }
-        Ok(tier)
     }
 
-    fn run_in_process(&mut self, request: &Request) -> Result<Tier, ProgramError> {
-        if self.plan.tier != Tier::Fresh
-            && let Some(mut observed) = self.servers.fork(&self.plan, request)?
-            && !self.program.learn_input_names(&self.plan.input_names, &observed)
-        {
-            self.program.polish(self.plan.flavor, &mut observed.run);
-            self.latest = observed;
-            return Ok(Tier::Fork);
+    fn run_on_fork_or_slower(&mut self, request: &Request) -> Result<Tier, ProgramError> {
+        let Some(build) = self.program.server(self.plan.flavor) else {
+            return self.run_on_fresh(request);
+        };
+        match self.servers.run_on_fork(build, &self.plan, request) {
+            Ok(Some(mut observed)) => {
+                let must_repeat = self.program.learn_input_names(&self.plan.input_names, &observed);
+                if !must_repeat {
+                    self.program.diagnose_and_trim_stderr(self.plan.flavor, &mut observed.run);
+                    self.latest = observed;
+                    return Ok(Tier::Fork);
+                }
+            }
+            Ok(None) => {}
+            Err(error) => self.step_down_after(error, Tier::Fresh)?,
         }
-        self.latest = self.program.run(self.plan.flavor, request, self.limits)?;
+        self.run_on_fresh(request)
+    }
+
+    fn run_on_fresh(&mut self, request: &Request) -> Result<Tier, ProgramError> {
+        self.latest = self.program.run_fresh(self.plan.flavor, request, self.limits)?;
         Ok(Tier::Fresh)
     }
 
-    /// Scores are shared between threads, so they are handed in only when they may matter.
-    fn count(&mut self, tally: Tally) {
-        self.tally.add(tally);
+    fn step_down_after(&self, error: ServerError, to: Tier) -> Result<(), ProgramError> {
+        // An interrupt kills the servers, which is no fault of theirs.
+        check_interrupt()?;
+        match error {
+            ServerError::DoesNotStart(cause) => {
+                let reason = StepDownReason::ServerDoesNotStart(cause.to_string());
+                self.program.step_down_as_unsupported(to, reason);
+            }
+            ServerError::Failed(cause) => {
+                let reason = StepDownReason::ServerFailed(cause.to_string());
+                self.program.step_down_after_fault(to, reason);
+            }
+        }
+        Ok(())
+    }
+
+    /// Only a loss can make the program step down, so a gain waits until the batch ends.
+    fn share_tally_if_loss(&mut self) {
         if self.tally.is_loss() {
             self.program.score_snapshot(std::mem::take(&mut self.tally));
         }
     }
 }
 
-impl Drop for Batch<'_> {
+impl Drop for BatchRunner<'_> {
     fn drop(&mut self) {
-        self.schedule.return_to(self.program);
+        lock(&self.program.audit_schedule).merge(self.audit_schedule);
         self.program.score_snapshot(std::mem::take(&mut self.tally));
     }
 }

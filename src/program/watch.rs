@@ -2,109 +2,129 @@
 
 use std::time::{Duration, Instant};
 
-use super::os::{Exit, Usage};
+use super::os::{CapturedStderr, ProcessExit, ResourceUsage};
 use super::out_of_memory::reports_refused_allocation;
-use super::run::{Ending, Limits};
+use super::run::{Ending, Limits, Run};
 use crate::hang::{Activity, Hang, HangDetector};
+
+// The time between checks grows with the age of the run, within these bounds. All three are tuned:
+// most runs end before the first check, and a long run spends little on being checked.
+const SHORTEST_INTERVAL: Duration = Duration::from_millis(3);
+const LONGEST_INTERVAL: Duration = Duration::from_millis(10);
+const AGE_PER_INTERVAL: u32 = 8;
 
 /// Why a running program must be stopped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Breach {
-    Time,
+pub enum StopReason {
+    CpuTime,
     Memory,
     Output,
-    /// The wall-clock backstop: it sleeps or waits rather than computes.
-    Stall,
+    /// It has slept or waited for too long, rather than computed.
+    Stalled,
 }
 
-pub struct Watch {
+/// Follows one run. The caller measures the program whenever a check is due.
+pub struct LimitWatch {
     limits: Limits,
-    last_look: Instant,
+    last_check: Instant,
     hang: HangDetector,
-    used: Usage,
+    /// The most CPU time and memory that any measurement has shown.
+    peak: ResourceUsage,
 }
 
-pub struct Outcome {
-    pub ending: Ending,
-    pub usage: Usage,
-    pub hint: Option<String>,
-}
-
-impl Watch {
-    pub fn new(limits: Limits) -> Watch {
-        let used = Usage::default();
-        Watch { limits, last_look: Instant::now(), hang: HangDetector::new(limits.time), used }
+impl LimitWatch {
+    pub fn new(limits: Limits) -> LimitWatch {
+        LimitWatch {
+            limits,
+            last_check: Instant::now(),
+            hang: HangDetector::new(limits.time),
+            peak: ResourceUsage::default(),
+        }
     }
 
-    /// The time between looks. Most runs end before the first.
+    /// The time between checks.
     pub fn interval(&self) -> Duration {
-        (self.hang.elapsed() / 8).clamp(Duration::from_millis(3), Duration::from_millis(10))
+        (self.hang.elapsed() / AGE_PER_INTERVAL).clamp(SHORTEST_INTERVAL, LONGEST_INTERVAL)
     }
 
-    pub fn is_due(&self) -> bool {
-        self.last_look.elapsed() >= self.interval()
+    pub fn is_check_due(&self) -> bool {
+        self.last_check.elapsed() >= self.interval()
     }
 
-    /// Takes in the program's usage, and the bytes it has printed.
-    pub fn look(&mut self, usage: Usage, printed: u64) -> Option<Breach> {
-        let since_last = self.last_look.elapsed();
-        self.last_look = Instant::now();
-        self.absorb(usage);
-        let activity = Activity { since_last, cpu: usage.cpu, is_runnable: usage.runnable };
+    /// Takes a measurement of the program, and says whether it must be stopped.
+    pub fn check(&mut self, usage: ResourceUsage, stdout_size: u64) -> Option<StopReason> {
+        let since_last = self.last_check.elapsed();
+        self.last_check = Instant::now();
+        self.update_peak(usage);
+        let activity = Activity { since_last, cpu: usage.cpu, is_runnable: usage.is_runnable };
         let hang = self.hang.observe(activity).map(|hang| match hang {
-            Hang::OverCpuLimit => Breach::Time,
-            Hang::Stalled => Breach::Stall,
+            Hang::OverCpuLimit => StopReason::CpuTime,
+            Hang::Stalled => StopReason::Stalled,
         });
-        self.breach(printed).or(hang)
+        self.exceeded_limit(stdout_size).or(hang)
     }
 
     /// Forgets the time spent asleep, because it was spent waiting for someone else.
-    pub fn excuse_sleep(&mut self) {
+    pub fn forget_sleep(&mut self) {
         self.hang.forget_sleep();
     }
 
     /// Leaves the program at most this much more CPU time.
-    pub fn cut_short(&mut self, left: Duration) {
-        self.hang.limit_remaining_cpu(left);
+    pub fn limit_remaining_cpu(&mut self, remaining: Duration) {
+        self.hang.limit_remaining_cpu(remaining);
     }
 
-    /// `stopped_for` is why we killed the program, if we did.
+    /// Describes a run that has ended, all but its stdout and files. `stop_reason` is why we killed
+    /// the program, if we did.
     pub fn conclude(
         &mut self,
-        exit: Exit,
-        stopped_for: Option<Breach>,
-        printed: u64,
-        stderr: &[u8],
-    ) -> Outcome {
-        self.absorb(exit.usage);
-        let breach = stopped_for.or(self.breach(printed));
-        let refused = || reports_refused_allocation(stderr);
-        let ending = match breach {
-            Some(Breach::Time | Breach::Stall) => Ending::TimeLimit,
-            Some(Breach::Memory) => Ending::MemoryLimit,
-            Some(Breach::Output) => Ending::OutputLimit,
-            None if !exit.ending.is_success() && refused() => Ending::MemoryLimit,
+        exit: ProcessExit,
+        stop_reason: Option<StopReason>,
+        stdout_size: u64,
+        stderr: CapturedStderr,
+    ) -> Run {
+        self.update_peak(exit.usage);
+        let stop_reason = stop_reason.or(self.exceeded_limit(stdout_size));
+        let ending = match stop_reason {
+            Some(StopReason::CpuTime | StopReason::Stalled) => Ending::TimeLimit,
+            Some(StopReason::Memory) => Ending::MemoryLimit,
+            Some(StopReason::Output) => Ending::OutputLimit,
+            None if !exit.ending.is_success() && reports_refused_allocation(&stderr.end) => {
+                Ending::MemoryLimit
+            }
             None => exit.ending,
         };
-        let hint = (breach == Some(Breach::Stall)).then(|| {
-            let (wall, cpu) = (self.hang.elapsed().as_secs_f64(), self.used.cpu.as_secs_f64());
-            format!("it was sleeping or waiting: stopped after {wall:.1} s with {cpu:.1} s of CPU")
-        });
-        Outcome { ending, usage: self.used, hint }
+        Run {
+            ending,
+            stderr: stderr.end,
+            stderr_start: stderr.start,
+            cpu: self.peak.cpu,
+            memory: self.peak.memory,
+            hint: (stop_reason == Some(StopReason::Stalled)).then(|| self.stall_hint()),
+            ..Run::default()
+        }
     }
 
-    fn absorb(&mut self, usage: Usage) {
-        self.used.cpu = self.used.cpu.max(usage.cpu);
-        self.used.memory = self.used.memory.max(usage.memory);
+    fn stall_hint(&self) -> String {
+        let wall = self.hang.elapsed().as_secs_f64();
+        let cpu = self.peak.cpu.as_secs_f64();
+        format!("it was sleeping or waiting: stopped after {wall:.1} s with {cpu:.1} s of CPU")
     }
 
-    fn breach(&self, printed: u64) -> Option<Breach> {
-        if printed > self.limits.output {
-            Some(Breach::Output)
-        } else if self.used.memory > self.limits.memory {
-            Some(Breach::Memory)
+    fn update_peak(&mut self, usage: ResourceUsage) {
+        self.peak.cpu = self.peak.cpu.max(usage.cpu);
+        self.peak.memory = self.peak.memory.max(usage.memory);
+    }
+
+    fn exceeded_limit(&self, stdout_size: u64) -> Option<StopReason> {
+        if stdout_size > self.limits.output {
+            Some(StopReason::Output)
+        } else if self.peak.memory > self.limits.memory {
+            Some(StopReason::Memory)
+        } else if self.peak.cpu > self.hang.cpu_limit() {
+            Some(StopReason::CpuTime)
         } else {
-            (self.used.cpu > self.hang.cpu_limit()).then_some(Breach::Time)
+            None
         }
     }
 }

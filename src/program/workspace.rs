@@ -7,27 +7,35 @@ use std::process::Command;
 
 use tempfile::TempDir;
 
-use super::file_names::{Answer, InputNames};
-use super::os::{self, Stderr};
+use super::bytes::MIB;
+use super::file_names::{AnswerLocation, InputNames};
+use super::os::{self, StderrPipe};
 use super::run::{Ending, Request, Run};
 use super::scratch::Scratch;
-use super::watch::Outcome;
 
-/// A run, with the facts about it that only this module needs.
+/// A larger input is dropped after its run, so that an idle server does not hold it in memory.
+const MAX_KEPT_INPUT_BYTES: u64 = MIB;
+
+/// A run, with the facts about it that callers outside `program` do not need.
 #[derive(Debug, Default)]
-pub struct Observed {
+pub struct ObservedRun {
     pub run: Run,
     /// On the snapshot executor, a bound on the memory that it wrote to. Otherwise 0.
     pub snapshot_written_bytes: u64,
-    /// The files that it made without being asked to.
-    pub written: Vec<String>,
+    /// The names of the files that it made, other than those that the request collects.
+    pub written_files: Vec<String>,
+}
+
+struct WrittenFile {
+    name: String,
+    size: u64,
 }
 
 pub struct Workspace {
     folder: TempDir,
     stdin: File,
     stdout: File,
-    pub stderr: Stderr,
+    pub stderr: StderrPipe,
 }
 
 impl Workspace {
@@ -36,19 +44,21 @@ impl Workspace {
             folder: TempDir::with_prefix_in("run-", scratch.path())?,
             stdin: os::stream_file(scratch.path())?,
             stdout: os::stream_file(scratch.path())?,
-            stderr: Stderr::new()?,
+            stderr: StderrPipe::new()?,
         })
     }
 
-    /// Has the command run here.
+    /// Gives the command this working folder and these streams.
     pub fn attach(&self, command: &mut Command) -> io::Result<()> {
         command.current_dir(self.folder.path());
-        command.stdin(self.stdin.try_clone()?).stdout(self.stdout.try_clone()?);
+        command.stdin(self.stdin.try_clone()?);
+        command.stdout(self.stdout.try_clone()?);
         command.stderr(self.stderr.for_child()?);
         Ok(())
     }
 
-    pub fn prepare(&mut self, request: &Request, names: &InputNames) -> io::Result<()> {
+    /// Writes the request's stdin and files, and offers stdin under each of `input_names` too.
+    pub fn prepare(&mut self, request: &Request, input_names: &InputNames) -> io::Result<()> {
         self.stdin.rewind()?;
         self.stdin.write_all(request.stdin)?;
         self.stdin.set_len(request.stdin.len() as u64)?;
@@ -62,8 +72,9 @@ impl Workspace {
                 fs::write(path, contents)?;
             }
         }
-        for name in names.iter().filter(|name| !is_requested(request, name)) {
+        for name in input_names.iter().filter(|name| !is_named_in(request, name)) {
             match os::alias(&self.stdin, &self.folder.path().join(name)) {
+                // `clear` left it there.
                 Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
                 result => result?,
             }
@@ -72,25 +83,22 @@ impl Workspace {
     }
 
     /// Removes what a run left, so that the next can be prepared. Links to stdin may stay.
-    #[cfg(target_os = "linux")]
-    pub fn clear(&mut self, names: &InputNames) -> io::Result<()> {
-        use std::os::fd::AsFd;
-
-        // An idle server should not hold a large input.
-        if self.stdin.metadata()?.len() > 1 << 20 {
+    pub fn clear(&mut self, input_names: &InputNames) -> io::Result<()> {
+        if self.stdin.metadata()?.len() > MAX_KEPT_INPUT_BYTES {
             self.stdin.set_len(0)?;
         }
         self.stdout.set_len(0)?;
         self.stdout.rewind()?;
-        for stream in [&self.stdin, &self.stdout] {
-            os::linux::sys::set_status_flags(stream.as_fd(), 0)?;
-        }
+        os::reset_stream_flags(&self.stdin)?;
+        os::reset_stream_flags(&self.stdout)?;
         for entry in fs::read_dir(self.folder.path())? {
             let entry = entry?;
             let kind = entry.file_type()?;
+            let is_link_to_stdin =
+                kind.is_symlink() && input_names.iter().any(|name| entry.file_name() == name);
             if kind.is_dir() {
                 fs::remove_dir_all(entry.path())?;
-            } else if !(kind.is_symlink() && names.iter().any(|name| entry.file_name() == name)) {
+            } else if !is_link_to_stdin {
                 fs::remove_file(entry.path())?;
             }
         }
@@ -98,65 +106,71 @@ impl Workspace {
     }
 
     /// Fails if the disk is full.
-    pub fn probe_space(&self) -> io::Result<()> {
-        tempfile::tempfile_in(self.folder.path())?.write_all(&[0; 4096])
+    pub fn check_free_space(&self) -> io::Result<()> {
+        const DISK_BLOCK: [u8; 4096] = [0; 4096];
+        tempfile::tempfile_in(self.folder.path())?.write_all(&DISK_BLOCK)
     }
 
-    pub fn printed(&self) -> u64 {
-        self.stdout.metadata().map_or(0, |meta| meta.len())
+    pub fn stdout_size(&self) -> u64 {
+        self.stdout.metadata().map_or(0, |metadata| metadata.len())
     }
 
-    /// Gathers the results of a run that has ended. No file is read past `output_limit`.
-    pub fn harvest(
+    /// Adds the answer and the collected files to a run that has ended. No file is read past
+    /// `output_limit`.
+    pub fn read_outputs(
         &mut self,
+        mut run: Run,
         request: &Request,
-        names: &InputNames,
-        (outcome, stderr): (Outcome, os::CapturedStderr),
+        input_names: &InputNames,
         output_limit: u64,
-    ) -> io::Result<Observed> {
-        let Outcome { ending, usage, hint } = outcome;
-        let mut run = Run {
-            ending,
-            stderr: stderr.end,
-            stderr_start: stderr.start,
-            cpu: usage.cpu,
-            memory: usage.memory,
-            hint,
-            ..Run::default()
-        };
-        let written = self.written(request, names);
-        if written.iter().any(|&(_, size)| size > output_limit) {
+    ) -> io::Result<ObservedRun> {
+        let written = self.written_files(request, input_names);
+        if written.iter().any(|file| file.size > output_limit) {
             run.ending = Ending::OutputLimit;
         }
         self.stdout.rewind()?;
         run.stdout = read_up_to(&self.stdout, output_limit)?;
-        let filled = written.iter().filter(|(_, size)| *size > 0).map(|(name, _)| name.as_str());
-        match names.answer(!run.stdout.is_empty(), filled) {
-            Answer::Stdout => {}
-            Answer::File(name) => run.stdout = self.read(name, output_limit),
-            Answer::Misplaced(name) => run.hint = run.hint.or(Some(names.misplaced_hint(name))),
+        let non_empty = written.iter().filter(|file| file.size > 0).map(|file| file.name.as_str());
+        match input_names.locate_answer(&run.stdout, non_empty) {
+            AnswerLocation::Stdout => {}
+            AnswerLocation::File(name) => run.stdout = self.read_or_empty(name, output_limit),
+            AnswerLocation::WrongFile(name) => {
+                run.hint.get_or_insert_with(|| input_names.wrong_file_hint(name));
+            }
         }
-        run.collected = request.collect.iter().map(|name| self.read(name, output_limit)).collect();
-        let written = written.into_iter().map(|(name, _)| name).collect();
-        Ok(Observed { run, snapshot_written_bytes: 0, written })
+        run.collected =
+            request.collect.iter().map(|name| self.read_or_empty(name, output_limit)).collect();
+        let written_files = written.into_iter().map(|file| file.name).collect();
+        Ok(ObservedRun { run, snapshot_written_bytes: 0, written_files })
     }
 
-    /// The names and sizes of the files that the program made of its own accord.
-    fn written(&self, request: &Request, names: &InputNames) -> Vec<(String, u64)> {
-        let entries = fs::read_dir(self.folder.path()).into_iter().flatten().flatten();
-        let files = entries.filter_map(|entry| {
+    /// The regular files in the working folder that we neither made nor asked for.
+    fn written_files(&self, request: &Request, input_names: &InputNames) -> Vec<WrittenFile> {
+        let mut files = Vec::new();
+        // The program may have removed its own folder.
+        let Ok(entries) = fs::read_dir(self.folder.path()) else { return files };
+        for entry in entries.flatten() {
             let name = entry.file_name().to_string_lossy().into_owned();
-            let is_ours = is_requested(request, &name) || names.iter().any(|ours| ours == name);
-            let meta = (!is_ours).then(|| entry.metadata().ok())??;
-            meta.is_file().then_some((name, meta.len()))
-        });
-        files.collect()
+            if is_named_in(request, &name) || input_names.contains(&name) {
+                continue;
+            }
+            if let Ok(metadata) = entry.metadata()
+                && metadata.is_file()
+            {
+                files.push(WrittenFile { name, size: metadata.len() });
+            }
+        }
+        files
     }
 
-    /// Empty unless there is such a regular file: opening a pipe would block.
-    fn read(&self, name: &str, limit: u64) -> Vec<u8> {
-        let path = self.path_of(name).ok().filter(|path| path.is_file());
-        path.and_then(|path| read_up_to(&File::open(path).ok()?, limit).ok()).unwrap_or_default()
+    fn read_or_empty(&self, name: &str, limit: u64) -> Vec<u8> {
+        match self.path_of(name) {
+            // Only a regular file is opened, as opening a named pipe would block.
+            Ok(path) if path.is_file() => {
+                File::open(path).and_then(|file| read_up_to(&file, limit)).unwrap_or_default()
+            }
+            _ => Vec::new(),
+        }
     }
 
     fn path_of(&self, name: &str) -> io::Result<PathBuf> {
@@ -168,8 +182,8 @@ impl Workspace {
     }
 }
 
-fn is_requested(request: &Request, name: &str) -> bool {
-    request.files.iter().any(|&(ours, _)| ours == name) || request.collect.contains(&name)
+fn is_named_in(request: &Request, name: &str) -> bool {
+    request.file(name).is_some() || request.collect.contains(&name)
 }
 
 fn read_up_to(file: &File, limit: u64) -> io::Result<Vec<u8>> {

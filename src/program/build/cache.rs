@@ -1,69 +1,100 @@
-//! The build cache: folders named by a hash of all that went into them.
+//! The build cache: folders, called entries, each named by a hash of all that went into it.
 //!
 //! An entry is made under a temporary name and renamed when complete, and never changes after. So
 //! a kill, a full disk or a second duipai cannot leave a broken one. Locks only save work.
+//!
+//! A compiler can list the headers that it read only afterwards. Such a build gets a *tracked*
+//! entry: the list is kept under the key, and the entry under the key and the state of those files.
 
 use std::ffi::OsStr;
 use std::fs::{self, File, TryLockError};
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use tempfile::{NamedTempFile, TempDir};
 
-use crate::program::error::{Context, ProgramError};
+use crate::program::error::{IoContext, ProgramError, check_interrupt};
 use crate::program::os;
-use crate::program::scratch::check_interrupt;
 
 const DAY: Duration = Duration::from_secs(24 * 60 * 60);
+/// An entry is deleted once it has been unused for this long.
+const ENTRY_LIFETIME: Duration = DAY.saturating_mul(30);
+const LOCK_POLL_INTERVAL: Duration = Duration::from_millis(10);
+
+/// The prefix of files and folders that are still being written.
 const UNFINISHED: &str = "unfinished-";
-/// Made in each entry, and renewed daily while the entry is in use.
+/// A file in each entry, which is rewritten daily while the entry is in use.
 const LAST_USE: &str = ".used";
 
+/// A hash of everything that decides what a build step makes.
 #[derive(Clone)]
-pub struct Key(blake3::Hasher);
+pub struct CacheKey {
+    hasher: blake3::Hasher,
+}
 
-impl Key {
-    pub fn new(kind: &str) -> Key {
-        Key(blake3::Hasher::new()).bytes(kind.as_bytes())
+impl CacheKey {
+    /// `kind` says what the entry holds, such as "object".
+    pub fn new(kind: &'static str) -> CacheKey {
+        CacheKey { hasher: blake3::Hasher::new() }.bytes(kind.as_bytes())
     }
 
-    pub fn bytes(mut self, bytes: &[u8]) -> Key {
-        self.0.update(&(bytes.len() as u64).to_le_bytes()).update(bytes);
+    /// The length is hashed too, so that "ab", "c" and "a", "bc" give different keys.
+    pub fn bytes(mut self, bytes: &[u8]) -> CacheKey {
+        self.hasher.update(&(bytes.len() as u64).to_le_bytes()).update(bytes);
         self
     }
 
-    pub fn words<T: AsRef<OsStr>>(self, words: impl IntoIterator<Item = T>) -> Key {
-        let add = |key: Key, word: T| key.bytes(word.as_ref().as_encoded_bytes());
-        words.into_iter().fold(self, add).bytes(b"\0")
+    /// Adds a list, and a mark for its end.
+    pub fn words<T: AsRef<OsStr>>(mut self, words: impl IntoIterator<Item = T>) -> CacheKey {
+        for word in words {
+            self = self.bytes(word.as_ref().as_encoded_bytes());
+        }
+        self.bytes(b"\0")
     }
 
-    fn name(&self) -> String {
-        self.0.finalize().to_hex()[..32].to_owned()
+    fn file_name(&self) -> String {
+        self.hasher.finalize().to_hex()[..32].to_owned()
+    }
+
+    /// Adds the state of each file, whose path may be relative to `base`. `None` if one is gone.
+    fn with_files(&self, base: &Path, files: &[PathBuf]) -> Option<CacheKey> {
+        let mut key = self.clone();
+        for file in files {
+            // The hundreds of system headers are too many to read each time.
+            let state = if os::is_system_file(file) {
+                size_and_time(file)?.into_bytes()
+            } else {
+                fs::read(base.join(file)).ok()?
+            };
+            key = key.words([file]).bytes(&state);
+        }
+        Some(key)
     }
 }
 
-pub struct Cache {
+pub struct BuildCache {
     root: PathBuf,
 }
 
-impl Cache {
-    pub fn open(folder: &Path) -> Result<Cache, ProgramError> {
+impl BuildCache {
+    pub fn open(folder: &Path) -> Result<BuildCache, ProgramError> {
         // A folder of our own, as old files in it are deleted.
-        let root = std::path::absolute(folder.join("builds-1")).at("find", folder)?;
-        let writable = fs::create_dir_all(&root).and_then(|()| tempfile::tempfile_in(&root));
-        writable.at("write to the build cache", folder)?;
-        let cache = Cache { root };
-        if renew(&cache.root) {
+        let root = std::path::absolute(folder.join("builds-1")).path_context("find", folder)?;
+        let trial_file = fs::create_dir_all(&root).and_then(|()| tempfile::tempfile_in(&root));
+        trial_file.path_context("write to the build cache", folder)?;
+        let cache = BuildCache { root };
+        let is_first_use_today = record_use(&cache.root);
+        if is_first_use_today {
             cache.prune();
         }
         Ok(cache)
     }
 
     /// The entry for `key`. If there is none, `make` fills an empty folder.
-    pub fn entry(
+    pub fn find_or_make(
         &self,
-        key: &Key,
+        key: &CacheKey,
         make: impl FnOnce(&Path) -> Result<(), ProgramError>,
     ) -> Result<PathBuf, ProgramError> {
         if let Some(entry) = self.find(key) {
@@ -73,16 +104,16 @@ impl Cache {
         if let Some(entry) = self.find(key) {
             return Ok(entry);
         }
-        let folder = self.unfinished()?;
+        let folder = self.unfinished_folder()?;
         make(folder.path())?;
         self.publish(folder, key)
     }
 
-    /// Like `entry`, for a build that only afterwards can list the files that it read, relative
-    /// to `base`. The list is kept under `key`, and the entry under `key` and those files' state.
-    pub fn tracked_entry(
+    /// Like `find_or_make`, for a tracked entry. `make` returns the files that it read, whose paths
+    /// may be relative to `base`.
+    pub fn find_or_make_tracked(
         &self,
-        key: &Key,
+        key: &CacheKey,
         base: &Path,
         make: impl FnOnce(&Path) -> Result<Vec<PathBuf>, ProgramError>,
     ) -> Result<PathBuf, ProgramError> {
@@ -93,112 +124,108 @@ impl Cache {
         if let Some(entry) = self.find_tracked(key, base) {
             return Ok(entry);
         }
-        let (folder, started) = (self.unfinished()?, SystemTime::now());
+        let folder = self.unfinished_folder()?;
+        let started = SystemTime::now();
         let inputs = make(folder.path())?;
-        let full_key = with_files(key, base, &inputs);
-        let during = started..=SystemTime::now();
-        let edited = |input| modified(&base.join(input)).is_some_and(|it| during.contains(&it));
-        match full_key.filter(|_| !inputs.is_empty() && !inputs.iter().any(edited)) {
-            Some(full_key) => {
-                self.save_list(key, &inputs).at("write to", &self.root)?;
-                self.publish(folder, &full_key)
-            }
-            // We cannot tell what was compiled, so nobody may find this entry again.
-            None => {
-                let unique = key.clone().words([folder.path()]);
-                self.publish(folder, &unique)
-            }
+        if let Some(full_key) = key.with_files(base, &inputs)
+            && !inputs.is_empty()
+            && !was_any_edited_since(started, base, &inputs)
+        {
+            self.save_input_list(key, &inputs).path_context("write to", &self.root)?;
+            return self.publish(folder, &full_key);
         }
+        // We cannot tell what was compiled, so nobody may find this entry again.
+        let unique_key = key.clone().words([folder.path()]);
+        self.publish(folder, &unique_key)
     }
 
-    pub fn find(&self, key: &Key) -> Option<PathBuf> {
-        let entry = self.root.join(key.name());
-        entry.is_dir().then(|| {
-            renew(&entry);
-            entry
-        })
+    pub fn find(&self, key: &CacheKey) -> Option<PathBuf> {
+        let entry = self.root.join(key.file_name());
+        if !entry.is_dir() {
+            return None;
+        }
+        record_use(&entry);
+        Some(entry)
     }
 
-    pub fn find_tracked(&self, key: &Key, base: &Path) -> Option<PathBuf> {
-        let list = fs::read(self.list_path(key)).ok()?;
+    pub fn find_tracked(&self, key: &CacheKey, base: &Path) -> Option<PathBuf> {
+        let list = fs::read(self.input_list_path(key)).ok()?;
         let inputs: Vec<_> = list.split(|&byte| byte == 0).map(os::path_from_bytes).collect();
-        self.find(&with_files(key, base, &inputs)?)
+        self.find(&key.with_files(base, &inputs)?)
     }
 
-    fn list_path(&self, key: &Key) -> PathBuf {
-        self.root.join(key.name() + ".inputs")
+    fn input_list_path(&self, key: &CacheKey) -> PathBuf {
+        self.root.join(key.file_name() + ".inputs")
     }
 
-    fn save_list(&self, key: &Key, inputs: &[PathBuf]) -> std::io::Result<()> {
-        let names: Vec<_> = inputs.iter().map(|it| it.as_os_str().as_encoded_bytes()).collect();
+    fn save_input_list(&self, key: &CacheKey, inputs: &[PathBuf]) -> io::Result<()> {
+        let paths: Vec<_> = inputs.iter().map(|path| path.as_os_str().as_encoded_bytes()).collect();
         let mut file = NamedTempFile::with_prefix_in(UNFINISHED, &self.root)?;
-        file.write_all(&names.join(&0))?;
-        file.persist(self.list_path(key))?;
+        file.write_all(&paths.join(&0))?;
+        file.persist(self.input_list_path(key))?;
         Ok(())
     }
 
-    fn unfinished(&self) -> Result<TempDir, ProgramError> {
-        TempDir::with_prefix_in(UNFINISHED, &self.root).at("write to", &self.root)
+    fn unfinished_folder(&self) -> Result<TempDir, ProgramError> {
+        TempDir::with_prefix_in(UNFINISHED, &self.root).path_context("write to", &self.root)
     }
 
-    fn publish(&self, folder: TempDir, key: &Key) -> Result<PathBuf, ProgramError> {
-        let entry = self.root.join(key.name());
-        renew(folder.path());
+    /// Makes the folder the entry for `key`, unless someone else has just made that entry.
+    fn publish(&self, folder: TempDir, key: &CacheKey) -> Result<PathBuf, ProgramError> {
+        let entry = self.root.join(key.file_name());
+        record_use(folder.path());
         match fs::rename(folder.path(), &entry) {
-            Err(error) if !entry.is_dir() => Err(error).at("write", &entry),
+            Err(error) if !entry.is_dir() => Err(error).path_context("write", &entry),
             _ => Ok(entry),
         }
     }
 
     /// Waits for whoever is making the same entry. A system without locks just builds it twice.
-    fn lock(&self, key: &Key) -> Result<File, ProgramError> {
-        let path = self.root.join(key.name() + ".lock");
-        let file = File::create(&path).at("write", &path)?;
+    fn lock(&self, key: &CacheKey) -> Result<File, ProgramError> {
+        let path = self.root.join(key.file_name() + ".lock");
+        let file = File::create(&path).path_context("write", &path)?;
         while let Err(TryLockError::WouldBlock) = file.try_lock() {
             check_interrupt()?;
-            std::thread::sleep(Duration::from_millis(10));
+            std::thread::sleep(LOCK_POLL_INTERVAL);
         }
         Ok(file)
     }
 
-    /// Deletes what has not been used for a month, and what killed builds left.
+    /// Deletes old entries, old lock files, and what killed builds left.
     fn prune(&self) {
-        for item in fs::read_dir(&self.root).into_iter().flatten().flatten() {
-            let (path, name) = (item.path(), item.file_name().to_string_lossy().into_owned());
-            let is_litter = name.starts_with(UNFINISHED) || name.ends_with(".lock");
-            let life = if is_litter { DAY } else { 30 * DAY };
-            if age(&path.join(LAST_USE)).or(age(&path)).is_none_or(|age| age < life) {
+        let Ok(items) = fs::read_dir(&self.root) else { return };
+        for item in items.flatten() {
+            let path = item.path();
+            let name = item.file_name().to_string_lossy().into_owned();
+            let is_temporary = name.starts_with(UNFINISHED) || name.ends_with(".lock");
+            let lifetime = if is_temporary { DAY } else { ENTRY_LIFETIME };
+            let unused_for = age(&path.join(LAST_USE)).or_else(|| age(&path));
+            if unused_for.is_none_or(|unused_for| unused_for < lifetime) {
                 continue;
             }
-            // Moved away first, so that a half-deleted entry is never found.
-            if let Ok(bin) = self.unfinished() {
-                let _ = fs::rename(&path, bin.path().join(name));
+            // It is moved into a folder that is then deleted, so nobody finds it half deleted.
+            if let Ok(trash) = self.unfinished_folder() {
+                let _ = fs::rename(&path, trash.path().join(name));
             }
         }
     }
 }
 
-/// Adds the state of each file to the key; `None` if one is gone.
-fn with_files(key: &Key, base: &Path, files: &[PathBuf]) -> Option<Key> {
-    files.iter().try_fold(key.clone(), |key, file| {
-        // The hundreds of system headers are too many to read each time.
-        let state = if file.starts_with("/usr") {
-            stamp(file)?.into_bytes()
-        } else {
-            fs::read(base.join(file)).ok()?
-        };
-        Some(key.words([file]).bytes(&state))
-    })
+/// A text that changes when an installed file is replaced.
+pub fn size_and_time(file: &Path) -> Option<String> {
+    let metadata = file.metadata().ok()?;
+    Some(format!("{} {:?}", metadata.len(), metadata.modified().ok()?))
 }
 
-/// Changes when an installed file is replaced.
-pub fn stamp(file: &Path) -> Option<String> {
-    let meta = file.metadata().ok()?;
-    Some(format!("{} {:?}", meta.len(), meta.modified().ok()?))
+/// A time in the future does not count, as it comes from a wrong clock and not from an edit.
+fn was_any_edited_since(start: SystemTime, base: &Path, files: &[PathBuf]) -> bool {
+    let since_start = start..=SystemTime::now();
+    let mut times = files.iter().filter_map(|file| modified(&base.join(file)));
+    times.any(|time| since_start.contains(&time))
 }
 
 /// Records a use of the folder, and says whether it was the first for a day.
-fn renew(folder: &Path) -> bool {
+fn record_use(folder: &Path) -> bool {
     let mark = folder.join(LAST_USE);
     age(&mark).is_none_or(|age| age > DAY) && fs::write(mark, "\n").is_ok()
 }

@@ -3,15 +3,15 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::context::BuildContext;
 use super::language::Language;
-use super::sources::{Source, Sources};
-use super::workshop::Workshop;
-use crate::program::error::{Context, ProgramError};
-use crate::program::fresh::Launch;
-use crate::program::run::{MIB, contains};
+use super::sources::{SourceFile, Sources};
+use crate::program::bytes::{MIB, contains};
+use crate::program::error::{IoContext, ProgramError};
+use crate::program::launch::Launch;
 
-/// What the virtual machine needs beside its heap.
-const OVERHEAD: u64 = 256 * MIB;
+/// What the virtual machine needs beside its heap. Tuned by hand; not critical.
+const MEMORY_BESIDE_HEAP: u64 = 256 * MIB;
 const RUN_FLAGS: [&str; 6] = [
     "-Xmx{memory}m",
     "-Xss256m",
@@ -21,99 +21,117 @@ const RUN_FLAGS: [&str; 6] = [
     "-DONLINE_JUDGE=true",
 ];
 
+const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
+
+/// How each kind of comment and literal opens and closes.
+const COMMENTS_AND_LITERALS: [(&str, &str); 5] =
+    [("//", "\n"), ("/*", "*/"), ("\"\"\"", "\"\"\""), ("\"", "\""), ("'", "'")];
+
 pub fn build(
-    workshop: &Workshop,
+    context: &BuildContext,
     language: &Language,
     sources: &Sources,
 ) -> Result<Launch, ProgramError> {
-    let compiler = workshop.tool(&language.compiler, language)?;
-    let machine = workshop.tool(&language.interpreter, language)?;
+    let compiler = context.find_tool(&language.compiler, language)?;
+    let machine = context.find_tool(&language.interpreter, language)?;
     let flags = language.flags_or(&[]);
-    let key = sources.add_to(compiler.key("java").words(&flags));
-    let entry = workshop.cache.entry(&key, |folder| {
-        let files = sources.files.iter().map(as_javac_wants).collect();
+    let key = sources.add_to(compiler.cache_key("java").words(&flags));
+    let entry = context.cache.find_or_make(&key, |folder| {
+        let files = sources.files.iter().map(prepare_for_javac).collect();
         let renamed = Sources { files, ..sources.clone() };
         renamed.copy_to(folder)?;
         // Latin-1 accepts any bytes, such as comments in GBK.
         let is_utf8 = renamed.files.iter().all(|file| str::from_utf8(&file.text).is_ok());
         let encoding = if is_utf8 { "UTF-8" } else { "ISO-8859-1" };
-        let compile = compiler.launch.args(["-J-XX:-UsePerfData", "-encoding", encoding]);
-        let compile = compile.args(["-d", "classes"]).args(&flags);
-        let compile = compile.args(renamed.files.iter().map(Source::argument));
-        fs::create_dir_all(folder.join("classes")).at("write to", folder)?;
-        workshop.compile(compile, folder, &sources.path)?;
+        let step = compiler.launch.args(["-J-XX:-UsePerfData", "-encoding", encoding]);
+        let step = step.args(["-d", "classes"]).args(&flags);
+        let step = step.args(renamed.files.iter().map(SourceFile::argument));
+        fs::create_dir_all(folder.join("classes")).path_context("write to", folder)?;
+        context.compile(step, folder, &sources.path)?;
         let class = main_class(&folder.join("classes"), &renamed)?;
-        fs::write(folder.join("main-class"), class).at("write to", folder)
+        fs::write(folder.join("main-class"), class).path_context("write to", folder)
     })?;
-    let class = fs::read_to_string(entry.join("main-class")).at("read", &entry)?;
+    let class = fs::read_to_string(entry.join("main-class")).path_context("read", &entry)?;
     // The user's own options come later, and so win.
     let launch = Launch::new(&machine.launch.executable).args(RUN_FLAGS).args(machine.launch.args);
-    let launch = launch.args(["-cp".into(), entry.join("classes")]).args([class]);
-    Ok(Launch { overhead: OVERHEAD, ..launch })
+    let launch = launch.arg("-cp").arg(entry.join("classes")).arg(class);
+    Ok(Launch { extra_memory: MEMORY_BESIDE_HEAP, ..launch })
 }
 
-/// Without a byte-order mark, and named after its public class.
-fn as_javac_wants(source: &Source) -> Source {
-    let text = source.text.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(&source.text).to_vec();
+/// javac wants a file without a byte-order mark, and named after its public class.
+fn prepare_for_javac(source: &SourceFile) -> SourceFile {
+    let text = source.text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&source.text).to_vec();
     let name = match public_class(&String::from_utf8_lossy(&text)) {
         Some(class) => source.name.with_file_name(class + ".java"),
         // In some locales javac cannot open other names.
         None if !source.name.as_os_str().is_ascii() => "Program.java".into(),
         None => source.name.with_extension("java"),
     };
-    Source { name, text }
+    SourceFile { name, text }
 }
 
+/// The `Main` in `public final class Main`.
 fn public_class(text: &str) -> Option<String> {
-    let outline = outline(text);
-    let words = outline.split(|it: char| !(it.is_alphanumeric() || "_$".contains(it)));
-    let mut words = words.filter(|word| !word.is_empty()).skip_while(|&word| word != "public");
+    let top_level = top_level_text(text);
+    let is_name_letter = |letter: char| letter.is_alphanumeric() || "_$".contains(letter);
+    let mut words =
+        top_level.split(|letter| !is_name_letter(letter)).filter(|word| !word.is_empty());
+    words.find(|&word| word == "public")?;
     words.find(|word| ["class", "interface", "enum", "record"].contains(word))?;
     words.next().map(str::to_owned)
 }
 
-/// The text outside braces, comments and literals.
-fn outline(mut text: &str) -> String {
-    let (mut outline, mut depth) = (String::new(), 0);
-    let delimiters = [("//", "\n"), ("/*", "*/"), ("\"\"\"", "\"\"\""), ("\"", "\""), ("'", "'")];
+/// The text with spaces in place of comments, literals and whatever is in braces.
+fn top_level_text(mut text: &str) -> String {
+    let mut kept = String::new();
+    let mut depth = 0;
     while let Some(next) = text.chars().next() {
-        if let Some((open, close)) = delimiters.iter().find(|(open, _)| text.starts_with(open)) {
-            text = skip_past(&text[open.len()..], close, open == close);
-            outline.push(' ');
+        let opened = COMMENTS_AND_LITERALS.iter().find(|(open, _)| text.starts_with(open));
+        if let Some((open, close)) = opened {
+            text = after_comment_or_literal(text, open, close);
+            kept.push(' ');
             continue;
         }
-        depth += i32::from(next == '{') - i32::from(next == '}');
-        outline.push(if depth == 0 { next } else { ' ' });
+        match next {
+            '{' => depth += 1,
+            '}' => depth -= 1,
+            _ => {}
+        }
+        kept.push(if depth == 0 { next } else { ' ' });
         text = &text[next.len_utf8()..];
     }
-    outline
+    kept
 }
 
-fn skip_past<'a>(text: &'a str, close: &str, has_escapes: bool) -> &'a str {
-    let mut rest = text.chars();
+/// `text` starts with `open`. Returns what follows the matching `close`.
+fn after_comment_or_literal<'a>(text: &'a str, open: &str, close: &str) -> &'a str {
+    let is_literal = open == close;
+    let mut rest = text[open.len()..].chars();
     loop {
         if let Some(after) = rest.as_str().strip_prefix(close) {
             return after;
         }
-        match rest.next() {
-            None => return "",
-            Some('\\') if has_escapes => drop(rest.next()),
-            Some(_) => {}
+        let Some(letter) = rest.next() else { return "" };
+        if is_literal && letter == '\\' {
+            rest.next();
         }
     }
 }
 
-/// The class with a `main` method. Of several, `Main` or one that names a source file wins.
+/// The class with a `main` method. Of several, `Main` wins, then one named after a source file.
 fn main_class(classes: &Path, sources: &Sources) -> Result<String, ProgramError> {
-    let has_main = |class: &Source| {
+    // A class file holds the name of each method after its length, and its signature.
+    let has_main = |class: &SourceFile| {
         contains(&class.text, b"\x00\x04main") && contains(&class.text, b"([Ljava/lang/String;)V")
     };
-    let rank = |class: &PathBuf| {
-        let names_file = sources.files.iter().any(|it| it.name.file_stem() == class.file_stem());
-        (class.file_stem().is_none_or(|stem| stem != "Main"), !names_file)
+    let preference = |class: &PathBuf| {
+        let is_main = class.file_stem().is_some_and(|stem| stem == "Main");
+        let has_own_file =
+            sources.files.iter().any(|file| file.name.file_stem() == class.file_stem());
+        std::cmp::Reverse((is_main, has_own_file))
     };
     let candidates = Sources::folder(classes)?.files.into_iter().filter(has_main);
-    let class = candidates.map(|class| class.name).min_by_key(rank);
+    let class = candidates.map(|class| class.name).min_by_key(preference);
     let class = class.ok_or_else(|| sources.not_a_program("no class has a main method".into()))?;
     Ok(class.with_extension("").to_string_lossy().replace(['/', '\\'], "."))
 }

@@ -1,4 +1,4 @@
-//! The built-in languages, and the user's changes and additions to them.
+//! The table of languages: the built-in ones, and the user's changes and additions.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -8,54 +8,85 @@ use serde::Deserialize;
 use crate::program::error::ProgramError;
 use crate::program::os;
 
+/// What may stand in braces in the `build` and `run` commands of a user's language.
+const PLACEHOLDERS: [&str; 4] = ["source", "executable", "folder", "memory"];
+
 /// One `[languages.NAME]` table of `duipai.toml`.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
 pub struct LanguageSettings {
     extensions: Option<Vec<String>>,
-    compiler: Option<Words>,
-    interpreter: Option<Words>,
-    flags: Option<Words>,
-    build: Option<Words>,
-    run: Option<Words>,
+    compiler: Option<CommandSetting>,
+    interpreter: Option<CommandSetting>,
+    flags: Option<CommandSetting>,
+    build: Option<CommandSetting>,
+    run: Option<CommandSetting>,
 }
 
-/// A command or flags. No shell ever sees them.
+/// A command or flags, as the user wrote them. No shell ever sees them.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(untagged, expecting = "expected a string or a list of strings")]
-enum Words {
+enum CommandSetting {
     Line(String),
     List(Vec<String>),
 }
 
+impl CommandSetting {
+    /// `key` names the setting in errors.
+    fn words(&self, key: &str) -> Result<Vec<String>, String> {
+        match self {
+            Self::List(words) => Ok(words.clone()),
+            Self::Line(line) => split_words(line).ok_or(format!("`{key}` has an unclosed quote")),
+        }
+    }
+
+    fn non_empty_words(&self, key: &str) -> Result<Vec<String>, String> {
+        let words = self.words(key)?;
+        if words.is_empty() {
+            return Err(format!("`{key}` is empty"));
+        }
+        Ok(words)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum LanguageKind {
     C,
     Cpp,
     Rust,
     Python,
     Java,
-    /// `compiler` is the whole build command, and `interpreter` the whole run command.
+    /// The user's own. `compiler` is the whole build command, and `interpreter` the run command.
     Custom,
 }
 
 #[derive(Clone, Debug)]
 pub struct Language {
     pub name: String,
-    pub kind: Kind,
+    pub kind: LanguageKind,
     pub extensions: Vec<String>,
+    /// A command with its arguments; empty if the language has none. So is `interpreter`.
     pub compiler: Vec<String>,
     pub interpreter: Vec<String>,
     /// `None` for our defaults.
     pub flags: Option<Vec<String>>,
 }
 
-const PLACEHOLDERS: [&str; 4] = ["source", "executable", "folder", "memory"];
-
 impl Language {
-    pub fn owns(&self, path: &Path) -> bool {
-        let extension = path.extension().and_then(|it| it.to_str());
-        self.extensions.iter().any(|ours| Some(ours.as_str()) == extension)
+    fn new(name: &str, kind: LanguageKind, extensions: &[&str]) -> Language {
+        Language {
+            name: name.to_owned(),
+            kind,
+            extensions: strings(extensions),
+            compiler: Vec::new(),
+            interpreter: Vec::new(),
+            flags: None,
+        }
+    }
+
+    /// Whether the file has one of this language's extensions.
+    pub fn matches(&self, path: &Path) -> bool {
+        path.extension().is_some_and(|found| self.extensions.iter().any(|ours| found == &**ours))
     }
 
     pub fn flags_or(&self, defaults: &[&str]) -> Vec<String> {
@@ -63,71 +94,72 @@ impl Language {
     }
 
     fn apply(&mut self, settings: &LanguageSettings) -> Result<(), String> {
-        let LanguageSettings { extensions, compiler, interpreter, flags, build, run } = settings;
-        if let Some(extensions) = extensions {
+        if let Some(extensions) = &settings.extensions {
             self.extensions =
-                extensions.iter().map(|it| it.trim_start_matches('.').into()).collect();
+                extensions.iter().map(|given| given.trim_start_matches('.').into()).collect();
         }
-        if self.kind == Kind::Custom || build.is_some() || run.is_some() {
-            if compiler.is_some() || interpreter.is_some() || flags.is_some() {
-                return Err(
-                    "`compiler`, `interpreter` and `flags` adjust c, cpp, rust, python or \
-                            java, and do not go with `build` and `run`"
-                        .into(),
-                );
-            }
-            return self.define(build.as_ref(), run.as_ref());
+        if self.kind == LanguageKind::Custom || settings.build.is_some() || settings.run.is_some() {
+            return self.define_custom(settings);
         }
-        for (key, given, ours) in [
-            ("compiler", compiler, &mut self.compiler),
-            ("interpreter", interpreter, &mut self.interpreter),
-        ] {
-            match given {
-                Some(_) if ours.is_empty() => return Err(format!("it has no `{key}` to set")),
-                Some(words) => *ours = words.command(key)?,
-                None => {}
-            }
+        if let Some(compiler) = &settings.compiler {
+            replace_command(&mut self.compiler, compiler, "compiler")?;
         }
-        self.flags = flags.as_ref().map(|words| words.split("flags")).transpose()?;
+        if let Some(interpreter) = &settings.interpreter {
+            replace_command(&mut self.interpreter, interpreter, "interpreter")?;
+        }
+        if let Some(flags) = &settings.flags {
+            self.flags = Some(flags.words("flags")?);
+        }
         Ok(())
     }
 
-    fn define(&mut self, build: Option<&Words>, run: Option<&Words>) -> Result<(), String> {
+    fn define_custom(&mut self, settings: &LanguageSettings) -> Result<(), String> {
+        let LanguageSettings { compiler, interpreter, flags, build, run, .. } = settings;
+        if compiler.is_some() || interpreter.is_some() || flags.is_some() {
+            let why = "`compiler`, `interpreter` and `flags` adjust c, cpp, rust, python or java, \
+                       and do not go with `build` and `run`";
+            return Err(why.into());
+        }
         if self.extensions.is_empty() {
             return Err("a new language needs `extensions`".into());
         }
-        self.kind = Kind::Custom;
-        self.compiler = build.map(|words| words.command("build")).transpose()?.unwrap_or_default();
-        self.interpreter = match (run, build) {
-            (Some(words), _) => words.command("run")?,
-            (None, Some(_)) => strings(&["{executable}"]),
-            (None, None) => return Err("a new language needs `build`, `run` or both".into()),
+        self.kind = LanguageKind::Custom;
+        self.compiler = match build {
+            Some(build) => build.non_empty_words("build")?,
+            None => Vec::new(),
         };
-        let words = self.compiler.iter().chain(&self.interpreter);
-        let braced = words.flat_map(|word| word.split('{').skip(1));
-        let mut names = braced.filter_map(|rest| Some(rest.split_once('}')?.0));
-        let is_word = |name: &str| !name.is_empty() && name.chars().all(char::is_alphabetic);
-        match names.find(|name| is_word(name) && !PLACEHOLDERS.contains(name)) {
-            Some(name) => Err(format!(
-                "unknown placeholder {{{name}}}; there are {{{}}}",
-                PLACEHOLDERS.join("}, {")
-            )),
-            None => Ok(()),
-        }
+        self.interpreter = match run {
+            Some(run) => run.non_empty_words("run")?,
+            None if build.is_some() => strings(&["{executable}"]),
+            None => return Err("a new language needs `build`, `run` or both".into()),
+        };
+        self.compiler.iter().chain(&self.interpreter).try_for_each(|word| check_placeholders(word))
     }
 }
 
-impl Words {
-    fn split(&self, key: &str) -> Result<Vec<String>, String> {
-        match self {
-            Words::List(words) => Ok(words.clone()),
-            Words::Line(line) => split(line).ok_or(format!("`{key}` has an unclosed quote")),
+fn replace_command(
+    command: &mut Vec<String>,
+    setting: &CommandSetting,
+    key: &str,
+) -> Result<(), String> {
+    if command.is_empty() {
+        return Err(format!("it has no `{key}` to set"));
+    }
+    *command = setting.non_empty_words(key)?;
+    Ok(())
+}
+
+/// Refuses a misspelled placeholder. Braces around anything but letters are left to the command.
+fn check_placeholders(word: &str) -> Result<(), String> {
+    for after_brace in word.split('{').skip(1) {
+        let Some((name, _)) = after_brace.split_once('}') else { continue };
+        let is_name = !name.is_empty() && name.chars().all(char::is_alphabetic);
+        if is_name && !PLACEHOLDERS.contains(&name) {
+            let known = PLACEHOLDERS.map(|known| format!("{{{known}}}")).join(", ");
+            return Err(format!("unknown placeholder {{{name}}}; there are {known}"));
         }
     }
-
-    fn command(&self, key: &str) -> Result<Vec<String>, String> {
-        Some(self.split(key)?).filter(|it| !it.is_empty()).ok_or(format!("`{key}` is empty"))
-    }
+    Ok(())
 }
 
 /// The one table of languages: the built-in ones, with the user's changes and additions.
@@ -136,13 +168,16 @@ pub struct Languages(Vec<Language>);
 
 impl Languages {
     pub fn new(settings: &BTreeMap<String, LanguageSettings>) -> Result<Languages, ProgramError> {
-        let mut languages = built_in();
+        let mut languages = built_in_languages();
         for (name, settings) in settings {
-            // The user's own come first, so that they may take over an extension.
-            let index = languages.iter().position(|it| it.name == *name).unwrap_or_else(|| {
-                languages.insert(0, language(name, Kind::Custom, &[], vec![], &[]));
-                0
-            });
+            let index = match languages.iter().position(|known| known.name == *name) {
+                Some(index) => index,
+                None => {
+                    // The user's own come first, so that they may take over an extension.
+                    languages.insert(0, Language::new(name, LanguageKind::Custom, &[]));
+                    0
+                }
+            };
             let invalid = |why| ProgramError::Settings { language: name.clone(), why };
             languages[index].apply(settings).map_err(invalid)?;
         }
@@ -152,54 +187,68 @@ impl Languages {
     /// The language of a source file, by its extension: `"c"`, `"cpp"`, `"rust"`, `"python"`,
     /// `"java"` or one of the user's.
     pub fn name_of(&self, path: &Path) -> Option<&str> {
-        self.iter().find(|language| language.owns(path)).map(|language| language.name.as_str())
+        self.of_file(path).map(|language| language.name.as_str())
+    }
+
+    pub(super) fn of_file(&self, path: &Path) -> Option<&Language> {
+        self.iter().find(|language| language.matches(path))
     }
 
     pub(super) fn iter(&self) -> impl Iterator<Item = &Language> {
         self.0.iter()
     }
 
-    pub(super) fn use_pypy(&mut self) {
-        for python in self.0.iter_mut().filter(|it| it.kind == Kind::Python) {
-            if !python.interpreter[0].contains("pypy") {
-                python.interpreter = strings(&["pypy3"]);
+    /// Has Python run with `pypy3`, unless the user has already named some PyPy.
+    pub(in crate::program) fn use_pypy(&mut self) {
+        for language in &mut self.0 {
+            if language.kind == LanguageKind::Python && !language.interpreter[0].contains("pypy") {
+                language.interpreter = strings(&["pypy3"]);
             }
         }
     }
 }
 
-fn built_in() -> Vec<Language> {
-    let cpp = compiler("CXX", &["g++", "clang++", "c++"]);
+fn built_in_languages() -> Vec<Language> {
     vec![
-        language("cpp", Kind::Cpp, &["cpp", "cc", "cxx", "c++", "C", "CPP"], cpp, &[]),
-        language("c", Kind::C, &["c"], compiler("CC", &["gcc", "clang", "cc"]), &[]),
-        language("rust", Kind::Rust, &["rs"], strings(&["rustc"]), &[]),
-        language("python", Kind::Python, &["py", "py3"], vec![], &[os::PYTHON]),
-        language("java", Kind::Java, &["java"], strings(&["javac"]), &["java"]),
+        Language {
+            compiler: find_compiler("CXX", &["g++", "clang++", "c++"]),
+            ..Language::new("cpp", LanguageKind::Cpp, &["cpp", "cc", "cxx", "c++", "C", "CPP"])
+        },
+        Language {
+            compiler: find_compiler("CC", &["gcc", "clang", "cc"]),
+            ..Language::new("c", LanguageKind::C, &["c"])
+        },
+        Language {
+            compiler: strings(&["rustc"]),
+            ..Language::new("rust", LanguageKind::Rust, &["rs"])
+        },
+        Language {
+            interpreter: strings(&[os::PYTHON]),
+            ..Language::new("python", LanguageKind::Python, &["py", "py3"])
+        },
+        Language {
+            compiler: strings(&["javac"]),
+            interpreter: strings(&["java"]),
+            ..Language::new("java", LanguageKind::Java, &["java"])
+        },
     ]
 }
 
-fn language(
-    name: &str,
-    kind: Kind,
-    extensions: &[&str],
-    compiler: Vec<String>,
-    interpreter: &[&str],
-) -> Language {
-    let (extensions, interpreter) = (strings(extensions), strings(interpreter));
-    Language { name: name.to_owned(), kind, extensions, compiler, interpreter, flags: None }
-}
-
-/// The command in the environment variable, or else the first that is installed.
-fn compiler(variable: &str, usual: &[&str]) -> Vec<String> {
-    let chosen = std::env::var(variable).ok().and_then(|line| split(&line));
-    chosen.filter(|words| !words.is_empty()).unwrap_or_else(|| {
-        strings(&[usual.iter().find(|name| which::which(name).is_ok()).unwrap_or(&usual[0])])
-    })
+/// The command in the environment variable, or else the first candidate that is installed. If none
+/// is, it is the first candidate, which the error will then name.
+fn find_compiler(variable: &str, candidates: &[&str]) -> Vec<String> {
+    if let Ok(line) = std::env::var(variable)
+        && let Some(words) = split_words(&line)
+        && !words.is_empty()
+    {
+        return words;
+    }
+    let installed = candidates.iter().find(|name| which::which(name).is_ok());
+    strings(&[installed.unwrap_or(&candidates[0])])
 }
 
 /// Splits at spaces outside quotes. The path of a file stays whole, backslashes and all.
-fn split(line: &str) -> Option<Vec<String>> {
+fn split_words(line: &str) -> Option<Vec<String>> {
     let is_path = Path::new(line).is_absolute() && Path::new(line).is_file();
     if is_path { Some(vec![line.to_owned()]) } else { shlex::split(line) }
 }

@@ -1,83 +1,106 @@
-//! Drives a fork server or a Python zygote. Files and limits work as for a fresh process.
+//! Drives a fork server, in C or in Python. Files and limits work as for a fresh process.
 
 use std::io;
-use std::os::unix::process::ExitStatusExt;
-use std::process::ExitStatus;
 use std::time::Duration;
 
-use super::server::{Server, build_of};
+use super::process::{ServerMode, ServerProcess};
 use super::wire;
-use crate::program::built::{Plan, Program};
+use crate::program::build::ServerBuild;
+use crate::program::error::check_interrupt;
 use crate::program::file_names::InputNames;
-use crate::program::os::{self, Exit, Usage};
+use crate::program::os::{self, ProcessExit, ResourceUsage};
 use crate::program::run::{Limits, Request};
-use crate::program::scratch::check_interrupt;
-use crate::program::watch::{Breach, Watch};
-use crate::program::workspace::Observed;
+use crate::program::scratch::Scratch;
+use crate::program::watch::{LimitWatch, StopReason};
+use crate::program::workspace::ObservedRun;
 
 pub struct ForkServer {
-    server: Server,
-    pub resident_bytes: u64,
+    process: ServerProcess,
+    resident_bytes: u64,
+    is_reusable: bool,
 }
 
 impl ForkServer {
-    pub fn start(program: &Program, plan: &Plan, limits: Limits) -> io::Result<ForkServer> {
-        let mut server = Server::start(program, build_of(program, plan)?, limits, None)?;
-        server.await_greeting()?;
-        // Whatever it said while starting is no part of a case.
-        server.workspace.stderr.take();
-        Ok(ForkServer { resident_bytes: server.child.usage().memory, server })
+    pub fn start(scratch: &Scratch, build: &ServerBuild, limits: Limits) -> io::Result<ForkServer> {
+        let mut process = ServerProcess::start(scratch, build, limits, ServerMode::Fork)?;
+        process.wait_until_ready()?;
+        // Whatever it printed while starting is no part of a case.
+        process.workspace.stderr.take();
+        let resident_bytes = process.child.usage().memory;
+        Ok(ForkServer { process, resident_bytes, is_reusable: true })
     }
 
-    /// Runs one case, and gives the server back unless it had to be killed with the case.
+    pub fn resident_bytes(&self) -> u64 {
+        self.resident_bytes
+    }
+
+    /// False once the server has been killed with a case, or its folder cannot be emptied.
+    pub fn is_reusable(&self) -> bool {
+        self.is_reusable
+    }
+
     pub fn run(
-        mut self,
+        &mut self,
         request: &Request,
-        names: &InputNames,
+        input_names: &InputNames,
         limits: Limits,
-    ) -> io::Result<(Observed, Option<ForkServer>)> {
-        self.server.workspace.prepare(request, names)?;
+    ) -> io::Result<ObservedRun> {
+        self.process.workspace.prepare(request, input_names)?;
         let mut order = Vec::new();
         wire::put_arguments(&mut order, request);
-        self.server.send(&order)?;
+        self.process.send(&order)?;
 
-        let mut watch = Watch::new(limits);
-        let breach = self.watch(&mut watch)?;
-        let (exit, is_spoiled) = match breach {
-            None => self.read_report()?,
-            Some(_) => (Exit::default(), true),
+        let mut watch = LimitWatch::new(limits);
+        let stop_reason = self.wait_for_case(&mut watch)?;
+        let exit = if stop_reason.is_some() {
+            self.kill()?;
+            ProcessExit::default()
+        } else {
+            self.receive_exit()?
         };
-        if is_spoiled {
-            self.server.child.finish()?;
-        }
-        let workspace = &mut self.server.workspace;
+
+        let workspace = &mut self.process.workspace;
         let stderr = workspace.stderr.take();
-        let outcome = watch.conclude(exit, breach, workspace.printed(), &stderr.end);
-        let observed = workspace.harvest(request, names, (outcome, stderr), limits.output)?;
-        let is_reusable = !is_spoiled && workspace.clear(names).is_ok();
-        Ok((observed, is_reusable.then_some(self)))
+        let run = watch.conclude(exit, stop_reason, workspace.stdout_size(), stderr);
+        let observed = workspace.read_outputs(run, request, input_names, limits.output)?;
+        if self.is_reusable {
+            self.is_reusable = workspace.clear(input_names).is_ok();
+        }
+        Ok(observed)
     }
 
-    /// Waits until the case ends or passes a limit.
-    fn watch(&mut self, watch: &mut Watch) -> io::Result<Option<Breach>> {
-        while !self.server.wait(watch.interval()) {
+    /// Waits until the case ends, or until it exceeds a limit and must be stopped.
+    fn wait_for_case(&mut self, watch: &mut LimitWatch) -> io::Result<Option<StopReason>> {
+        while !self.process.wait_for_reply(watch.interval()) {
             check_interrupt().map_err(io::Error::other)?;
-            if watch.is_due() {
-                let Server { child, workspace, .. } = &self.server;
-                if let Some(breach) = watch.look(child.usage_of_children(), workspace.printed()) {
-                    return Ok(Some(breach));
+            if watch.is_check_due() {
+                let usage = self.process.child.usage_of_children();
+                if let Some(reason) = watch.check(usage, self.process.workspace.stdout_size()) {
+                    return Ok(Some(reason));
                 }
             }
         }
         Ok(None)
     }
 
-    /// How the case ended, and whether it left processes behind.
-    fn read_report(&mut self) -> io::Result<(Exit, bool)> {
-        let [status, microseconds, kilobytes, left_processes] = self.server.receive()?;
-        let cpu = Duration::from_micros(microseconds);
-        let usage = Usage { cpu, memory: kilobytes << 10, runnable: false };
-        let ending = os::ending_of(ExitStatus::from_raw(status as i32));
-        Ok((Exit { ending, usage }, left_processes != 0))
+    /// Reads how the case ended. Processes that it left behind are killed, with the server.
+    fn receive_exit(&mut self) -> io::Result<ProcessExit> {
+        let [wait_status, cpu_microseconds, peak_kibibytes, has_left_processes] =
+            self.process.receive_words()?;
+        if has_left_processes != 0 {
+            self.kill()?;
+        }
+        let usage = ResourceUsage {
+            cpu: Duration::from_micros(cpu_microseconds),
+            memory: peak_kibibytes.saturating_mul(1024),
+            is_runnable: false,
+        };
+        Ok(ProcessExit { ending: os::ending_of_wait_status(wait_status as i32), usage })
+    }
+
+    /// Kills the server and all its descendants.
+    fn kill(&mut self) -> io::Result<()> {
+        self.is_reusable = false;
+        self.process.child.finish().map(drop)
     }
 }

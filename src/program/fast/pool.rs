@@ -5,37 +5,56 @@ use std::thread::{self, ThreadId};
 
 use super::fork::ForkServer;
 use super::snapshot::SnapshotServer;
-use crate::program::build::Flavor;
-use crate::program::built::{Plan, Tier};
-use crate::program::os::linux::sys;
-use crate::program::run::{Limits, MIB};
-use crate::program::scratch::lock;
+use crate::program::bytes::MIB;
+use crate::program::flavor::Flavor;
+use crate::program::os;
+use crate::program::plan::RunPlan;
+use crate::program::run::Limits;
+use crate::program::tier::Tier;
+use crate::sync::lock;
 
+// Tuned by hand, so that a class of a few hundred programs fits on a laptop; not critical.
 const MAX_IDLE_BYTES: u64 = 768 * MIB;
+const MAX_IDLE_SETS: u64 = 256;
 
-/// An entry has up to 13 descriptors, and the idle ones may take half of all.
-static MAX_IDLE: LazyLock<usize> =
-    LazyLock::new(|| (sys::descriptor_limit() / 26).min(256) as usize);
+/// The most descriptors that we hold for one set of servers.
+const DESCRIPTORS_PER_SET: u64 = 13;
 
-/// The longest idle first.
-static IDLE: Mutex<Vec<Entry>> = Mutex::new(Vec::new());
+/// Idle servers may take half of this process's descriptors.
+static IDLE_SET_LIMIT: LazyLock<usize> = LazyLock::new(|| {
+    (os::descriptor_limit() / 2 / DESCRIPTORS_PER_SET).min(MAX_IDLE_SETS) as usize
+});
 
+/// The one that has been idle longest comes first.
+static IDLE: Mutex<Vec<ServerSet>> = Mutex::new(Vec::new());
+
+/// What a server is started with, and so what a later user must share. The time limit is not among
+/// these, as we watch that ourselves.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+struct PoolKey {
+    program_id: u64,
+    memory_limit: u64,
+    output_limit: u64,
+}
+
+/// The servers that one thread needs for one program.
 #[derive(Default)]
-pub struct Entry {
+pub struct ServerSet {
     pub snapshot: Option<SnapshotServer>,
     pub fork: Option<ForkServer>,
-    program_id: u64,
-    /// A server gets these when it starts; only the time limit can change later.
-    memory_and_output: (u64, u64),
+    key: PoolKey,
+    /// The build that the servers run.
     flavor: Option<Flavor>,
     last_user: Option<ThreadId>,
 }
 
-impl Entry {
+impl ServerSet {
     /// Stops the servers that the plan has no use for.
-    pub fn follow(&mut self, plan: &Plan) {
-        if self.flavor.replace(plan.flavor) != Some(plan.flavor) {
-            (self.snapshot, self.fork) = (None, None);
+    pub fn stop_unneeded(&mut self, plan: &RunPlan) {
+        if self.flavor != Some(plan.flavor) {
+            self.flavor = Some(plan.flavor);
+            self.snapshot = None;
+            self.fork = None;
         } else if plan.tier != Tier::Snapshot {
             self.snapshot = None;
         }
@@ -43,43 +62,49 @@ impl Entry {
 
     fn resident_bytes(&self) -> u64 {
         self.snapshot.as_ref().map_or(0, SnapshotServer::resident_bytes)
-            + self.fork.as_ref().map_or(0, |server| server.resident_bytes)
+            + self.fork.as_ref().map_or(0, ForkServer::resident_bytes)
     }
 }
 
-/// Prefers the servers that this thread had last, as their memory is in its processor's cache.
-pub fn take(program_id: u64, limits: Limits) -> Entry {
-    let (memory_and_output, last_user) =
-        ((limits.memory, limits.output), Some(thread::current().id()));
-    let fits =
-        |it: &Entry| it.program_id == program_id && it.memory_and_output == memory_and_output;
+/// An idle set for the program, or else an empty one. It prefers the set that this thread had last,
+/// as that one's memory is in this processor's cache.
+pub fn take(program_id: u64, limits: Limits) -> ServerSet {
+    let key = PoolKey { program_id, memory_limit: limits.memory, output_limit: limits.output };
+    let this_thread = Some(thread::current().id());
     let mut idle = lock(&IDLE);
-    let ours = idle.iter().rposition(|it| fits(it) && it.last_user == last_user);
-    match ours.or_else(|| idle.iter().rposition(fits)) {
-        Some(index) => Entry { last_user, ..idle.remove(index) },
-        None => Entry { program_id, memory_and_output, last_user, ..Entry::default() },
-    }
+    let own = idle.iter().rposition(|set| set.key == key && set.last_user == this_thread);
+    let mut set = match own.or_else(|| idle.iter().rposition(|set| set.key == key)) {
+        Some(index) => idle.remove(index),
+        None => ServerSet { key, ..ServerSet::default() },
+    };
+    set.last_user = this_thread;
+    set
 }
 
-pub fn give_back(mut entry: Entry) {
-    match &mut entry.snapshot {
-        Some(server) => server.forget_batch(),
-        None if entry.fork.is_none() => return,
-        None => {}
+pub fn give_back(mut set: ServerSet) {
+    if set.snapshot.is_none() && set.fork.is_none() {
+        return;
+    }
+    if let Some(server) = &mut set.snapshot {
+        server.forget_batch();
     }
     let mut idle = lock(&IDLE);
-    idle.push(entry);
-    let mut bytes: u64 = idle.iter().map(Entry::resident_bytes).sum();
+    idle.push(set);
+    let mut bytes: u64 = idle.iter().map(ServerSet::resident_bytes).sum();
     let mut evicted = Vec::new();
-    while idle.len() > *MAX_IDLE || bytes > MAX_IDLE_BYTES {
-        bytes -= idle[0].resident_bytes();
-        evicted.push(idle.remove(0));
+    while idle.len() > *IDLE_SET_LIMIT || bytes > MAX_IDLE_BYTES {
+        let oldest = idle.remove(0);
+        bytes -= oldest.resident_bytes();
+        evicted.push(oldest);
     }
-    // Stopping them takes a while, and others need not wait for it.
+    // Stopping servers takes a while, so the lock is released first.
     drop(idle);
+    drop(evicted);
 }
 
-pub fn stop_servers(program_id: u64) {
-    let stopped: Vec<_> = lock(&IDLE).extract_if(.., |it| it.program_id == program_id).collect();
-    drop(stopped);
+pub fn stop_idle_servers(program_id: u64) {
+    let mut idle = lock(&IDLE);
+    let removed: Vec<_> = idle.extract_if(.., |set| set.key.program_id == program_id).collect();
+    drop(idle);
+    drop(removed);
 }

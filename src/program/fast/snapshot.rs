@@ -1,139 +1,154 @@
-//! Drives a snapshot server: writes batches to a shared file, and reads the results from it.
+//! Drives a snapshot server, which runs many cases for each message that it gets.
+//!
+//! We write a batch of cases to the first part of a shared file. Then we order the server to run
+//! from some case on. It writes results to the second part until it has had enough for one turn,
+//! and says where it stopped. We hand those results out one at a time, and then order more.
 
-use std::fs::File;
 use std::io;
-use std::os::unix::fs::FileExt;
 use std::time::Duration;
 
-use super::server::{Server, build_of};
-use super::wire::{self, BLOB_OVERHEAD, Cursor};
-use crate::program::built::{Plan, Program};
-use crate::program::file_names::{Answer, InputNames};
-use crate::program::os::linux::sys;
-use crate::program::run::{Ending, Limits, MIB, Request, Run};
-use crate::program::scores::{FORK_COST, Tally};
-use crate::program::workspace::Observed;
+use super::process::{ServerMode, ServerProcess};
+use super::snapshot_result::SnapshotResult;
+use super::wire::{self, BLOB_OVERHEAD, WireReader};
+use crate::program::build::ServerBuild;
+use crate::program::bytes::MIB;
+use crate::program::os::SharedFile;
+use crate::program::plan::RunPlan;
+use crate::program::run::{Limits, Request};
+use crate::program::scratch::Scratch;
+use crate::program::workspace::ObservedRun;
 
 // From `runtime/snapshot.c` and `runtime/state.c`.
 const BATCH_BYTES: usize = 4 << 20;
 const RESULT_BYTES: usize = 32 << 20;
 const MAX_GIVEN_FILES: usize = 8;
 
+/// A case may write to this much of the memory that the limit leaves after start-up. Such a case
+/// cannot reach the limit in a fresh process; a larger one is declined. Tuned by hand.
+const BUDGET_QUARTERS: u64 = 3;
+const MIN_BUDGET: u64 = MIB;
+
+/// About what a server keeps resident before its program has written to anything.
+const IDLE_SERVER_BYTES: u64 = MIB;
+
+/// What came of giving one case to the snapshot server.
+pub enum SnapshotAttempt {
+    /// `overhead` is the time that it spent on page faults and on restoring memory.
+    Completed { overhead: Duration },
+    /// The case must be run on another executor, after this much time was spent on it here.
+    Declined { wasted: Duration },
+    /// The request is too large for a batch, and was not sent.
+    DoesNotFit,
+}
+
 pub struct SnapshotServer {
-    server: Server,
-    shared: File,
+    process: ServerProcess,
+    shared: SharedFile,
     output_limit: u64,
     batch: Vec<u8>,
     /// The version of the plan that the batch was written for.
     plan_version: u64,
-    /// How many of the batch's cases we have yet to deliver, and where the next to run is.
-    pending: usize,
-    next_case: u64,
+    /// How many of the batch's cases have not been handed out yet.
+    pending_cases: usize,
+    /// Where the first case that the server has not run starts in the batch.
+    next_case_offset: u64,
     results: Vec<u8>,
-    next_result: usize,
+    /// Where the first result that has not been handed out starts in `results`.
+    next_result_offset: usize,
+    /// The size of all the pages that the program has ever written to.
     program_bytes: u64,
 }
 
-/// One case, as the server reports it.
-struct CaseResult<'a> {
-    /// `None` if it was declined.
-    exit_code: Option<u8>,
-    /// A bound on the bytes that it wrote to.
-    memory: u64,
-    elapsed: Duration,
-    /// The time spent on faults and restoring.
-    overhead: Duration,
-    stdout: &'a [u8],
-    stderr_start: &'a [u8],
-    stderr: &'a [u8],
-    written: Cursor<'a>,
-}
-
 impl SnapshotServer {
-    pub fn start(program: &Program, plan: &Plan, limits: Limits) -> io::Result<SnapshotServer> {
-        let build = build_of(program, plan)?;
-        // A case that writes no more than this cannot reach the limit in a fresh process.
-        let budget = limits.memory.saturating_sub(build.startup_memory) / 4 * 3;
-        if budget < MIB {
+    pub fn start(
+        scratch: &Scratch,
+        build: &ServerBuild,
+        limits: Limits,
+    ) -> io::Result<SnapshotServer> {
+        let memory_budget =
+            limits.memory.saturating_sub(build.startup_memory) / 4 * BUDGET_QUARTERS;
+        if memory_budget < MIN_BUDGET {
             return Err(io::Error::other("the memory limit is too low"));
         }
-        let shared = sys::memory_file()?;
-        shared.set_len((BATCH_BYTES + RESULT_BYTES) as u64)?;
-        let mut server = Server::start(program, build, limits, Some(&shared))?;
-        server.send(&budget.to_ne_bytes())?;
-        server.await_greeting()?;
+        let shared = SharedFile::new(BATCH_BYTES + RESULT_BYTES)?;
+        let mut process =
+            ServerProcess::start(scratch, build, limits, ServerMode::Snapshot(&shared))?;
+        process.send(&memory_budget.to_ne_bytes())?;
+        process.wait_until_ready()?;
         Ok(SnapshotServer {
-            server,
+            process,
             shared,
             output_limit: limits.output,
             batch: Vec::new(),
-            plan_version: plan.version,
-            pending: 0,
-            next_case: 0,
+            plan_version: 0,
+            pending_cases: 0,
+            next_case_offset: 0,
             results: Vec::new(),
-            next_result: 0,
+            next_result_offset: 0,
             program_bytes: 0,
         })
     }
 
     /// The program's memory, our buffers, and their copies in the shared file.
     pub fn resident_bytes(&self) -> u64 {
-        MIB + self.program_bytes + 2 * (self.batch.capacity() + self.results.capacity()) as u64
+        let buffers = (self.batch.capacity() + self.results.capacity()) as u64;
+        IDLE_SERVER_BYTES + self.program_bytes + 2 * buffers
     }
 
+    /// Drops the cases and results that have not been handed out.
     pub fn forget_batch(&mut self) {
-        self.pending = 0;
-        self.next_result = self.results.len();
+        self.pending_cases = 0;
+        self.next_result_offset = self.results.len();
     }
 
-    /// See `Servers::snapshot`.
+    /// Tries the first request. Unless the batch was forgotten, the requests must be those that
+    /// followed the previous call's first.
     pub fn run_first(
         &mut self,
-        plan: &Plan,
+        plan: &RunPlan,
         requests: &[Request],
-        observed: &mut Observed,
-        tally: &mut Tally,
-    ) -> io::Result<bool> {
-        if self.pending == 0 || self.plan_version != plan.version {
+        observed: &mut ObservedRun,
+    ) -> io::Result<SnapshotAttempt> {
+        if self.pending_cases == 0 || self.plan_version != plan.version {
             self.write_batch(plan, requests)?;
         }
-        if self.pending == 0 {
-            return Ok(false);
+        if self.pending_cases == 0 {
+            return Ok(SnapshotAttempt::DoesNotFit);
         }
-        if self.next_result == self.results.len() {
+        if self.next_result_offset == self.results.len() {
             self.fetch_results()?;
         }
-        let mut cursor = Cursor(&self.results[self.next_result..]);
-        let result = CaseResult::read(&mut cursor).ok_or_else(garbled)?;
-        self.next_result = self.results.len() - cursor.0.len();
-        self.pending -= 1;
+        let mut reader = WireReader::new(&self.results[self.next_result_offset..]);
+        let result = SnapshotResult::read(&mut reader).ok_or_else(damaged_results)?;
+        self.next_result_offset = self.results.len() - reader.unread().len();
+        self.pending_cases -= 1;
 
-        observed.snapshot_written_bytes = result.memory;
+        observed.snapshot_written_bytes = result.written_bytes;
         let run = &mut observed.run;
-        let is_done = result.deliver(&requests[0], &plan.input_names, self.output_limit, run);
-        let CaseResult { elapsed, overhead: lost, .. } = result;
-        *tally = if is_done {
-            Tally { completed: 1, declined: 0, gained: FORK_COST, lost }
+        if result.copy_if_usable(&requests[0], &plan.input_names, self.output_limit, run) {
+            Ok(SnapshotAttempt::Completed { overhead: result.overhead })
         } else {
-            Tally { declined: 1, lost: lost + elapsed + FORK_COST, ..Tally::default() }
-        };
-        Ok(is_done)
+            Ok(SnapshotAttempt::Declined { wasted: result.overhead + result.elapsed })
+        }
     }
 
     /// Writes as many requests as fit, which may be none.
-    fn write_batch(&mut self, plan: &Plan, requests: &[Request]) -> io::Result<()> {
+    fn write_batch(&mut self, plan: &RunPlan, requests: &[Request]) -> io::Result<()> {
         self.forget_batch();
         self.plan_version = plan.version;
         let batch = &mut self.batch;
         batch.clear();
-        wire::put_word(batch, plan.input_names.iter().count());
-        plan.input_names.iter().for_each(|name| wire::put_blob(batch, name.as_bytes()));
-        self.next_case = batch.len() as u64;
+        wire::put_word(batch, plan.input_names.iter().len());
+        for name in plan.input_names.iter() {
+            wire::put_blob(batch, name.as_bytes());
+        }
+        self.next_case_offset = batch.len() as u64;
         for request in requests {
-            if !fits(request, BATCH_BYTES - batch.len()) {
+            if !fits(request, BATCH_BYTES.saturating_sub(batch.len())) {
                 break;
             }
             wire::put_arguments(batch, request);
+            // With a zero after them, the arguments are a blob.
             batch.push(0);
             wire::put_blob(batch, request.stdin);
             wire::put_word(batch, request.files.len());
@@ -141,101 +156,36 @@ impl SnapshotServer {
                 wire::put_blob(batch, name.as_bytes());
                 wire::put_blob(batch, contents);
             }
-            self.pending += 1;
+            self.pending_cases += 1;
         }
-        self.shared.write_all_at(batch, 0)
+        self.shared.write_at(0, batch)
     }
 
     /// Has the server run at least one more case.
     fn fetch_results(&mut self) -> io::Result<()> {
-        let order = [self.next_case, self.pending as u64].map(u64::to_ne_bytes);
-        self.server.send(order.as_flattened())?;
-        let [next_case, size, program_bytes] = self.server.receive()?;
-        if size > RESULT_BYTES as u64 {
-            return Err(garbled());
+        let order = [self.next_case_offset, self.pending_cases as u64].map(u64::to_ne_bytes);
+        self.process.send(order.as_flattened())?;
+        let [next_case_offset, results_size, program_bytes] = self.process.receive_words()?;
+        if results_size > RESULT_BYTES as u64 {
+            return Err(damaged_results());
         }
-        (self.next_case, self.program_bytes, self.next_result) = (next_case, program_bytes, 0);
-        self.results.resize(size as usize, 0);
-        self.shared.read_exact_at(&mut self.results, BATCH_BYTES as u64)
+        self.next_case_offset = next_case_offset;
+        self.program_bytes = program_bytes;
+        self.next_result_offset = 0;
+        self.results.resize(results_size as usize, 0);
+        self.shared.read_at(BATCH_BYTES, &mut self.results)
     }
 }
 
 fn fits(request: &Request, room: usize) -> bool {
-    let files = request.files.iter().map(|(name, it)| name.len() + it.len() + 2 * BLOB_OVERHEAD);
-    let fixed = 3 * BLOB_OVERHEAD + wire::arguments_size(request) + request.stdin.len();
-    fixed + files.sum::<usize>() <= room
-        && request.files.len() <= MAX_GIVEN_FILES
-        && wire::arguments_fit(request)
+    let names: usize = request.files.iter().map(|(name, _)| name.len()).sum();
+    // The arguments, stdin and the count of files, and then each file's name and contents.
+    let parts = 3 + 2 * request.files.len();
+    let size = wire::arguments_size(request) + request.input_size() + names + parts * BLOB_OVERHEAD;
+    size <= room && request.files.len() <= MAX_GIVEN_FILES && wire::arguments_fit(request)
 }
 
-fn garbled() -> io::Error {
+/// The results are mapped in the program's own process, so a stray write of its own can reach them.
+fn damaged_results() -> io::Error {
     io::Error::other("its results were overwritten")
-}
-
-impl<'a> CaseResult<'a> {
-    fn read(cursor: &mut Cursor<'a>) -> Option<CaseResult<'a>> {
-        let exit_code = u8::try_from(cursor.word()?).ok();
-        let memory = cursor.word()?;
-        let elapsed = Duration::from_nanos(cursor.word()?);
-        let overhead = Duration::from_nanos(cursor.word()?);
-        let stdout = cursor.blob()?;
-        let stderr_start = cursor.blob()?;
-        let stderr = cursor.blob()?;
-        let count = cursor.word()?;
-        let start = cursor.0;
-        (0..count).try_for_each(|_| cursor.named_blob().map(drop))?;
-        let written = Cursor(&start[..start.len() - cursor.0.len()]);
-        Some(CaseResult {
-            exit_code,
-            memory,
-            elapsed,
-            overhead,
-            stdout,
-            stderr_start,
-            stderr,
-            written,
-        })
-    }
-
-    fn files(&self) -> impl Iterator<Item = (&'a str, &'a [u8])> + Clone {
-        let mut cursor = self.written.clone();
-        std::iter::from_fn(move || cursor.named_blob())
-    }
-
-    fn file(&self, name: &str) -> Option<&'a [u8]> {
-        self.files().find(|&(ours, _)| ours == name).map(|(_, contents)| contents)
-    }
-
-    /// Fills in `run`, unless the case is anything but ordinary.
-    fn deliver(&self, request: &Request, names: &InputNames, limit: u64, run: &mut Run) -> bool {
-        let mut outputs = self.files().map(|(_, contents)| contents).chain([self.stdout]);
-        let is_within_limit = outputs.all(|bytes| bytes.len() as u64 <= limit);
-        let (Some(code), true) = (self.exit_code, is_within_limit) else { return false };
-        let Some(answer) = self.answer(request, names) else { return false };
-        let copy = |to: &mut Vec<u8>, from: &[u8]| from.clone_into(to);
-        copy(&mut run.stdout, answer);
-        copy(&mut run.stderr_start, self.stderr_start);
-        copy(&mut run.stderr, self.stderr);
-        run.memory = 0;
-        run.collected.resize(request.collect.len(), Vec::new());
-        for (to, name) in run.collected.iter_mut().zip(request.collect) {
-            let given = || request.files.iter().find(|(ours, _)| ours == name).map(|it| it.1);
-            copy(to, self.file(name).or_else(given).unwrap_or_default());
-        }
-        (run.ending, run.cpu) = (Ending::Exited(code.into()), self.elapsed);
-        (run.hint, run.search_build_run) = (None, None);
-        true
-    }
-
-    /// `None` if the files written call for a hint, or may tell of an input name that we lack.
-    fn answer(&self, request: &Request, names: &InputNames) -> Option<&'a [u8]> {
-        let is_own = |name: &str| !name.contains('/') && !request.collect.contains(&name);
-        let own = self.files().filter(|(name, _)| is_own(name));
-        let printed = !self.stdout.is_empty();
-        match names.answer(printed, own.clone().filter(|it| !it.1.is_empty()).map(|it| it.0)) {
-            Answer::File(name) if !names.is_empty() => self.file(name),
-            Answer::Stdout if printed || !names.is_empty() || own.count() == 0 => Some(self.stdout),
-            _ => None,
-        }
-    }
 }

@@ -1,4 +1,7 @@
-//! The encoding of `runtime/state.c`: words, and blobs made of a size, the bytes and a zero.
+//! The encoding of what goes to and from a server.
+//!
+//! A *word* is 64 bits in the machine's byte order. A *blob* is a word for its size, then its
+//! bytes, then a zero, so that C can use it as a string where it lies.
 
 use crate::program::run::Request;
 
@@ -6,7 +9,8 @@ use crate::program::run::Request;
 const ARGUMENT_BYTES: usize = 16384;
 const ARGUMENT_COUNT: usize = 256;
 
-pub const BLOB_OVERHEAD: usize = 9;
+/// The bytes of a blob beside its contents.
+pub const BLOB_OVERHEAD: usize = size_of::<u64>() + 1;
 
 pub fn put_word(buffer: &mut Vec<u8>, word: usize) {
     buffer.extend_from_slice(&(word as u64).to_ne_bytes());
@@ -18,17 +22,7 @@ pub fn put_blob(buffer: &mut Vec<u8>, bytes: &[u8]) {
     buffer.push(0);
 }
 
-pub fn arguments_size(request: &Request) -> usize {
-    request.args.iter().map(|arg| arg.len() + 1).sum()
-}
-
-pub fn arguments_fit(request: &Request) -> bool {
-    request.args.len() <= ARGUMENT_COUNT
-        && arguments_size(request) <= ARGUMENT_BYTES
-        && !request.args.iter().any(|arg| arg.contains('\0'))
-}
-
-/// Their size, then each argument and a zero.
+/// Writes a word for the size of what follows, then each argument with a zero after it.
 pub fn put_arguments(buffer: &mut Vec<u8>, request: &Request) {
     put_word(buffer, arguments_size(request));
     for arg in request.args {
@@ -37,25 +31,42 @@ pub fn put_arguments(buffer: &mut Vec<u8>, request: &Request) {
     }
 }
 
+pub fn arguments_size(request: &Request) -> usize {
+    request.args.iter().map(|arg| arg.len() + 1).sum()
+}
+
+/// Whether a server has room for the arguments, and they can be encoded.
+pub fn arguments_fit(request: &Request) -> bool {
+    request.args.len() <= ARGUMENT_COUNT
+        && arguments_size(request) <= ARGUMENT_BYTES
+        && !request.args.iter().any(|arg| arg.contains('\0'))
+}
+
 /// Reads what a server wrote. The program could have overwritten that, so nothing is assumed.
 #[derive(Clone)]
-pub struct Cursor<'a>(pub &'a [u8]);
+pub struct WireReader<'a> {
+    unread: &'a [u8],
+}
 
-impl<'a> Cursor<'a> {
+impl<'a> WireReader<'a> {
+    pub fn new(bytes: &'a [u8]) -> WireReader<'a> {
+        WireReader { unread: bytes }
+    }
+
+    pub fn unread(&self) -> &'a [u8] {
+        self.unread
+    }
+
     pub fn word(&mut self) -> Option<u64> {
-        let (word, rest) = self.0.split_first_chunk()?;
-        self.0 = rest;
+        let (word, rest) = self.unread.split_first_chunk()?;
+        self.unread = rest;
         Some(u64::from_ne_bytes(*word))
     }
 
     pub fn blob(&mut self) -> Option<&'a [u8]> {
         let size = usize::try_from(self.word()?).ok()?;
-        let (bytes, rest) = self.0.split_at_checked(size)?;
-        self.0 = rest.get(1..)?;
+        let (bytes, from_zero_on) = self.unread.split_at_checked(size)?;
+        self.unread = from_zero_on.get(1..)?;
         Some(bytes)
-    }
-
-    pub fn named_blob(&mut self) -> Option<(&'a str, &'a [u8])> {
-        Some((str::from_utf8(self.blob()?).unwrap_or("?"), self.blob()?))
     }
 }

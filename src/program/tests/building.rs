@@ -17,7 +17,7 @@ fn error_of(settings: &str, path: &Path) -> String {
 
 fn script(folder: &Path, name: &str, body: &str) -> PathBuf {
     let path = write(folder, name, format!("#!/bin/sh\n{body}\n"));
-    os::grant_all(&path).unwrap();
+    os::make_executable(&path).unwrap();
     path
 }
 
@@ -145,7 +145,7 @@ fn folders_and_executables_are_programs() {
     script(folder, "executable", "cat 'sum.in' > /dev/null && printf 7 > sum.out");
     write(folder, "a b;.shell", "printf 7");
     write(folder, "data/1.in", "");
-    os::grant_all(&write(folder, "README", "not a program")).unwrap();
+    os::make_executable(&write(folder, "README", "not a program")).unwrap();
 
     let settings = "shell = { extensions = ['.shell'], run = 'sh {source}' }";
     let toolchain = toolchain(settings, BuildOptions::default());

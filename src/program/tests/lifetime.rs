@@ -108,7 +108,9 @@ fn a_kill_leaves_nothing_behind() {
     };
     let (escaped, others): (Vec<_>, Vec<_>) =
         family(folder.path()).into_iter().partition(is_leader);
-    escaped.iter().for_each(|pid| os::linux::sys::kill_group(pid.parse().unwrap()));
+    for pid in escaped {
+        Command::new("sh").args(["-c", "kill -9 \"$0\"", &pid]).status().unwrap();
+    }
     assert_gone(&others);
     eventually("the temporary folder is gone", || is_empty(&folder.path().join("tmp")));
 }

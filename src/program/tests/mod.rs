@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::run::MIB;
+use super::bytes::MIB;
 use super::*;
 
 /// The input on which the misbehaving programs misbehave.

@@ -1,6 +1,8 @@
 //! What one run tells its caller.
 
 use super::*;
+use crate::program::os::ResourceUsage;
+use crate::program::watch::{LimitWatch, StopReason};
 
 #[test]
 fn a_mistyped_output_name_is_pointed_out() {
@@ -33,12 +35,17 @@ fn the_limit_is_on_cpu_time_and_sleep_has_a_backstop() {
 
 #[test]
 fn waiting_for_a_processor_is_not_a_stall() {
-    use crate::program::{os::Usage, watch::Watch};
-    let (mut starved, mut asleep) = (Watch::new(time_limit(1)), Watch::new(time_limit(1)));
-    while asleep.look(Usage::default(), 0).is_none() {
+    let mut starved = LimitWatch::new(time_limit(1));
+    let mut asleep = LimitWatch::new(time_limit(1));
+    let runnable = ResourceUsage { is_runnable: true, ..ResourceUsage::default() };
+    let stop_reason = loop {
         std::thread::sleep(Duration::from_millis(50));
-        assert_eq!(starved.look(Usage { runnable: true, ..Usage::default() }, 0), None);
-    }
+        assert_eq!(starved.check(runnable, 0), None);
+        if let Some(reason) = asleep.check(ResourceUsage::default(), 0) {
+            break reason;
+        }
+    };
+    assert_eq!(stop_reason, StopReason::Stalled);
 }
 
 #[test]

@@ -21,7 +21,7 @@ fn check_sums(path: &Path, best: Tier) {
         assert_eq!(program.notes().len(), usize::from(tier < best), "{context}");
         if program.tier() == Tier::Snapshot {
             // The first case may be how the name of the input file is learned.
-            assert!(program.snapshot_runs() >= count as u64 - 1, "{context}");
+            assert!(program.completed_snapshots() >= count as u64 - 1, "{context}");
         }
     }
 }
@@ -140,7 +140,10 @@ fn checkers_get_their_files_on_every_tier() {
             assert_eq!((run.ending.clone(), text(&run.collected[0])), expected, "{tier}");
         }
         assert_eq!(program.tier(), tier.max(BEST));
-        assert_eq!(program.snapshot_runs(), if program.tier() == Tier::Snapshot { 6 } else { 0 });
+        assert_eq!(
+            program.completed_snapshots(),
+            if program.tier() == Tier::Snapshot { 6 } else { 0 }
+        );
     }
 }
 

@@ -1,4 +1,4 @@
-//! A child process in a group of its own, which is killed with it.
+//! A child process in a process group of its own, which is killed with it.
 
 use std::io;
 use std::os::fd::{AsFd, OwnedFd};
@@ -9,98 +9,146 @@ use std::time::Duration;
 
 use libc::pid_t;
 
-use super::{Stderr, procfs, sys};
-use crate::program::Limits;
-use crate::program::os::{Exit, Usage, ending_of};
-use crate::program::scratch::Scratch;
+use super::registry::ChildRegistry;
+use super::streams::StderrPipe;
+use super::sys::ResourceLimit;
+use super::{procfs, sys};
+use crate::program::bytes::MIB;
+use crate::program::os::exit::{ProcessExit, ResourceUsage, ending_of};
+use crate::program::run::Limits;
+
+/// On a kernel that cannot signal a child's end, it is asked this often whether it has ended.
+const POLL_INTERVAL: Duration = Duration::from_millis(1);
 
 pub struct Child {
     pid: pid_t,
+    /// Becomes readable when the child ends.
     exit_event: Option<OwnedFd>,
-    reaped: bool,
-    scratch: Arc<Scratch>,
+    is_reaped: bool,
+    registry: Arc<ChildRegistry>,
 }
 
 impl Child {
     pub fn spawn(
         mut command: Command,
         limits: Limits,
-        scratch: &Arc<Scratch>,
+        registry: &Arc<ChildRegistry>,
     ) -> io::Result<Child> {
         command.process_group(0);
-        sys::restrict(&mut command, limits);
-        let pid = spawn_patiently(&mut command)?;
-        scratch.janitor.adopt(pid);
-        Ok(Child { pid, exit_event: sys::exit_event(pid), reaped: false, scratch: scratch.clone() })
+        sys::set_limits_at_spawn(&mut command, kernel_limits(limits));
+        let pid = spawn_retrying_while_busy(&mut command)?;
+        registry.add(pid);
+        let exit_event = sys::exit_event(pid);
+        Ok(Child { pid, exit_event, is_reaped: false, registry: registry.clone() })
     }
 
     /// Waits for at most `timeout`, and says whether the child has ended.
-    pub fn wait(&mut self, stderr: &mut Stderr, timeout: Duration) -> bool {
+    pub fn wait(&mut self, stderr: &mut StderrPipe, timeout: Duration) -> bool {
         if let Some(event) = &self.exit_event {
             return stderr.wait_for(Some(event.as_fd()), timeout);
         }
-        stderr.wait_for(None, timeout.min(Duration::from_millis(1)));
+        stderr.wait_for(None, timeout.min(POLL_INTERVAL));
         sys::has_ended(self.pid)
     }
 
-    /// Saves a descriptor, for a child that will not be waited for.
+    /// Frees a descriptor, for a child that is seldom waited for. `wait` still works, by polling.
     pub fn close_exit_event(&mut self) {
         self.exit_event = None;
     }
 
-    pub fn usage(&self) -> Usage {
+    /// What it and its descendants have used.
+    pub fn usage(&self) -> ResourceUsage {
         procfs::usage(vec![self.pid])
     }
 
-    pub fn usage_of_children(&self) -> Usage {
+    /// What its living descendants have used, without the child itself.
+    pub fn usage_of_children(&self) -> ResourceUsage {
         procfs::usage(procfs::children(self.pid))
     }
 
-    pub fn awaits_input(&self) -> Option<bool> {
-        procfs::awaits_input(self.pid)
+    /// Whether it is blocked reading stdin; `None` if the system does not tell.
+    pub fn is_reading_stdin(&self) -> Option<bool> {
+        procfs::is_reading_stdin(self.pid)
     }
 
     /// Kills whatever is left of the group, and reaps the child.
-    pub fn finish(&mut self) -> io::Result<Exit> {
-        if std::mem::replace(&mut self.reaped, true) {
+    pub fn finish(&mut self) -> io::Result<ProcessExit> {
+        if self.is_reaped {
             return Err(io::Error::other("the process has already ended"));
         }
+        self.is_reaped = true;
         if !sys::has_ended(self.pid) {
             procfs::kill_tree(self.pid);
         }
         sys::kill_group(self.pid);
-        self.scratch.janitor.release(self.pid);
+        self.registry.remove(self.pid);
         let (status, used) = sys::reap(self.pid)?;
-        let time = |it: libc::timeval| Duration::new(it.tv_sec as u64, it.tv_usec as u32 * 1000);
-        // A child starts out with its parent's peak, so only a clearly higher one is its own.
-        let is_own = used.ru_maxrss > sys::own_usage().ru_maxrss + 4096;
-        let memory = if is_own { (used.ru_maxrss as u64) << 10 } else { 0 };
-        let cpu = time(used.ru_utime) + time(used.ru_stime);
-        let ending = ending_of(ExitStatus::from_raw(status));
-        Ok(Exit { ending, usage: Usage { cpu, memory, runnable: false } })
+        let usage = ResourceUsage {
+            cpu: duration_of(used.ru_utime) + duration_of(used.ru_stime),
+            memory: peak_memory(&used),
+            is_runnable: false,
+        };
+        Ok(ProcessExit { ending: ending_of(ExitStatus::from_raw(status)), usage })
     }
 }
 
 impl Drop for Child {
     fn drop(&mut self) {
-        if !self.reaped {
+        if !self.is_reaped {
             let _ = self.finish();
         }
     }
 }
 
+/// As much of `limits` as the kernel can enforce. Memory and exact CPU time are watched by us.
+fn kernel_limits(limits: Limits) -> [ResourceLimit; 4] {
+    // This limit is also the size of each new thread's stack, which a small machine must grant.
+    const MAX_STACK: u64 = 1024 * MIB;
+    // With this margin, endless recursion always meets the memory limit before the stack's.
+    const STACK_MARGIN: u64 = 8 * MIB;
+    // The kernel's limit is only a backstop, in whole seconds, so it comes after our own.
+    const CPU_MARGIN_SECONDS: u64 = 2;
+    // The kernel converts the limit to nanoseconds, which must not overflow.
+    const MAX_CPU_SECONDS: u64 = 1 << 30;
+    [
+        ResourceLimit::CoreBytes(0),
+        ResourceLimit::StackBytes(limits.memory.min(MAX_STACK) + STACK_MARGIN),
+        // One byte more, so that a file of the greatest size shows that the limit was exceeded.
+        ResourceLimit::FileBytes(limits.output.saturating_add(1).min(i64::MAX as u64)),
+        ResourceLimit::CpuSeconds(limits.time.as_secs().min(MAX_CPU_SECONDS) + CPU_MARGIN_SECONDS),
+    ]
+}
+
 /// A file that we have just written stays busy while another thread is between fork and exec.
-fn spawn_patiently(command: &mut Command) -> io::Result<pid_t> {
-    let mut retries = 0..100;
+fn spawn_retrying_while_busy(command: &mut Command) -> io::Result<pid_t> {
+    const MAX_RETRIES: u32 = 100;
+    const PAUSE: Duration = Duration::from_millis(10);
+    let mut retries = 0;
     loop {
         match command.spawn() {
+            Ok(child) => return Ok(child.id() as pid_t),
             Err(error)
-                if error.kind() == io::ErrorKind::ExecutableFileBusy
-                    && retries.next().is_some() =>
+                if error.kind() == io::ErrorKind::ExecutableFileBusy && retries < MAX_RETRIES =>
             {
-                std::thread::sleep(Duration::from_millis(10));
+                retries += 1;
+                std::thread::sleep(PAUSE);
             }
-            result => return result.map(|child| child.id() as pid_t),
+            Err(error) => return Err(error),
         }
     }
+}
+
+/// A reaped child's peak resident bytes, or 0 if they are unknown. A child starts out with its
+/// parent's peak, so only a figure that is clearly higher than ours is the child's own.
+fn peak_memory(used: &libc::rusage) -> u64 {
+    const MARGIN_KIB: libc::c_long = 4096;
+    if used.ru_maxrss > sys::own_usage().ru_maxrss + MARGIN_KIB {
+        used.ru_maxrss as u64 * 1024
+    } else {
+        0
+    }
+}
+
+fn duration_of(time: libc::timeval) -> Duration {
+    Duration::from_secs(time.tv_sec as u64) + Duration::from_micros(time.tv_usec as u64)
 }

@@ -1,4 +1,4 @@
-//! What `/proc` tells about a running process and its descendants.
+//! What `/proc` tells about a running process and its descendants. See proc(5) for the formats.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -7,7 +7,7 @@ use std::time::Duration;
 use libc::pid_t;
 
 use super::sys;
-use crate::program::os::Usage;
+use crate::program::os::exit::ResourceUsage;
 
 /// Bounds the cost of looking at a program that forks without end.
 const MAX_PROCESSES: usize = 256;
@@ -24,65 +24,93 @@ pub fn children(pid: pid_t) -> Vec<pid_t> {
 
 /// Kills a process and all that descend from it, even those in other groups.
 pub fn kill_tree(root: pid_t) {
-    let mut tree = Vec::new();
-    visit(vec![root], |pid, _, _| tree.push(pid));
-    tree.into_iter().for_each(sys::kill_group);
+    for process in with_descendants(vec![root]) {
+        sys::kill_group(process.pid);
+    }
 }
 
-pub fn usage(roots: Vec<pid_t>) -> Usage {
-    let mut usage = Usage::default();
+/// The total CPU time of these processes and their descendants, and the memory of the largest.
+pub fn usage(roots: Vec<pid_t>) -> ResourceUsage {
+    let mut usage = ResourceUsage::default();
     let mut ticks = 0;
-    visit(roots, |_, process, threads| {
-        // The user and system time of the process, and of the children it has waited for.
-        let stat = stat_fields(process);
-        ticks += stat.split(' ').skip(11).take(4).flat_map(str::parse::<u64>).sum::<u64>();
-        let status = read(process, "status");
-        usage.memory = usage.memory.max(bytes(&status, "VmHWM:"));
-        usage.runnable |= threads.iter().any(|thread| stat_fields(thread).starts_with(['R', 'D']));
-    });
+    for process in with_descendants(roots) {
+        ticks += cpu_ticks(&process.folder);
+        usage.memory = usage.memory.max(peak_resident_bytes(&process.folder));
+        usage.is_runnable |= process.threads.iter().any(|thread| is_runnable(thread));
+    }
     usage.cpu = Duration::from_millis(ticks * 1000 / sys::clock_ticks_per_second());
     usage
 }
 
 /// Whether some thread is blocked reading stdin; `None` if the system does not tell.
-pub fn awaits_input(root: pid_t) -> Option<bool> {
-    let reads = [libc::SYS_read, libc::SYS_readv].map(|number| format!("{number} 0x0 "));
-    let mut calls = Vec::new();
-    visit(vec![root], |_, _, threads| {
-        calls.extend(threads.iter().map(|thread| read(thread, "syscall")))
-    });
-    calls.retain(|call| !call.is_empty());
-    let is_read = |call: &String| reads.iter().any(|read| call.starts_with(read));
-    (!calls.is_empty()).then(|| calls.iter().any(is_read))
+pub fn is_reading_stdin(root: pid_t) -> Option<bool> {
+    // A thread's `syscall` file starts with the number of the call and its first argument.
+    let reads_of_stdin = [libc::SYS_read, libc::SYS_readv].map(|number| format!("{number} 0x0 "));
+    let mut is_known = false;
+    for thread in with_descendants(vec![root]).iter().flat_map(|process| &process.threads) {
+        let call = read(thread, "syscall");
+        if reads_of_stdin.iter().any(|start| call.starts_with(start)) {
+            return Some(true);
+        }
+        is_known |= !call.is_empty();
+    }
+    is_known.then_some(false)
 }
 
-/// Calls `each` with every process in the trees, its folder, and the folders of its threads.
-fn visit(mut pending: Vec<pid_t>, mut each: impl FnMut(pid_t, &Path, &[PathBuf])) {
-    for _ in 0..MAX_PROCESSES {
-        let Some(pid) = pending.pop() else { break };
-        let process = PathBuf::from(format!("/proc/{pid}"));
-        let tasks = fs::read_dir(process.join("task")).into_iter().flatten().flatten();
-        let threads: Vec<_> = tasks.map(|task| task.path()).collect();
+/// A process, with its folder in `/proc` and those of its threads.
+struct ProcessFolders {
+    pid: pid_t,
+    folder: PathBuf,
+    threads: Vec<PathBuf>,
+}
+
+fn with_descendants(roots: Vec<pid_t>) -> Vec<ProcessFolders> {
+    let mut pending = roots;
+    let mut found = Vec::new();
+    while found.len() < MAX_PROCESSES
+        && let Some(pid) = pending.pop()
+    {
+        let folder = PathBuf::from(format!("/proc/{pid}"));
+        let threads: Vec<_> = match fs::read_dir(folder.join("task")) {
+            Ok(entries) => entries.flatten().map(|entry| entry.path()).collect(),
+            Err(_) => Vec::new(),
+        };
         pending.extend(threads.iter().flat_map(|thread| children_of_thread(thread)));
-        each(pid, &process, &threads);
+        found.push(ProcessFolders { pid, folder, threads });
     }
+    found
 }
 
 fn children_of_thread(thread: &Path) -> Vec<pid_t> {
     read(thread, "children").split(' ').flat_map(str::parse).collect()
 }
 
-/// Empty if the process is gone.
-fn read(folder: &Path, name: &str) -> String {
-    String::from_utf8_lossy(&fs::read(folder.join(name)).unwrap_or_default()).into_owned()
+/// The user and system time of a process, and of the children that it has waited for.
+fn cpu_ticks(process: &Path) -> u64 {
+    // The four are `utime`, `stime`, `cutime` and `cstime`.
+    const FIELDS_BEFORE_TIMES: usize = 11;
+    let fields = stat_after_name(process);
+    fields.split(' ').skip(FIELDS_BEFORE_TIMES).take(4).flat_map(str::parse::<u64>).sum()
+}
+
+/// Whether a thread's state is running (R) or waiting for the disk (D).
+fn is_runnable(thread: &Path) -> bool {
+    stat_after_name(thread).starts_with(['R', 'D'])
+}
+
+fn peak_resident_bytes(process: &Path) -> u64 {
+    let status = read(process, "status");
+    let Some(value) = status.lines().find_map(|line| line.strip_prefix("VmHWM:")) else { return 0 };
+    let kibibytes: u64 = value.trim_end_matches("kB").trim().parse().unwrap_or(0);
+    kibibytes * 1024
 }
 
 /// The fields of `stat` after the name, which may itself hold spaces and brackets.
-fn stat_fields(folder: &Path) -> String {
+fn stat_after_name(folder: &Path) -> String {
     read(folder, "stat").rsplit_once(") ").map_or_else(String::new, |(_, rest)| rest.to_owned())
 }
 
-fn bytes(status: &str, label: &str) -> u64 {
-    let value = status.lines().find_map(|line| line.strip_prefix(label));
-    value.and_then(|it| it.trim_end_matches("kB").trim().parse::<u64>().ok()).unwrap_or(0) << 10
+/// Empty if the process is gone.
+fn read(folder: &Path, name: &str) -> String {
+    String::from_utf8_lossy(&fs::read(folder.join(name)).unwrap_or_default()).into_owned()
 }

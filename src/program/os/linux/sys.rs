@@ -10,18 +10,16 @@ use std::time::Duration;
 
 use libc::{c_int, pid_t};
 
-use crate::program::Limits;
-
+/// Turns C's convention of -1 and `errno` into a `Result`.
 fn check(result: c_int) -> io::Result<c_int> {
     if result < 0 { Err(io::Error::last_os_error()) } else { Ok(result) }
 }
 
 pub fn memory_file() -> io::Result<File> {
-    // SAFETY: the name is a C string, and nothing else owns the new descriptor.
-    unsafe {
-        check(libc::memfd_create(c"duipai".as_ptr(), libc::MFD_CLOEXEC))
-            .map(|fd| File::from_raw_fd(fd))
-    }
+    // SAFETY: the name is a C string.
+    let fd = check(unsafe { libc::memfd_create(c"duipai".as_ptr(), libc::MFD_CLOEXEC) })?;
+    // SAFETY: nothing else owns the new descriptor.
+    Ok(unsafe { File::from_raw_fd(fd) })
 }
 
 pub fn set_status_flags(fd: BorrowedFd, flags: c_int) -> io::Result<()> {
@@ -74,14 +72,13 @@ pub fn has_ended(pid: pid_t) -> bool {
 pub fn reap(pid: pid_t) -> io::Result<(c_int, libc::rusage)> {
     loop {
         let mut status = 0;
-        // SAFETY: all zeros is a valid `rusage`, and both pointers are to locals.
-        let (result, usage) = unsafe {
-            let mut usage = zeroed();
-            (libc::wait4(pid, &mut status, 0, &mut usage), usage)
-        };
-        match check(result) {
+        // SAFETY: all zeros is a valid `rusage`.
+        let mut usage = unsafe { zeroed() };
+        // SAFETY: both pointers are to locals.
+        match check(unsafe { libc::wait4(pid, &mut status, 0, &mut usage) }) {
+            Ok(_) => return Ok((status, usage)),
             Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-            result => return result.map(|_| (status, usage)),
+            Err(error) => return Err(error),
         }
     }
 }
@@ -100,43 +97,55 @@ pub fn clock_ticks_per_second() -> u64 {
     unsafe { libc::sysconf(libc::_SC_CLK_TCK) }.max(1) as u64
 }
 
-/// Lets the command inherit `fd`, which must stay open until it is spawned.
-pub fn pass_on(command: &mut Command, fd: BorrowedFd) {
+/// Lets the command inherit `fd`, which must stay open until it is spawned. Returns its number.
+pub fn let_inherit(command: &mut Command, fd: BorrowedFd) -> c_int {
     let fd = fd.as_raw_fd();
     // SAFETY: between fork and exec the closure only makes a system call, without pointers.
     unsafe { command.pre_exec(move || check(libc::fcntl(fd, libc::F_SETFD, 0)).map(drop)) };
+    fd
 }
 
-pub fn descriptor_limit() -> libc::rlim_t {
-    let mut limit = libc::rlimit { rlim_cur: 1024, rlim_max: 0 };
+/// How many descriptors this process may have open.
+pub fn descriptor_limit() -> u64 {
+    // The usual limit stays in place if the call fails.
+    let mut limit = libc::rlimit64 { rlim_cur: 1024, rlim_max: 0 };
     // SAFETY: the pointer is to a local.
-    unsafe { libc::getrlimit(libc::RLIMIT_NOFILE, &mut limit) };
+    unsafe { libc::getrlimit64(libc::RLIMIT_NOFILE, &mut limit) };
     limit.rlim_cur
 }
 
-/// Has the kernel hold the command to `limits`, as far as it can.
-pub fn restrict(command: &mut Command, limits: Limits) {
-    let wanted = [
-        (libc::RLIMIT_CORE, 0),
-        // A little over, so that endless recursion always meets the memory limit first. Capped, as
-        // it is also the size of each new thread's stack, which a small machine must grant.
-        (libc::RLIMIT_STACK, limits.memory.min(1 << 30) + (8 << 20)),
-        // One byte more, so that a file of the greatest size shows that the limit was passed.
-        (libc::RLIMIT_FSIZE, limits.output.saturating_add(1).min(i64::MAX as u64)),
-        (libc::RLIMIT_CPU, limits.time.as_secs().min(1 << 30) + 2),
-    ];
-    let apply = move || {
-        for (resource, value) in wanted {
-            let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
-            // SAFETY: the pointers are to a local.
-            unsafe {
-                libc::getrlimit(resource, &mut limit);
-                limit.rlim_cur = limit.rlim_max.min(value as libc::rlim_t);
-                libc::setrlimit(resource, &limit);
-            }
+/// A limit that the kernel enforces.
+#[derive(Clone, Copy)]
+pub enum ResourceLimit {
+    CoreBytes(u64),
+    StackBytes(u64),
+    FileBytes(u64),
+    CpuSeconds(u64),
+}
+
+/// Has the command start under these limits. One that is above the hard limit is lowered to that.
+pub fn set_limits_at_spawn<const N: usize>(command: &mut Command, limits: [ResourceLimit; N]) {
+    let set_all = move || {
+        for limit in limits {
+            let _ = set_soft_limit(limit);
         }
         Ok(())
     };
-    // SAFETY: between fork and exec the closure only makes system calls.
-    unsafe { command.pre_exec(apply) };
+    // SAFETY: between fork and exec the closure only makes system calls, and does not allocate.
+    unsafe { command.pre_exec(set_all) };
+}
+
+fn set_soft_limit(wanted: ResourceLimit) -> io::Result<()> {
+    let (resource, value) = match wanted {
+        ResourceLimit::CoreBytes(value) => (libc::RLIMIT_CORE, value),
+        ResourceLimit::StackBytes(value) => (libc::RLIMIT_STACK, value),
+        ResourceLimit::FileBytes(value) => (libc::RLIMIT_FSIZE, value),
+        ResourceLimit::CpuSeconds(value) => (libc::RLIMIT_CPU, value),
+    };
+    let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
+    // SAFETY: the pointer is to a local.
+    check(unsafe { libc::getrlimit(resource, &mut limit) })?;
+    limit.rlim_cur = limit.rlim_max.min(value as libc::rlim_t);
+    // SAFETY: the pointer is to a local.
+    check(unsafe { libc::setrlimit(resource, &limit) }).map(drop)
 }

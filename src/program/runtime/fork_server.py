@@ -1,6 +1,6 @@
 """The fork server for Python: start the interpreter once, and fork it for every case.
 
-Run as `python zygote.py SCRIPT`. It speaks the protocol of fork_server.c.
+Run as `python fork_server.py SCRIPT`. It speaks the protocol of fork_server.c.
 """
 
 from __future__ import annotations
@@ -135,7 +135,7 @@ def main() -> None:
         program = compile(file.read(), path, "exec", dont_inherit=True)
     sys.path[0] = os.path.dirname(os.path.realpath(path))
     preload(program, sys.path[0])
-    sys.modules["zygote"] = sys.modules["__main__"]
+    sys.modules["duipai_fork_server"] = sys.modules["__main__"]
     known = set(sys.modules)
 
     sys.argv = [path, *serve(channel)]

@@ -1,0 +1,168 @@
+//! Decides what kind of program a path is, and has that language's module build it.
+
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::c_family::CFamilyProgram;
+use super::cache::BuildCache;
+use super::context::BuildContext;
+use super::language::{Language, LanguageKind, Languages};
+use super::recipe::{BuildRecipe, PlainBuild};
+use super::sources::Sources;
+use super::{custom, java, python, rust};
+use crate::program::bytes::MIB;
+use crate::program::error::{IoContext, ProgramError};
+use crate::program::flavor::Flavor;
+use crate::program::launch::Launch;
+use crate::program::os;
+use crate::program::scratch::Scratch;
+
+/// How much of an executable is searched for the names of input files.
+const SCANNED_BYTES: u64 = 4 * MIB;
+
+/// How executable files begin: a script, ELF, Windows' PE, and two kinds of Mach-O.
+const EXECUTABLE_STARTS: [&[u8]; 5] =
+    [b"#!", b"\x7fELF", b"MZ", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"];
+
+pub struct ProgramBuilder {
+    languages: Languages,
+    context: Arc<BuildContext>,
+}
+
+impl ProgramBuilder {
+    /// Without a `cache_folder`, builds are kept in the user's own cache folder.
+    pub fn new(
+        languages: Languages,
+        cache_folder: Option<&Path>,
+        scratch: Arc<Scratch>,
+    ) -> Result<ProgramBuilder, ProgramError> {
+        let cache = match cache_folder {
+            Some(folder) => BuildCache::open(folder)?,
+            None => default_cache(&scratch)?,
+        };
+        Ok(ProgramBuilder { languages, context: Arc::new(BuildContext::new(cache, scratch)) })
+    }
+
+    pub fn languages(&self) -> &Languages {
+        &self.languages
+    }
+
+    pub fn is_program(&self, path: &Path) -> bool {
+        let is_source = |file: &Path| self.languages.of_file(file).is_some();
+        if !path.is_dir() {
+            return path.is_file() && (is_source(path) || looks_executable(path));
+        }
+        let Ok(entries) = fs::read_dir(path) else { return false };
+        entries.flatten().map(|entry| entry.path()).any(|file| {
+            let is_script = file.ends_with("build") || file.ends_with("run");
+            file.is_file() && (is_script || is_source(&file))
+        })
+    }
+
+    pub fn build(&self, path: &Path) -> Result<PlainBuild, ProgramError> {
+        if path.metadata().path_context("read", path)?.is_dir() {
+            self.build_folder(path)
+        } else if let Some(language) = self.languages.of_file(path) {
+            self.build_sources(language, Sources::file(path)?)
+        } else {
+            self.use_executable(path)
+        }
+    }
+
+    fn build_folder(&self, path: &Path) -> Result<PlainBuild, ProgramError> {
+        let mut sources = Sources::folder(path)?;
+        if sources.has("build") || sources.has("run") {
+            let launch = custom::build_with_scripts(&self.context, &sources)?;
+            return Ok(PlainBuild { launch, recipe: BuildRecipe::PlainOnly, text: sources.text() });
+        }
+        let is_used =
+            |language: &&Language| sources.files.iter().any(|file| language.matches(&file.name));
+        let used: Vec<_> = self.languages.iter().filter(is_used).collect();
+        let language = match used.as_slice() {
+            [] => return Err(sources.not_a_program("it has no source file or run script".into())),
+            [only] => only,
+            // C files beside C++ files are compiled as C++.
+            [cpp, c] if cpp.kind == LanguageKind::Cpp && c.kind == LanguageKind::C => cpp,
+            [one, other, ..] => {
+                let why = format!("it mixes {} and {}", one.name, other.name);
+                return Err(sources.not_a_program(why));
+            }
+        };
+        sources.files.retain(|file| self.languages.of_file(&file.name).is_some());
+        self.build_sources(language, sources)
+    }
+
+    fn build_sources(
+        &self,
+        language: &Language,
+        sources: Sources,
+    ) -> Result<PlainBuild, ProgramError> {
+        let context = &self.context;
+        let text = sources.text();
+        let (launch, recipe) = match language.kind {
+            LanguageKind::C | LanguageKind::Cpp => {
+                let program = CFamilyProgram::compile(context, language, sources)?;
+                (program.executable(Flavor::Plain)?, BuildRecipe::CFamily(Box::new(program)))
+            }
+            LanguageKind::Rust => {
+                let c = self.languages.iter().find(|other| other.kind == LanguageKind::C);
+                let (launch, server) = rust::build(context, language, c, &sources)?;
+                (launch, BuildRecipe::Rust(server))
+            }
+            LanguageKind::Python => {
+                let (launch, server) = python::build(context, language, &sources)?;
+                (launch, BuildRecipe::Python(server))
+            }
+            LanguageKind::Java => {
+                (java::build(context, language, &sources)?, BuildRecipe::PlainOnly)
+            }
+            LanguageKind::Custom => {
+                (custom::build(context, language, &sources)?, BuildRecipe::PlainOnly)
+            }
+        };
+        Ok(PlainBuild { launch, recipe, text })
+    }
+
+    fn use_executable(&self, path: &Path) -> Result<PlainBuild, ProgramError> {
+        if !os::is_executable(path) {
+            let extensions = self.languages.iter().filter_map(|known| known.extensions.first());
+            let known: Vec<_> = extensions.map(|extension| format!(".{extension}")).collect();
+            let known = known.join(", ");
+            let why = format!("it is not executable, and its extension is not one of {known}");
+            return Err(ProgramError::NotAProgram { path: path.to_owned(), why });
+        }
+        Ok(PlainBuild {
+            launch: Launch::new(std::path::absolute(path).path_context("read", path)?),
+            recipe: BuildRecipe::PlainOnly,
+            text: first_bytes(path, SCANNED_BYTES),
+        })
+    }
+}
+
+/// A user without a home folder still gets to run, with a cache that lasts as long as the process.
+fn default_cache(scratch: &Scratch) -> Result<BuildCache, ProgramError> {
+    if let Some(folder) = dirs::cache_dir()
+        && let Ok(cache) = BuildCache::open(&folder.join("duipai"))
+    {
+        return Ok(cache);
+    }
+    BuildCache::open(scratch.path())
+}
+
+/// On some file systems every file is executable, so this looks at how it begins too.
+fn looks_executable(path: &Path) -> bool {
+    if !os::is_executable(path) {
+        return false;
+    }
+    let start = first_bytes(path, 4);
+    EXECUTABLE_STARTS.iter().any(|known| start.starts_with(known))
+}
+
+/// Empty if the file cannot be read.
+fn first_bytes(path: &Path, count: u64) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    let _ = File::open(path).and_then(|file| file.take(count).read_to_end(&mut bytes));
+    bytes
+}

@@ -1,0 +1,278 @@
+//! C and C++. Objects and executables are cached apart, so one compile serves several links.
+
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::cache::CacheKey;
+use super::context::{BuildContext, InstalledTool};
+use super::dependencies::read_dependencies;
+use super::language::{Language, LanguageKind, strings};
+use super::server::{ServerBuild, ServerKind, runtime_link_args};
+use super::sources::{SourceFile, Sources};
+use crate::program::bytes::contains;
+use crate::program::error::{IoContext, ProgramError};
+use crate::program::flavor::Flavor;
+use crate::program::launch::Launch;
+use crate::program::os;
+
+const C_FLAGS: &[&str] = &["-O2", "-std=gnu17"];
+const CPP_FLAGS: &[&str] = &["-O2", "-std=gnu++20"];
+/// For older code, such as `cin >> s + 1` or a global called `size`.
+const OLD_CPP_FLAGS: &[&str] = &["-O2", "-std=gnu++14"];
+
+const FILLING_FLAGS: &[&str] = &["-ftrivial-auto-var-init=pattern"];
+/// glibc fills each freed block with this byte, 0xa5, and each new one with its complement, 0x5a.
+const HEAP_FILLING_BYTE: &str = "165";
+
+const SANITIZER_FLAGS: &[&str] = &[
+    "-O1",
+    "-g1",
+    "-fno-omit-frame-pointer",
+    "-fsanitize=address,undefined",
+    "-fno-sanitize-recover=all",
+    "-D_GLIBCXX_ASSERTIONS",
+];
+const ASAN_OPTIONS: &str = "detect_leaks=0:handle_abort=1:print_legend=0:quarantine_size_mb=32:\
+                            alloc_dealloc_mismatch=0:detect_stack_use_after_return=0";
+
+/// The variables by which a compiler finds other headers or libraries.
+const SEARCH_PATHS: [&str; 4] = ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH"];
+
+const OBJECT_NAME: &str = "object.o";
+
+/// A program whose plain build has been compiled, and whose other builds can be made on request.
+pub struct CFamilyProgram {
+    context: Arc<BuildContext>,
+    compiler: InstalledTool,
+    language: LanguageKind,
+    /// The user's flags, or ours for the standard that it compiles in.
+    base_flags: Vec<String>,
+    /// False where a precompiled header is unlikely to be used again, and so is not worth making.
+    may_precompile: bool,
+    sources: Sources,
+    plain_objects: Vec<PathBuf>,
+    /// The file names that a sanitizer's report may point to.
+    pub source_names: Vec<String>,
+}
+
+impl CFamilyProgram {
+    /// Compiles the objects of the plain build.
+    pub fn compile(
+        context: &Arc<BuildContext>,
+        language: &Language,
+        sources: Sources,
+    ) -> Result<CFamilyProgram, ProgramError> {
+        let is_cpp = language.kind == LanguageKind::Cpp;
+        let mut program = CFamilyProgram {
+            context: context.clone(),
+            compiler: context.find_tool(&language.compiler, language)?,
+            language: language.kind,
+            base_flags: language.flags_or(if is_cpp { CPP_FLAGS } else { C_FLAGS }),
+            may_precompile: is_cpp,
+            source_names: source_names(&sources),
+            sources,
+            plain_objects: Vec::new(),
+        };
+        program.plain_objects = if is_cpp && language.flags.is_none() {
+            program.compile_in_either_standard()?
+        } else {
+            program.compile_objects(Flavor::Plain)?
+        };
+        Ok(program)
+    }
+
+    pub fn executable(&self, flavor: Flavor) -> Result<Launch, ProgramError> {
+        self.link(flavor, &[])
+    }
+
+    /// The program joined with our runtime. The static link that has the snapshot server is tried
+    /// even for a program that will be forked, as a static program forks faster.
+    pub fn server(&self, flavor: Flavor) -> Result<ServerBuild, ProgramError> {
+        if ServerKind::best_for(flavor) == ServerKind::Snapshot
+            && let Ok(server) = self.link_server(flavor, ServerKind::Snapshot)
+        {
+            return Ok(server);
+        }
+        self.link_server(flavor, ServerKind::Fork)
+    }
+
+    fn link_server(&self, flavor: Flavor, kind: ServerKind) -> Result<ServerBuild, ProgramError> {
+        let runtime = runtime_link_args(&self.context, &self.compiler, kind, self.language)?;
+        Ok(ServerBuild::native(self.link(flavor, &runtime)?, kind))
+    }
+
+    fn link(&self, flavor: Flavor, extra_args: &[OsString]) -> Result<Launch, ProgramError> {
+        let step = self.compiler.launch.clone().args(self.objects(flavor)?).args(extra_args);
+        let step = step.args(self.flags(flavor)).args(os::STACK_FLAGS).arg("-lm");
+        let key = self.cache_key("link").words(&step.args);
+        let entry = self.context.cache.find_or_make(&key, |folder| {
+            let step = step.arg("-o").arg(folder.join(os::EXECUTABLE_NAME));
+            self.context.compile(step, &self.sources.folder, &self.sources.path)
+        })?;
+        let launch = Launch::new(entry.join(os::EXECUTABLE_NAME));
+        Ok(match flavor {
+            Flavor::Plain => launch,
+            Flavor::Filled => launch.env("MALLOC_PERTURB_", HEAP_FILLING_BYTE),
+            Flavor::Sanitized => {
+                launch.env("ASAN_OPTIONS", ASAN_OPTIONS).env("UBSAN_OPTIONS", "print_stacktrace=1")
+            }
+        })
+    }
+
+    fn objects(&self, flavor: Flavor) -> Result<Vec<PathBuf>, ProgramError> {
+        if flavor == Flavor::Plain {
+            return Ok(self.plain_objects.clone());
+        }
+        // The user may edit the source at any time, and all builds must be of the same program.
+        self.check_unchanged()?;
+        let objects = self.compile_objects(flavor)?;
+        self.check_unchanged()?;
+        Ok(objects)
+    }
+
+    fn check_unchanged(&self) -> Result<(), ProgramError> {
+        if self.cached_plain_objects().as_ref() == Some(&self.plain_objects) {
+            return Ok(());
+        }
+        Err(ProgramError::Compile {
+            path: self.sources.path.clone(),
+            message: "the source has changed since it was first built".to_owned(),
+        })
+    }
+
+    /// Falls back to the older standard of C++, but reports the errors of the newer.
+    fn compile_in_either_standard(&mut self) -> Result<Vec<PathBuf>, ProgramError> {
+        // Looking for both first saves old code from failing to compile again on every run.
+        for flags in [CPP_FLAGS, OLD_CPP_FLAGS] {
+            self.use_standard(flags);
+            if let Some(objects) = self.cached_plain_objects() {
+                return Ok(objects);
+            }
+        }
+        self.use_standard(CPP_FLAGS);
+        let newer_error = match self.compile_objects(Flavor::Plain) {
+            Ok(objects) => return Ok(objects),
+            Err(error) => error,
+        };
+        self.use_standard(OLD_CPP_FLAGS);
+        self.compile_objects(Flavor::Plain).map_err(|_| newer_error)
+    }
+
+    fn use_standard(&mut self, flags: &[&str]) {
+        self.base_flags = strings(flags);
+        self.may_precompile = flags == CPP_FLAGS;
+    }
+
+    /// The plain objects for the files as they are now, if the cache has them all.
+    fn cached_plain_objects(&self) -> Option<Vec<PathBuf>> {
+        let find = |source| {
+            let key = self.object_key(source, Flavor::Plain);
+            let entry = self.context.cache.find_tracked(&key, &self.sources.folder)?;
+            Some(entry.join(OBJECT_NAME))
+        };
+        self.sources.files.iter().map(find).collect()
+    }
+
+    fn compile_objects(&self, flavor: Flavor) -> Result<Vec<PathBuf>, ProgramError> {
+        self.sources.files.iter().map(|source| self.compile_object(source, flavor)).collect()
+    }
+
+    fn compile_object(&self, source: &SourceFile, flavor: Flavor) -> Result<PathBuf, ProgramError> {
+        let key = self.object_key(source, flavor);
+        let source_folder = &self.sources.folder;
+        let entry = self.context.cache.find_or_make_tracked(&key, source_folder, |folder| {
+            let mut step = self.compiler.launch.clone();
+            if let Some(headers) = self.precompiled_header(source, flavor) {
+                step = step.arg("-I").arg(headers);
+            }
+            let language = if self.language == LanguageKind::C { "c" } else { "c++" };
+            let dependency_file = folder.join("object.d");
+            step = step.args(self.flags(flavor)).args(["-idirafter", "."]);
+            step = step.args(["-MD", "-MF"]).arg(&dependency_file);
+            step = step.args(["-x", language, "-c"]).arg(source.argument());
+            step = step.arg("-o").arg(folder.join(OBJECT_NAME));
+            self.context.compile(step, source_folder, &self.sources.path)?;
+
+            let mut inputs = read_dependencies(&dependency_file);
+            // The precompiled header follows from the key, and is far too large to hash.
+            inputs.retain(|input| input.extension().is_none_or(|extension| extension != "gch"));
+            Ok(inputs)
+        })?;
+        Ok(entry.join(OBJECT_NAME))
+    }
+
+    fn flags(&self, flavor: Flavor) -> Vec<String> {
+        let mut flags = strings(&["-DONLINE_JUDGE"]);
+        flags.extend_from_slice(&self.base_flags);
+        match flavor {
+            Flavor::Plain => {}
+            Flavor::Filled => flags.extend(strings(FILLING_FLAGS)),
+            Flavor::Sanitized => {
+                // AddressSanitizer cannot be linked statically.
+                flags.retain(|flag| flag != "-static");
+                flags.extend(strings(SANITIZER_FLAGS));
+            }
+        }
+        flags
+    }
+
+    fn cache_key(&self, kind: &'static str) -> CacheKey {
+        let paths = SEARCH_PATHS.map(|name| std::env::var_os(name).unwrap_or_default());
+        self.compiler.cache_key(kind).words(paths)
+    }
+
+    fn object_key(&self, source: &SourceFile, flavor: Flavor) -> CacheKey {
+        // In another folder, `#include "x.h"` may mean a file that this build never saw.
+        let mut lines = source.text.split(|&byte| byte == b'\n');
+        let has_local_include =
+            lines.any(|line| contains(line, b"include") && line.contains(&b'"'));
+        let folders: &[&Path] = if has_local_include { &[&self.sources.folder] } else { &[] };
+        let key = self.cache_key("object").words(self.flags(flavor)).words(folders);
+        key.words([&source.name]).bytes(&source.text)
+    }
+
+    /// A folder in which GCC finds `bits/stdc++.h` precompiled, and uses it if that is safe.
+    fn precompiled_header(&self, source: &SourceFile, flavor: Flavor) -> Option<PathBuf> {
+        let is_wanted = self.may_precompile && contains(&source.text, b"bits/stdc++.h");
+        if !is_wanted || self.compiler.is_clang() {
+            return None;
+        }
+        let cache = &self.context.cache;
+        // Filling happens after parsing, so it can share the plain header.
+        let flags = self.flags(if flavor == Flavor::Filled { Flavor::Plain } else { flavor });
+        let key = self.cache_key("header").words(&flags);
+        // Precompiling takes as long as several compiles, and the sanitizers may be needed only
+        // once. So their first request only leaves a mark, and the second makes the header.
+        let asked_before = key.clone().bytes(b"asked");
+        if flavor == Flavor::Sanitized && cache.find(&asked_before).is_none() {
+            let _ = cache.find_or_make(&asked_before, |_| Ok(()));
+            return None;
+        }
+        cache.find_or_make(&key, |folder| self.precompile(&flags, folder)).ok()
+    }
+
+    fn precompile(&self, flags: &[String], folder: &Path) -> Result<(), ProgramError> {
+        let header = folder.join("all.h");
+        fs::write(&header, "#include <bits/stdc++.h>\n").path_context("write to", folder)?;
+        fs::create_dir(folder.join("bits")).path_context("write to", folder)?;
+        let step = self.compiler.launch.clone().args(flags).args(["-x", "c++-header", "-c"]);
+        let step = step.arg(header).arg("-o").arg(folder.join("bits/stdc++.h.gch"));
+        self.context.compile(step, &self.sources.folder, &self.sources.path)
+    }
+}
+
+/// The file names of the sources, and of the headers that they include in quotes.
+fn source_names(sources: &Sources) -> Vec<String> {
+    let mut names = Vec::new();
+    for source in &sources.files {
+        let text = String::from_utf8_lossy(&source.text);
+        let includes = text.lines().filter(|line| line.trim_start().starts_with("#include"));
+        let headers = includes.filter_map(|line| line.split('"').nth(1)).map(Path::new);
+        for name in headers.chain([source.name.as_path()]).filter_map(Path::file_name) {
+            names.push(name.to_string_lossy().into_owned());
+        }
+    }
+    names
+}

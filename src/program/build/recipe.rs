@@ -1,0 +1,50 @@
+//! What building a program gives: its plain build, and the means to make its other builds.
+
+use super::c_family::CFamilyProgram;
+use super::server::{ServerBuild, ServerKind};
+use crate::program::flavor::Flavor;
+use crate::program::launch::Launch;
+use crate::program::os;
+use crate::program::tier::Tier;
+
+pub struct PlainBuild {
+    pub launch: Launch,
+    pub recipe: BuildRecipe,
+    /// Its source, or the start of its executable, in which to look for the names of input files.
+    pub text: Vec<u8>,
+}
+
+/// What it takes to make a program's other builds, when they are first needed.
+pub enum BuildRecipe {
+    /// C or C++, which has every flavor, each with or without a server.
+    CFamily(Box<CFamilyProgram>),
+    /// Python, with its fork server.
+    Python(ServerBuild),
+    /// Rust, with its fork server if the C runtime could be linked in.
+    Rust(Option<ServerBuild>),
+    PlainOnly,
+}
+
+impl BuildRecipe {
+    /// The fastest executor worth trying.
+    pub fn best_tier(&self, flavor: Flavor) -> Tier {
+        if !os::supports_servers() {
+            return Tier::Fresh;
+        }
+        match self {
+            Self::CFamily(_) if ServerKind::best_for(flavor) == ServerKind::Snapshot => {
+                Tier::Snapshot
+            }
+            Self::CFamily(_) | Self::Python(_) | Self::Rust(Some(_)) => Tier::Fork,
+            Self::Rust(None) | Self::PlainOnly => Tier::Fresh,
+        }
+    }
+
+    /// The file names that a sanitizer's report may point to.
+    pub fn source_names(&self) -> &[String] {
+        match self {
+            Self::CFamily(program) => &program.source_names,
+            _ => &[],
+        }
+    }
+}

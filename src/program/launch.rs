@@ -1,0 +1,57 @@
+//! The command line and environment that start a program or a compiler.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::process::Command;
+
+use super::bytes::MIB;
+use super::run::Limits;
+
+/// `{memory}` is never less than this, as Java refuses to start with a tiny heap.
+const MIN_MEMORY_ARGUMENT_MIB: u64 = 8;
+
+/// Like a `Command`, but it can be cloned, and the limits are filled in later.
+#[derive(Clone, Debug, Default)]
+pub struct Launch {
+    pub executable: PathBuf,
+    /// `{memory}` in an argument stands for the memory limit in MiB.
+    pub args: Vec<OsString>,
+    pub env: Vec<(&'static str, OsString)>,
+    /// Bytes that the process may use beyond the memory limit. This is for a virtual machine that
+    /// holds its heap to the limit itself.
+    pub extra_memory: u64,
+}
+
+impl Launch {
+    pub fn new(executable: impl Into<PathBuf>) -> Launch {
+        Launch { executable: executable.into(), ..Launch::default() }
+    }
+
+    pub fn arg(mut self, arg: impl Into<OsString>) -> Launch {
+        self.args.push(arg.into());
+        self
+    }
+
+    pub fn args<T: Into<OsString>>(mut self, args: impl IntoIterator<Item = T>) -> Launch {
+        self.args.extend(args.into_iter().map(Into::into));
+        self
+    }
+
+    pub fn env(mut self, name: &'static str, value: impl Into<OsString>) -> Launch {
+        self.env.push((name, value.into()));
+        self
+    }
+
+    pub fn command(&self, limits: Limits) -> Command {
+        let mut command = Command::new(&self.executable);
+        let mebibytes = (limits.memory / MIB).max(MIN_MEMORY_ARGUMENT_MIB).to_string();
+        for arg in &self.args {
+            match arg.to_str() {
+                Some(text) => command.arg(text.replace("{memory}", &mebibytes)),
+                None => command.arg(arg),
+            };
+        }
+        command.envs(self.env.iter().cloned());
+        command
+    }
+}

@@ -1,0 +1,66 @@
+//! How the systems differ in their tools, file names and permissions.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+/// Whether the C runtime's snapshot server is written for this system and processor.
+pub const CAN_SNAPSHOT: bool = cfg!(all(target_os = "linux", target_arch = "x86_64"));
+
+/// What a built program is called in its folder of the build cache.
+pub const EXECUTABLE_NAME: &str = if cfg!(windows) { "program.exe" } else { "program" };
+
+/// Whether the commands `gcc` and `g++` start Clang.
+pub const GCC_IS_CLANG: bool = cfg!(target_os = "macos");
+
+pub const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
+
+/// Linker flags for a stack of 512 MiB, on systems that fix its size in the executable.
+pub const STACK_FLAGS: &[&str] = if cfg!(target_os = "macos") {
+    &["-Wl,-stack_size,0x20000000"]
+} else if cfg!(all(windows, target_pointer_width = "64")) {
+    &["-Wl,--stack,536870912"]
+} else {
+    &[]
+};
+
+/// Whether the file was installed with the system or a compiler, and so is not edited in place.
+pub fn is_system_file(path: &Path) -> bool {
+    path.starts_with("/usr")
+}
+
+#[cfg(unix)]
+pub fn is_executable(path: &Path) -> bool {
+    use std::os::unix::fs::PermissionsExt;
+    path.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
+}
+
+#[cfg(not(unix))]
+pub fn is_executable(path: &Path) -> bool {
+    let Some(extension) = path.extension() else { return false };
+    ["exe", "bat", "cmd"].iter().any(|known| extension.eq_ignore_ascii_case(known))
+}
+
+/// Fails if there is no such file.
+#[cfg(unix)]
+pub fn make_executable(path: &Path) -> io::Result<()> {
+    use std::os::unix::fs::PermissionsExt;
+    std::fs::set_permissions(path, std::fs::Permissions::from_mode(0o755))
+}
+
+/// Only fails if there is no such file, as a file's name decides whether it is executable.
+#[cfg(not(unix))]
+pub fn make_executable(path: &Path) -> io::Result<()> {
+    path.metadata().map(drop)
+}
+
+/// A path as a compiler printed it, which on Unix need not be UTF-8.
+#[cfg(unix)]
+pub fn path_from_bytes(bytes: &[u8]) -> PathBuf {
+    use std::os::unix::ffi::OsStrExt;
+    std::ffi::OsStr::from_bytes(bytes).into()
+}
+
+#[cfg(not(unix))]
+pub fn path_from_bytes(bytes: &[u8]) -> PathBuf {
+    String::from_utf8_lossy(bytes).into_owned().into()
+}

@@ -1,0 +1,58 @@
+//! Turns paths into programs, all with the same languages, options and cache.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::build::{LanguageSettings, Languages, ProgramBuilder};
+use super::built::{BuildOptions, Program, ProgramRole};
+use super::error::{ProgramError, check_interrupt};
+use super::scratch::Scratch;
+
+pub struct Toolchain {
+    builder: ProgramBuilder,
+    options: BuildOptions,
+    scratch: Arc<Scratch>,
+}
+
+impl Toolchain {
+    /// The cache is in `$DUIPAI_CACHE`, or else in the user's cache folder.
+    pub fn new(
+        settings: &BTreeMap<String, LanguageSettings>,
+        options: BuildOptions,
+    ) -> Result<Toolchain, ProgramError> {
+        let chosen = std::env::var_os("DUIPAI_CACHE").filter(|folder| !folder.is_empty());
+        Toolchain::with_cache(settings, options, chosen.as_deref().map(Path::new))
+    }
+
+    pub fn with_cache(
+        settings: &BTreeMap<String, LanguageSettings>,
+        options: BuildOptions,
+        cache: Option<&Path>,
+    ) -> Result<Toolchain, ProgramError> {
+        let mut languages = Languages::new(settings)?;
+        if options.pypy {
+            languages.use_pypy();
+        }
+        let scratch = Scratch::shared()?;
+        let builder = ProgramBuilder::new(languages, cache, scratch.clone())?;
+        Ok(Toolchain { builder, options, scratch })
+    }
+
+    #[allow(dead_code)]
+    pub fn languages(&self) -> &Languages {
+        self.builder.languages()
+    }
+
+    /// Whether `path` is a source file, an executable, or a folder with sources or scripts in it.
+    pub fn is_program(&self, path: &Path) -> bool {
+        self.builder.is_program(path)
+    }
+
+    /// Makes the plain build. The others are made when first needed.
+    pub fn build(&self, path: &Path, role: ProgramRole) -> Result<Arc<Program>, ProgramError> {
+        check_interrupt()?;
+        let plain = self.builder.build(path)?;
+        Ok(Arc::new(Program::new(plain, role, self.options, self.scratch.clone())))
+    }
+}
