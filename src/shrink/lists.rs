@@ -126,7 +126,7 @@ impl Shrinker<'_> {
                 |&at: &usize| record[at].cell().is_some_and(|cell| cell.site == count.site);
             let twin = (close..record.len()).find(is_twin).and_then(counted_list);
             let Some((twin_at, twin, twin_bounds)) = twin else { continue };
-            let moved = (count.value - count.lo).min(twin.hi - twin.value);
+            let moved = (count.value - count.lo.max(0)).min(twin.hi - twin.value);
             let start = bounds[bounds.len() - 1 - moved as usize];
             let mut edited = record.clone();
             set(&mut edited, at, count.value - moved);

@@ -123,3 +123,12 @@ fn a_local_cause_in_200000_elements_takes_under_1000_evaluations() {
     assert_eq!(finding.input(), "2 900000001 1000000000\n");
     assert!(finding.evaluations() < 1000, "{report}");
 }
+
+#[test]
+fn a_count_may_have_a_negative_lower_bound() {
+    let format = spec("t: 1..5\nrepeat t {\nk: -3..9\na[max(k, 0)]: 0..9\n}");
+    let two_lists_have_items =
+        |text: &[u8]| numbers(text).iter().filter(|line| line.contains(&9)).count() >= 2;
+    let (shrunk, _) = format.shrink(b"2\n2\n9 1\n1\n9\n", two_lists_have_items);
+    assert_eq!(String::from_utf8_lossy(&shrunk), "2\n1\n9\n1\n9\n");
+}
