@@ -5,8 +5,7 @@ mod tokens;
 use std::sync::{Arc, LazyLock};
 
 use crate::campaign::fuzz_all;
-use crate::input::edit::{Recorder, Reselect};
-use crate::input::record::Entry;
+use crate::input::edit::{Recorder, Reselect, mutate};
 use crate::input::sampler_v1::{self, CaseId, Class, Rng, TinyInputs};
 use crate::input::{self, Format, Input, decode, spec};
 use crate::problems::Builtin;
@@ -154,26 +153,16 @@ impl AnyFormat {
             made.extend(input::from_bytes(&*self.0, &bytes).map(|case| case.text));
             self.assert_legal(&text);
             let recorder = Recorder::new(&*self.0);
-            let mut record = recorder.parse(&text).expect("it was just read").record;
-            for _ in 0..4 {
-                damage(&mut record, &mut rng);
+            let record = recorder.parse(&text).expect("it was just read").record;
+            for times in 1..=4 {
+                let edit = mutate::damaged(&record, times, &mut rng);
                 made.extend(
-                    recorder.repair(&record, Reselect::SameOption).map(|repaired| repaired.text),
+                    recorder.repair(&edit, Reselect::SameOption).map(|repaired| repaired.text),
                 );
             }
             made.iter().for_each(|text| self.assert_legal(text));
             checked += made.len() as u64;
         }
         checked
-    }
-}
-
-/// Lowers a value or removes an entry, with no regard for structure.
-fn damage(record: &mut Vec<Entry>, rng: &mut Rng) {
-    let at = rng.index(record.len().max(1));
-    match record.get_mut(at) {
-        Some(Entry::Value(cell)) if rng.one_in(2) => cell.value -= rng.between(0, 3),
-        Some(_) => drop(record.remove(at)),
-        None => {}
     }
 }

@@ -1,15 +1,31 @@
-//! The structure of one input: its values with their domains, inside nested lists.
+//! The structure of one input: its values with their ranges, inside nested lists.
+//!
+//! A record is a flat sequence of entries, and a position is an index into it. For the format
+//! `n: 1..9` / `a[n]: 0..99`, the input `2` / `5 7` has this record:
+//!
+//! ```text
+//! position  0         1     2     3         4     5         6
+//! entry     Value(2)  Open  Item  Value(5)  Item  Value(7)  Close
+//! ```
+
+mod items;
+mod packed;
+pub(in crate::input) mod varint;
+
+pub(crate) use items::{ItemBounds, inside_list};
+pub(crate) use packed::{Entries, Record};
 
 /// Tells apart the places in a format that values come from: a hash of the value's name.
 pub(crate) type Site = u32;
 
+/// FNV-1a. The sampler derives styles from it, so it must never change.
 #[inline]
 pub(crate) fn site_of(name: &str) -> Site {
     name.bytes().fold(0x811c_9dc5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
 }
 
 /// What a value is for. The sampler and the shrinker treat each role in its own way.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Role {
     /// Decides how long later lists are.
     Count,
@@ -27,7 +43,8 @@ pub(crate) enum Role {
     Available(u8),
 }
 
-#[derive(Clone, Copy, Debug)]
+/// One value of an input, with the range that it had to be in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Cell {
     pub value: i128,
     pub lo: i128,
@@ -41,7 +58,9 @@ impl Cell {
         simplest(self.lo, self.hi)
     }
 
-    /// `value` brought into range, the way that a sum wraps around when it overflows its type.
+    /// `value` modulo the size of the range. An edit that adds to a value uses this to keep a sum
+    /// modulo that size, which is what matters when the range is `0..p-1` for a modulus `p`, or a
+    /// whole integer type. Any other edit that overshoots the range loses its sum either way.
     pub fn wrapped(&self, value: i128) -> i128 {
         self.lo + (value - self.lo).rem_euclid(self.hi - self.lo + 1)
     }
@@ -63,7 +82,7 @@ pub(crate) enum ListKind {
     Group,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Entry {
     Value(Cell),
     Open(ListKind),
@@ -73,45 +92,12 @@ pub(crate) enum Entry {
 }
 
 impl Entry {
-    pub fn cell(&self) -> Option<&Cell> {
+    #[inline]
+    pub fn cell(self) -> Option<Cell> {
         match self {
             Entry::Value(cell) => Some(cell),
             _ => None,
         }
-    }
-}
-
-/// The entries of one input, in the order in which its format asked for them.
-#[derive(Default)]
-pub(crate) struct Record(Vec<Entry>);
-
-impl Record {
-    pub fn push_value(&mut self, cell: Cell) {
-        self.0.push(Entry::Value(cell));
-    }
-
-    pub fn open(&mut self, kind: ListKind) {
-        self.0.push(Entry::Open(kind));
-    }
-
-    pub fn item(&mut self) {
-        self.0.push(Entry::Item);
-    }
-
-    pub fn close(&mut self) {
-        self.0.push(Entry::Close);
-    }
-
-    pub fn len(&self) -> usize {
-        self.0.len()
-    }
-
-    pub fn truncate(&mut self, len: usize) {
-        self.0.truncate(len);
-    }
-
-    pub fn into_entries(self) -> Vec<Entry> {
-        self.0
     }
 }
 
@@ -124,29 +110,4 @@ pub(crate) fn simplest(lo: i128, hi: i128) -> i128 {
 /// Orders integers 0, 1, -1, 2, -2, ...
 pub(crate) fn complexity(value: i128) -> u128 {
     value.unsigned_abs() * 2 - u128::from(value > 0)
-}
-
-/// Where the item that holds entry `from` ends: at its list's next `Item` or `Close`.
-pub(crate) fn item_end(record: &[Entry], from: usize) -> usize {
-    let mut depth = 0usize;
-    for (at, entry) in record.iter().enumerate().skip(from) {
-        match entry {
-            Entry::Open(_) => depth += 1,
-            Entry::Item | Entry::Close if depth == 0 => return at,
-            Entry::Close => depth -= 1,
-            Entry::Item | Entry::Value(_) => {}
-        }
-    }
-    record.len()
-}
-
-/// Where each item of the list opened at `open` starts, followed by where the list closes.
-pub(crate) fn item_bounds(record: &[Entry], open: usize) -> Vec<usize> {
-    let mut at = open + 1;
-    let mut bounds = vec![at];
-    while matches!(record.get(at), Some(Entry::Item)) {
-        at = item_end(record, at + 1);
-        bounds.push(at);
-    }
-    bounds
 }

@@ -1,200 +1,291 @@
-//! Passes that take vertices out of trees and graphs. Edges alone go by plain deletion.
+//! A pass that takes vertices out of trees and graphs. Edges alone go by plain deletion.
+//!
+//! Vertices are numbered from 0 here, whatever the input calls its first one.
 
 use std::ops::Range;
+use std::rc::Rc;
 
 use foldhash::HashSet;
 
-use super::family::Family;
-use super::{Shrinker, cut, set};
+use super::bisect::{Survey, edit_in_halving_runs};
+use super::shrinker::Shrinker;
 use crate::input::Components;
-use crate::input::record::{Cell, Entry, ListKind, Role, item_bounds};
+use crate::input::edit::{Edit, Family, ShouldStop, until_stopped};
+use crate::input::record::{Cell, Entry, ItemBounds, ListKind, Record, Role};
 
+/// Only the first graphs of an input are edited.
 const MAX_GRAPHS: usize = 40;
-/// Tables are made for each vertex, so a sparser graph first has its count lowered as a number.
+/// Tables are made with a row a vertex, so a larger graph first has its count lowered as a number.
 const MAX_VERTICES: i128 = 10_000_000;
 
-struct Graph {
-    /// The count of vertices, with the arrays that have an item a vertex and the cells that name one.
-    vertices: Family,
-    order: usize,
-    /// The cell that counts the edges, if one seems to.
+/// One graph of a record.
+struct RecordedGraph {
+    record: Rc<Record>,
+    /// The family of the vertex count: the arrays that have an item a vertex, and the values that
+    /// name one.
+    family: Family,
+    vertices: u32,
+    /// The value that counts the edges, if one seems to, with its position.
     edge_count: Option<(usize, Cell)>,
-    bounds: Vec<usize>,
-    edges: Vec<(usize, usize)>,
-    first: i128,
+    edge_items: ItemBounds,
+    edges: Vec<(u32, u32)>,
+    /// What the input calls vertex 0.
+    first_label: i128,
 }
 
-/// What becomes of each vertex: it stays, merges into one that stays, or goes with its edges.
+/// What an edit does with one vertex.
 #[derive(Clone, Copy, PartialEq)]
-enum Fate {
-    Stays,
-    Joins(usize),
-    Goes,
+enum VertexEdit {
+    Keep,
+    /// Its edges move to this vertex, which is kept.
+    MergeInto(u32),
+    /// Its edges go with it.
+    Remove,
 }
 
-impl Shrinker<'_> {
-    pub(super) fn shrink_graphs(&mut self) {
-        for nth in 0..MAX_GRAPHS {
-            if self.nth_edge_list(nth).is_none() {
-                return;
-            }
-            if let Some(graph) = self.graph(nth) {
-                self.drop_unused_vertices(&graph);
-            }
-            let by_edges = |shrinker: &mut Self| {
-                shrinker.graph(nth).map(|graph| (graph.edges.len(), graph)).map(|(n, g)| (g, n))
-            };
-            self.in_halving_runs(by_edges, Self::contract);
-            let by_vertices = |shrinker: &mut Self| {
-                shrinker.graph(nth).map(|graph| (graph.order, graph)).map(|(n, g)| (g, n))
-            };
-            self.in_halving_runs(by_vertices, |shrinker, graph, run| {
-                let fate = |vertex| if run.contains(&vertex) { Fate::Goes } else { Fate::Stays };
-                shrinker.apply(graph, &(0..graph.order).map(fate).collect::<Vec<_>>(), 0..0)
-            });
-            if let Some(graph) = self.graph(nth) {
-                self.renumber(&graph);
-            }
+/// What an edit does with the edges, besides deleting those that it must.
+#[derive(Clone, Copy, PartialEq)]
+enum EdgeCleanup {
+    None,
+    /// Also deletes the loops and repeats that merging made.
+    DeleteLoopsAndRepeats,
+    /// A tree needs no count of its edges, so the value that looked like one may be something else.
+    LeaveEdgeCount,
+}
+
+/// For each graph: removes the vertices without edges, contracts runs of edges, removes runs of
+/// vertices, and numbers the rest in order.
+pub(super) fn remove_vertices(shrinker: &mut Shrinker<'_>) {
+    for nth in 0..MAX_GRAPHS {
+        if shrinker.is_stopped() || nth_edge_list(&shrinker.best(), nth).is_none() {
+            return;
+        }
+        if let Some(graph) = RecordedGraph::find(shrinker, nth) {
+            try_removing_isolated(shrinker, &graph);
+        }
+        let edges = |shrinker: &mut Shrinker<'_>| {
+            let graph = RecordedGraph::find(shrinker, nth)?;
+            Some(Survey { units: graph.edges.len(), target: graph })
+        };
+        edit_in_halving_runs(shrinker, edges, try_contracting);
+        let vertices = |shrinker: &mut Shrinker<'_>| {
+            let graph = RecordedGraph::find(shrinker, nth)?;
+            Some(Survey { units: graph.vertices as usize, target: graph })
+        };
+        edit_in_halving_runs(shrinker, vertices, try_removing);
+        if let Some(graph) = RecordedGraph::find(shrinker, nth)
+            && !try_renumbering(shrinker, &graph)
+        {
+            try_lower_ends_first(shrinker, &graph);
         }
     }
+}
 
-    fn nth_edge_list(&self, nth: usize) -> Option<usize> {
-        let record = &self.best.record;
-        (0..record.len()).filter(|&at| matches!(record[at], Entry::Open(ListKind::Edges))).nth(nth)
+fn nth_edge_list(record: &Record, nth: usize) -> Option<usize> {
+    if !record.has_role(|role| role == Role::Vertex) {
+        return None;
     }
+    let mut lists =
+        record.entries_from(0).filter(|(_, entry)| *entry == Entry::Open(ListKind::Edges));
+    lists.nth(nth).map(|(open, _)| open)
+}
 
-    /// The counts of a graph are taken to be the nearest earlier ones with the right values.
-    fn graph(&mut self, nth: usize) -> Option<Graph> {
-        let open = self.nth_edge_list(nth)?;
-        let bounds = item_bounds(&self.best.record, open);
-        let sample = self.cell(bounds[0] + 1).filter(|cell| cell.hi - cell.lo < MAX_VERTICES)?;
-        let end = |at: usize| self.cell(at).map(|cell| (cell.value - sample.lo) as usize);
-        let starts = &bounds[..bounds.len() - 1];
-        let edges: Vec<_> =
-            starts.iter().map(|&at| end(at + 1).zip(end(at + 2))).collect::<Option<_>>()?;
-        let order = (sample.hi - sample.lo + 1) as usize;
-        let count_of = |value: usize, other: Option<usize>| {
-            let is_it = |cell: &Cell| cell.role == Role::Count && cell.value == value as i128;
-            (0..open)
-                .rev()
-                .filter(|&at| Some(at) != other)
-                .find_map(|at| Some((at, self.cell(at).filter(is_it)?)))
-        };
-        let edge_count = count_of(edges.len(), None);
-        let (vertex_count, _) = count_of(order, edge_count.map(|(at, _)| at)).or(edge_count)?;
-        let edge_count = edge_count.filter(|&(at, _)| at != vertex_count);
-        let mut vertices = self.family(vertex_count)?;
-        vertices.lists.retain(|list| list.kind != ListKind::Edges);
-        vertices.indices.retain(|&(at, _)| !(open..bounds[bounds.len() - 1]).contains(&at));
-        Some(Graph { vertices, order, edge_count, bounds, edges, first: sample.lo })
-    }
-
-    /// The first and last vertex stay: statements often single them out.
-    fn drop_unused_vertices(&mut self, graph: &Graph) {
-        let mut fates = vec![Fate::Goes; graph.order];
-        let ends = graph.edges.iter().flat_map(|&(u, v)| [u, v]);
-        ends.chain([0, graph.order - 1]).for_each(|vertex| fates[vertex] = Fate::Stays);
-        self.apply(graph, &fates, 0..0);
-    }
-
-    /// Merges the ends of a run of edges, into the lowest of them or else the highest.
-    fn contract(&mut self, graph: &Graph, run: Range<usize>) -> bool {
-        let mut components = Components::new(graph.order);
-        for &(u, v) in &graph.edges[run.clone()] {
-            components.join(u as u32, v as u32);
+impl RecordedGraph {
+    /// The `nth` graph of the best input, if it has edges.
+    fn find(shrinker: &mut Shrinker<'_>, nth: usize) -> Option<Self> {
+        let record = shrinker.best();
+        let open = nth_edge_list(&record, nth)?;
+        let edge_items = record.items(open);
+        let cells = record.entries(open..edge_items.close()).cells().map(|(_, cell)| cell);
+        let mut ends = cells.filter(|cell| cell.role == Role::Vertex);
+        let any_end = ends.clone().next().filter(|end| end.hi - end.lo < MAX_VERTICES)?;
+        let first_label = any_end.lo;
+        let vertices = (any_end.hi - first_label + 1) as u32;
+        let mut edges = Vec::with_capacity(edge_items.len());
+        while let Some(u) = ends.next() {
+            let v = ends.next()?;
+            edges.push(((u.value - first_label) as u32, (v.value - first_label) as u32));
         }
-        let lowest: Vec<_> =
-            (0..graph.order).map(|vertex| components.root(vertex as u32) as usize).collect();
-        let mut highest = lowest.clone();
-        lowest.iter().enumerate().for_each(|(vertex, &root)| highest[root] = vertex);
-        [false, true].into_iter().any(|keep_highest| {
-            let kept =
-                |vertex: usize| if keep_highest { highest[lowest[vertex]] } else { lowest[vertex] };
-            let fate = |vertex| {
-                if kept(vertex) == vertex { Fate::Stays } else { Fate::Joins(kept(vertex)) }
+        drop(ends);
+
+        // A record does not say which counts are the graph's, so the nearest earlier ones with the
+        // right values are taken.
+        let nearest_count = |value: usize, except: Option<(usize, Cell)>| {
+            let counts =
+                record.entries(0..open).cells().filter(|(_, cell)| cell.role == Role::Count);
+            counts.filter(|&count| count.1.value == value as i128 && Some(count) != except).last()
+        };
+        let mut edge_count = nearest_count(edges.len(), None);
+        // In `tree(n + 1)`, the number of edges is the only count, and sets the vertices too.
+        let (vertex_count_at, _) =
+            nearest_count(vertices as usize, edge_count).or_else(|| edge_count.take())?;
+        let mut family = shrinker.family(vertex_count_at)?;
+        family.lists.retain(|list| list.kind != ListKind::Edges);
+        Some(Self { record, family, vertices, edge_count, edge_items, edges, first_label })
+    }
+
+    /// Gives each vertex its number in `new_numbers`, wherever the input names it.
+    fn renumber(&self, edit: &mut Edit<'_>, new_numbers: &[u32], should_stop: ShouldStop<'_>) {
+        let edge_list = self.edge_items.span(0..self.edges.len());
+        for (at, cell) in until_stopped(should_stop, self.record.cells()) {
+            let names_a_vertex = if edge_list.contains(&at) {
+                cell.role == Role::Vertex
+            } else {
+                self.family.is_index(at, &cell)
             };
-            self.apply(graph, &(0..graph.order).map(fate).collect::<Vec<_>>(), run.clone())
-        })
-    }
-
-    /// Tries the graph after `fates`, without the `dropped` edges; then also without the loops and
-    /// repeats that merging made.
-    fn apply(&mut self, graph: &Graph, fates: &[Fate], dropped: Range<usize>) -> bool {
-        let mut staying = 0;
-        let number = |fate: &Fate| {
-            staying += i128::from(*fate == Fate::Stays);
-            (staying - 1).max(0)
-        };
-        let numbers: Vec<_> = fates.iter().map(number).collect();
-        let renamed = |vertex: usize| {
-            numbers[if let Fate::Joins(kept) = fates[vertex] { kept } else { vertex }]
-        };
-        let mut edited = self.relabelled(graph, renamed);
-        graph.vertices.lower_count(&mut edited, graph.order - staying as usize);
-        let gone = (0..graph.order).filter(|&vertex| fates[vertex] != Fate::Stays);
-        let rows = |vertex| {
-            graph
-                .vertices
-                .lists
-                .iter()
-                .map(move |list| list.entries(&(vertex..vertex + 1), graph.order))
-        };
-        let vertex_cuts: Vec<_> = gone.flat_map(rows).collect();
-        let is_tree = graph.edges.len() + 1 == graph.order;
-        let variants = [(false, true), (!is_tree, !is_tree)];
-        (staying as usize) < graph.order
-            && variants.into_iter().any(|(tidy, counted)| {
-                let mut seen = HashSet::default();
-                let goes = |&index: &usize| {
-                    let (u, v) = graph.edges[index];
-                    let (a, b) = (renamed(u), renamed(v));
-                    dropped.contains(&index)
-                        || [u, v].iter().any(|&end| fates[end] == Fate::Goes)
-                        || (tidy && (a == b || !seen.insert((a.min(b), a.max(b)))))
-                };
-                let lost = (0..graph.edges.len()).filter(goes);
-                let mut cuts: Vec<_> =
-                    lost.map(|index| graph.bounds[index]..graph.bounds[index + 1]).collect();
-                if let Some((at, count)) = graph.edge_count {
-                    set(
-                        &mut edited,
-                        at,
-                        count.value - if counted { cuts.len() as i128 } else { 0 },
-                    );
-                }
-                cuts.extend_from_slice(&vertex_cuts);
-                self.attempt(&cut(&edited, cuts))
-            })
-    }
-
-    fn relabelled(&self, graph: &Graph, renamed: impl Fn(usize) -> i128) -> Vec<Entry> {
-        let mut edited = self.best.record.clone();
-        let ends =
-            graph.bounds[..graph.edges.len()].iter().flat_map(|&start| [start + 1, start + 2]);
-        for at in ends.chain(graph.vertices.indices.iter().map(|&(at, _)| at)) {
-            let vertex =
-                self.cell(at).and_then(|cell| usize::try_from(cell.value - graph.first).ok());
-            if let Some(vertex) = vertex.filter(|&vertex| vertex < graph.order) {
-                set(&mut edited, at, graph.first + renamed(vertex));
+            if names_a_vertex
+                && let Ok(vertex) = usize::try_from(cell.value - self.first_label)
+                && let Some(&number) = new_numbers.get(vertex)
+            {
+                edit.set(at, self.first_label + i128::from(number));
             }
         }
-        edited
     }
 
-    /// Numbers the vertices in the order they first appear, and writes each edge lower end first.
-    fn renumber(&mut self, graph: &Graph) {
-        let (mut numbers, mut next) = (vec![None; graph.order], 0..);
-        for vertex in graph.edges.iter().flat_map(|&(u, v)| [u, v]).chain(0..graph.order) {
-            numbers[vertex] = numbers[vertex].or_else(|| next.next());
+    /// The graph after `plan`, which has an entry a vertex, and without the `contracted` edges.
+    fn edited(
+        &self,
+        plan: &[VertexEdit],
+        contracted: &Range<usize>,
+        cleanup: EdgeCleanup,
+        should_stop: ShouldStop<'_>,
+    ) -> Edit<'_> {
+        let new_numbers = numbers_after(plan);
+        let mut kept_edges = HashSet::default();
+        let mut lost_edges = Vec::new();
+        for (index, &(u, v)) in until_stopped(should_stop, self.edges.iter().enumerate()) {
+            let ends = [u as usize, v as usize];
+            let [a, b] = ends.map(|end| new_numbers[end]);
+            let is_lost = contracted.contains(&index)
+                || ends.iter().any(|&end| plan[end] == VertexEdit::Remove)
+                || (cleanup == EdgeCleanup::DeleteLoopsAndRepeats
+                    && (a == b || !kept_edges.insert((a.min(b), a.max(b)))));
+            if is_lost {
+                lost_edges.push(index as u32);
+            }
         }
-        if !self.attempt(&self.relabelled(graph, |vertex| numbers[vertex].unwrap_or(0))) {
-            let lower_first = |(&(u, v), &start): (&(usize, usize), &usize)| {
-                [
-                    (start + 1, graph.first + u.min(v) as i128),
-                    (start + 2, graph.first + u.max(v) as i128),
-                ]
-            };
-            self.try_values(graph.edges.iter().zip(&graph.bounds).flat_map(lower_first));
+        drop(kept_edges);
+
+        let lost_vertices = (0..plan.len()).filter(|&vertex| plan[vertex] != VertexEdit::Keep);
+        let vertex_items = self.family.lists.iter().flat_map(|list| {
+            lost_vertices.clone().map(|vertex| list.span(vertex..vertex + 1, plan.len()))
+        });
+        let edge_items = lost_edges.iter().map(|&index| self.edge_items.item(index as usize));
+        let mut edit = Edit::cut(&self.record, vertex_items.chain(edge_items));
+        self.renumber(&mut edit, &new_numbers, should_stop);
+        self.family.lower_count(&mut edit, lost_vertices.count());
+        if let Some((at, count)) = self.edge_count
+            && cleanup != EdgeCleanup::LeaveEdgeCount
+        {
+            edit.set(at, count.value - lost_edges.len() as i128);
+        }
+        edit
+    }
+}
+
+/// The number of each vertex once those that are not kept have gone. A removed vertex gets that of
+/// the kept one before it, for any value outside the edges that still names it.
+fn numbers_after(plan: &[VertexEdit]) -> Vec<u32> {
+    let mut numbers = Vec::with_capacity(plan.len());
+    let mut kept = 0u32;
+    for &vertex_edit in plan {
+        kept += u32::from(vertex_edit == VertexEdit::Keep);
+        numbers.push(kept.saturating_sub(1));
+    }
+    for (vertex, &vertex_edit) in plan.iter().enumerate() {
+        if let VertexEdit::MergeInto(target) = vertex_edit {
+            numbers[vertex] = numbers[target as usize];
         }
     }
+    numbers
+}
+
+/// Tries the graph after `plan` and without the `contracted` edges, and then with a cleanup.
+fn try_plan(
+    shrinker: &mut Shrinker<'_>,
+    graph: &RecordedGraph,
+    plan: &[VertexEdit],
+    contracted: Range<usize>,
+) -> bool {
+    if plan.iter().all(|&vertex_edit| vertex_edit == VertexEdit::Keep) {
+        return false;
+    }
+    let is_tree = graph.edges.len() + 1 == plan.len();
+    let cleanup =
+        if is_tree { EdgeCleanup::LeaveEdgeCount } else { EdgeCleanup::DeleteLoopsAndRepeats };
+    [EdgeCleanup::None, cleanup].into_iter().any(|cleanup| {
+        !shrinker.is_stopped()
+            && shrinker.try_edit(&graph.edited(plan, &contracted, cleanup, shrinker.should_stop))
+    })
+}
+
+/// The first and the last vertex stay, since statements often single them out.
+fn try_removing_isolated(shrinker: &mut Shrinker<'_>, graph: &RecordedGraph) -> bool {
+    let mut plan = vec![VertexEdit::Remove; graph.vertices as usize];
+    let ends = graph.edges.iter().flat_map(|&(u, v)| [u, v]);
+    for vertex in ends.chain([0, graph.vertices - 1]) {
+        plan[vertex as usize] = VertexEdit::Keep;
+    }
+    try_plan(shrinker, graph, &plan, 0..0)
+}
+
+fn try_removing(shrinker: &mut Shrinker<'_>, graph: &RecordedGraph, run: Range<usize>) -> bool {
+    let mut plan = vec![VertexEdit::Keep; graph.vertices as usize];
+    plan[run].fill(VertexEdit::Remove);
+    try_plan(shrinker, graph, &plan, 0..0)
+}
+
+/// Merges the vertices that a run of edges connects: into the lowest of them, or else the highest.
+fn try_contracting(shrinker: &mut Shrinker<'_>, graph: &RecordedGraph, run: Range<usize>) -> bool {
+    let mut components = Components::new(graph.vertices as usize);
+    for &(u, v) in until_stopped(shrinker.should_stop, &graph.edges[run.clone()]) {
+        components.join(u, v);
+    }
+    let mut targets: Vec<_> = (0..graph.vertices).map(|vertex| components.root(vertex)).collect();
+    drop(components);
+    if try_plan(shrinker, graph, &merging_into(&targets), run.clone()) {
+        return true;
+    }
+    let mut highest_by_root = targets.clone();
+    for (vertex, &root) in (0..).zip(&targets) {
+        highest_by_root[root as usize] = vertex;
+    }
+    for target in &mut targets {
+        *target = highest_by_root[*target as usize];
+    }
+    drop(highest_by_root);
+    try_plan(shrinker, graph, &merging_into(&targets), run)
+}
+
+fn merging_into(targets: &[u32]) -> Vec<VertexEdit> {
+    let vertex_edit = |(vertex, &target): (usize, &u32)| {
+        if target as usize == vertex { VertexEdit::Keep } else { VertexEdit::MergeInto(target) }
+    };
+    targets.iter().enumerate().map(vertex_edit).collect()
+}
+
+/// Numbers the vertices in the order in which they first appear in the edges.
+fn try_renumbering(shrinker: &mut Shrinker<'_>, graph: &RecordedGraph) -> bool {
+    const UNNUMBERED: u32 = u32::MAX;
+    let mut new_numbers = vec![UNNUMBERED; graph.vertices as usize];
+    let mut numbered = 0;
+    let ends = graph.edges.iter().flat_map(|&(u, v)| [u, v]);
+    for vertex in ends.chain(0..graph.vertices) {
+        if new_numbers[vertex as usize] == UNNUMBERED {
+            new_numbers[vertex as usize] = numbered;
+            numbered += 1;
+        }
+    }
+    let mut edit = Edit::new(&graph.record);
+    graph.renumber(&mut edit, &new_numbers, shrinker.should_stop);
+    shrinker.try_edit(&edit)
+}
+
+fn try_lower_ends_first(shrinker: &mut Shrinker<'_>, graph: &RecordedGraph) -> bool {
+    let label = |vertex: u32| graph.first_label + i128::from(vertex);
+    shrinker.try_values(graph.edges.iter().enumerate().flat_map(|(index, &(u, v))| {
+        // An edge's two ends follow its `Item` entry.
+        let item = graph.edge_items.start(index);
+        [(item + 1, label(u.min(v))), (item + 2, label(u.max(v)))]
+    }))
 }

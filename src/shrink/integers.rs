@@ -1,15 +1,35 @@
 //! Passes that make values simpler: one at a time, and together where they depend on each other.
+//!
+//! A value's *distance* is how far it is from the simplest value of its range.
 
 use std::collections::BTreeMap;
 
-use super::{ONE_BY_ONE, Shrinker};
-use crate::input::record::{Cell, Role};
+use super::MAX_ONE_BY_ONE;
+use super::bisect::{Survey, Thoroughness, edit_in_halving_runs, find_least};
+use super::shrinker::Shrinker;
+use crate::input::edit::{ShouldStop, until_stopped};
+use crate::input::record::{Cell, Record, Role, Site};
 
-/// How many later numbers each number is paired with.
+/// Up to this many values are left to [`lower_each_value`], after one try for all at once.
+const FEW_VALUES: usize = 8;
+/// So is any run of at most this many.
+const SHORT_RUN: usize = 2;
+/// More different values than this take too long to sort between two polls for a stop.
+const MAX_RANKS: usize = 1 << 22;
+/// In a record with more entries than this each candidate is slow, so few values are lowered.
+const LARGE_RECORD: usize = 20_000;
+const MAX_LOWERED_IN_LARGE_RECORD: usize = 20;
+/// Equal values are looked for among this many of the lowest, and this many groups are lowered.
+const MAX_VALUES_TALLIED: usize = 2048;
+const MAX_EQUAL_GROUPS: usize = 40;
+/// All numbers are divided by each of these for as long as the failure stays.
+const DIVISORS: [i128; 4] = [1_000_000, 1000, 10, 2];
+/// Numbers are lowered in pairs if there are at most this many, each with this many after it.
+const MAX_PAIRED_NUMBERS: usize = 50;
 const PARTNERS: usize = 6;
 
-/// Whether a cell can change without any other having to.
-fn is_loose(cell: &Cell) -> bool {
+/// Whether a value could be simpler without any other having to change.
+fn is_lowerable(cell: &Cell) -> bool {
     !matches!(cell.role, Role::Count | Role::Shuffled) && !cell.is_simplest()
 }
 
@@ -21,191 +41,269 @@ fn distance(cell: &Cell) -> i128 {
     (cell.value - cell.simplest()).abs()
 }
 
-fn direction(cell: &Cell) -> i128 {
-    (cell.value - cell.simplest()).signum()
-}
-
-/// The cell's value when it is `distance` from its simplest, on the same side as now.
+/// The cell's value when it is at `distance`, on the same side of its simplest as now.
 fn at_distance(cell: &Cell, distance: i128) -> i128 {
-    cell.simplest() + direction(cell) * distance
+    cell.simplest() + (cell.value - cell.simplest()).signum() * distance
 }
 
-impl Shrinker<'_> {
-    /// Looks for the least distance below `start` that `attempt` accepts. A distance that cannot
-    /// drop by a little is left alone unless `thorough`, which keeps a second round cheap.
-    pub(super) fn descend(
-        &mut self,
-        start: i128,
-        thorough: bool,
-        mut attempt: impl FnMut(&mut Self, i128) -> bool,
-    ) {
-        let mut below = |shrinker: &mut Self, distance: i128| {
-            (0..start).contains(&distance) && attempt(shrinker, distance)
+/// The values that are wanted, with their positions.
+fn select(
+    record: &Record,
+    is_wanted: impl Fn(&Cell) -> bool + Clone,
+) -> impl Iterator<Item = (usize, Cell)> + Clone {
+    record.cells().filter(move |(_, cell)| is_wanted(cell))
+}
+
+/// Sets many values to their simplest at once: all with one name, and then ever shorter runs.
+pub(super) fn simplify_in_bulk(shrinker: &mut Shrinker<'_>) {
+    // Setting many ends of edges to one vertex would only give a graph that is not legal.
+    let is_wanted = |cell: &Cell| is_lowerable(cell) && cell.role != Role::Vertex;
+    let simplest = |(at, cell): (usize, Cell)| (at, cell.simplest());
+    let wanted = select(&shrinker.best(), is_wanted).take(FEW_VALUES + 1).count();
+    if wanted <= FEW_VALUES {
+        if wanted > 1 {
+            let best = shrinker.best();
+            shrinker.try_values(select(&best, is_wanted).map(simplest));
+        }
+        return;
+    }
+    let sites = shrinker.best().sites(is_wanted);
+    for site in sites {
+        let best = shrinker.best();
+        shrinker
+            .try_values(select(&best, |cell| cell.site == site && is_wanted(cell)).map(simplest));
+    }
+    let survey = |shrinker: &mut Shrinker<'_>| {
+        let best = shrinker.best();
+        let units = select(&best, is_wanted).count();
+        Some(Survey { target: best, units })
+    };
+    edit_in_halving_runs(shrinker, survey, |shrinker, best, run| {
+        let cells = select(best, is_wanted).skip(run.start).take(run.len());
+        run.len() > SHORT_RUN && shrinker.try_values(cells.map(simplest))
+    });
+}
+
+/// Replaces numbers, and then letters, by the lowest ones that are in the same order. So
+/// `70 -5 70 300` becomes `1 0 1 2`, or else `1 -1 1 2`, which keeps the signs as well.
+pub(super) fn replace_by_ranks(shrinker: &mut Shrinker<'_>) {
+    for role in [Role::Number, Role::Letter] {
+        let best = shrinker.best();
+        let cells = select(&best, move |cell| cell.role == role);
+        let Some(lowest) = cells.clone().map(|(_, cell)| cell.simplest()).min() else { continue };
+        let values = cells.clone().map(|(_, cell)| cell.value);
+        let Some(sorted) = sorted_distinct(values, shrinker.should_stop) else { continue };
+        let rank = |value: i128| sorted.partition_point(|&other| other < value) as i128;
+        if shrinker.try_values(cells.clone().map(|(at, cell)| (at, lowest + rank(cell.value)))) {
+            continue;
+        }
+        let rank_of_zero = rank(0);
+        let rank_of_one = rank(1);
+        let signed_rank = |value: i128| match value {
+            ..=0 => rank(value) - rank_of_zero,
+            1.. => rank(value) - rank_of_one + 1,
         };
-        if (0..if thorough { 8 } else { 2 }).any(|distance| below(self, distance)) {
-            return;
-        }
-        let nearby =
-            [start - 1, start - 2, start / 2].into_iter().find(|&distance| below(self, distance));
-        let Some(mut accepted) = nearby.or(thorough.then_some(start)) else { return };
-        let mut refused = 1;
-        while accepted - refused > 1 && !self.stopped {
-            // Most minima are small, so first find the number of digits, from below.
-            let middle = match refused {
-                _ if accepted <= 4 * refused => refused + (accepted - refused) / 2,
-                ..=65_536 if refused * refused.max(4) < accepted / 2 => refused * refused.max(4),
-                _ => 1 << ((refused.ilog2() + accepted.ilog2()) / 2),
-            };
-            *(if below(self, middle) { &mut accepted } else { &mut refused }) = middle;
-        }
-        if thorough && accepted == start && start > 10 {
-            let round = [10i128.pow((start - 1).ilog10()), 1 << (start - 1).ilog2(), start / 10];
-            round.into_iter().any(|distance| below(self, distance));
-        }
+        shrinker.try_values(cells.map(|(at, cell)| (at, signed_rank(cell.value))));
     }
+}
 
-    /// Sets many values to their simplest at once, then keeps only the order of the numbers.
-    pub(super) fn simplify_in_bulk(&mut self) {
-        let simplest = |(at, cell): &(usize, Cell)| (*at, cell.simplest());
-        let is_content = |cell: &Cell| is_loose(cell) && cell.role != Role::Vertex;
-        let loose = self.find(is_content);
-        if loose.len() > 8 {
-            let mut sites: Vec<_> = loose.iter().map(|(_, cell)| cell.site).collect();
-            sites.sort_unstable();
-            sites.dedup();
-            for site in sites {
-                let named = self.find(|cell| cell.site == site && is_content(cell));
-                self.try_values(named.iter().map(simplest));
+/// `None` if there are too many. Repeats are dropped as it goes, so that a long list of few
+/// different values needs little memory.
+fn sorted_distinct(
+    values: impl Iterator<Item = i128>,
+    should_stop: ShouldStop<'_>,
+) -> Option<Vec<i128>> {
+    let mut distinct = Vec::with_capacity(MAX_ONE_BY_ONE);
+    for value in until_stopped(should_stop, values) {
+        if distinct.len() == distinct.capacity() {
+            distinct.sort_unstable();
+            distinct.dedup();
+            if distinct.len() > MAX_RANKS {
+                return None;
             }
-            let survey = |shrinker: &mut Self| {
-                Some(shrinker.find(is_content)).map(|found| (found.clone(), found.len()))
-            };
-            self.in_halving_runs(survey, |shrinker, loose, run| {
-                run.len() > 2 && shrinker.try_values(loose[run].iter().map(simplest))
-            });
-        } else if loose.len() > 1 {
-            self.try_values(loose.iter().map(simplest));
+            distinct.reserve_exact(distinct.len() / 2);
         }
-        self.keep_only_ranks(is_number);
-        self.keep_only_ranks(|cell| cell.role == Role::Letter);
+        distinct.push(value);
     }
+    distinct.sort_unstable();
+    distinct.dedup();
+    distinct.shrink_to_fit();
+    Some(distinct)
+}
 
-    fn keep_only_ranks(&mut self, wanted: impl Fn(&Cell) -> bool) {
-        let cells = self.find(wanted);
-        let mut values: Vec<_> = cells.iter().map(|(_, cell)| cell.value).collect();
-        values.sort_unstable();
-        values.dedup();
-        let rank = |cell: &Cell| values.partition_point(|&value| value < cell.value) as i128;
-        let Some(floor) = cells.iter().map(|(_, cell)| cell.simplest()).min() else { return };
-        let negatives = values.partition_point(|&value| value < 0) as i128;
-        let has_zero = i128::from(values.binary_search(&0).is_ok());
-        let signed =
-            |cell: &Cell| rank(cell) - negatives + if cell.value > 0 { 1 - has_zero } else { 0 };
-        let _ = self.try_values(cells.iter().map(|(at, cell)| (*at, floor + rank(cell))))
-            || self.try_values(cells.iter().map(|(at, cell)| (*at, signed(cell))));
-    }
+pub(super) fn lower_each_value(shrinker: &mut Shrinker<'_>) {
+    lower_each(shrinker, Thoroughness::Quick);
+}
 
-    pub(super) fn lower_each(&mut self, thorough: bool) {
-        let limit = if self.best.record.len() > 50 * ONE_BY_ONE { 20 } else { ONE_BY_ONE };
-        for (at, _) in self.find(is_loose).into_iter().take(limit) {
-            let Some(cell) = self.cell(at).filter(is_loose) else { continue };
-            self.descend(distance(&cell), thorough, |shrinker, d| {
-                shrinker.try_values([(at, at_distance(&cell, d))])
-            });
-            // The next simpler value has the other sign.
-            if let Some(cell) =
-                self.cell(at).filter(|cell| is_number(cell) && cell.lo < 0 && cell.hi > 0)
-            {
-                let across = if cell.value < 0 { -cell.value } else { 1 - cell.value };
-                let _ = (cell.lo..=cell.hi).contains(&across) && self.try_values([(at, across)]);
-            }
-        }
-    }
+pub(super) fn lower_each_value_thoroughly(shrinker: &mut Shrinker<'_>) {
+    lower_each(shrinker, Thoroughness::Thorough);
+}
 
-    /// Lowers equal values as one, then all numbers by one offset or one factor.
-    pub(super) fn lower_together(&mut self) {
-        let mut equal = BTreeMap::<_, Vec<_>>::new();
-        for (at, cell) in self.find(|cell| {
-            is_loose(cell) && matches!(cell.role, Role::Number | Role::Letter | Role::Choice)
-        }) {
-            let kind = if cell.role == Role::Choice { Some(cell.site) } else { None };
-            equal.entry((is_number(&cell), kind, cell.value)).or_default().push((at, cell));
-        }
-        for twins in equal.values().filter(|twins| twins.len() > 1).take(40) {
-            self.lower_by_one_offset(twins);
-        }
-        let is_far = |cell: &Cell| is_number(cell) && distance(cell) > 1;
-        let numbers = self.find(is_far);
-        if numbers.len() < 2 {
-            return;
-        }
-        self.lower_by_one_offset(&numbers);
-        for factor in [1_000_000, 1000, 10, 2] {
-            loop {
-                let numbers = self.find(|cell| is_far(cell) && cell.value.abs() >= factor);
-                if numbers.len() < 2
-                    || !self.try_values(numbers.iter().map(|(at, cell)| (*at, cell.value / factor)))
-                {
-                    break;
-                }
-            }
-        }
-    }
-
-    fn lower_by_one_offset(&mut self, cells: &[(usize, Cell)]) {
-        let nearest =
-            cells.iter().map(|(_, cell)| cell.value.abs() - cell.lo.max(0).min(cell.value.abs()));
-        // A bound such as `r: l..n` moves with the others, so the least constrained cell decides.
-        let slack = nearest
-            .max()
-            .unwrap_or(0)
-            .min(cells.iter().map(|(_, cell)| cell.value.abs()).min().unwrap_or(0));
-        self.descend(slack, false, |shrinker, left| {
-            let lowered = |(at, cell): &(usize, Cell)| {
-                (*at, cell.value - cell.value.signum() * (slack - left))
-            };
-            shrinker.try_values(cells.iter().map(lowered))
+fn lower_each(shrinker: &mut Shrinker<'_>, thoroughness: Thoroughness) {
+    let is_large = shrinker.best().len() > LARGE_RECORD;
+    let limit = if is_large { MAX_LOWERED_IN_LARGE_RECORD } else { MAX_ONE_BY_ONE };
+    let positions: Vec<_> =
+        select(&shrinker.best(), is_lowerable).map(|(at, _)| at).take(limit).collect();
+    for at in positions {
+        let Some(cell) = shrinker.best().cell(at).filter(is_lowerable) else { continue };
+        find_least(distance(&cell), thoroughness, |distance| {
+            shrinker.try_values([(at, at_distance(&cell, distance))])
         });
+        try_other_sign(shrinker, at);
     }
+}
 
-    /// For nearby numbers: lowers both alike, which keeps their difference, or moves weight from
-    /// the first to the second, which keeps their sum.
-    pub(super) fn lower_pairs(&mut self) {
-        let numbers: Vec<_> = self.find(is_number).into_iter().map(|(at, _)| at).collect();
-        if numbers.len() > ONE_BY_ONE / 8 {
-            return;
+/// In the order 0, 1, -1, 2, -2, the next simpler value has the other sign.
+fn try_other_sign(shrinker: &mut Shrinker<'_>, at: usize) -> bool {
+    let Some(cell) = shrinker.best().cell(at).filter(is_number) else { return false };
+    let has_both_signs = cell.lo < 0 && cell.hi > 0;
+    let simpler = if cell.value < 0 { -cell.value } else { 1 - cell.value };
+    has_both_signs && (cell.lo..=cell.hi).contains(&simpler) && shrinker.try_values([(at, simpler)])
+}
+
+/// Values with the same key count as equal.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum EqualityKey {
+    Letter(i128),
+    /// The same index means another word at another site.
+    Choice(Site, i128),
+    Number(i128),
+}
+
+impl EqualityKey {
+    fn of(cell: &Cell) -> Option<Self> {
+        match cell.role {
+            _ if cell.is_simplest() => None,
+            Role::Letter => Some(Self::Letter(cell.value)),
+            Role::Choice => Some(Self::Choice(cell.site, cell.value)),
+            Role::Number => Some(Self::Number(cell.value)),
+            _ => None,
         }
-        for (index, &first) in numbers.iter().enumerate() {
-            for &second in numbers[index + 1..].iter().take(PARTNERS) {
-                let pair = |shrinker: &Self| {
-                    Some((
-                        shrinker.cell(first).filter(is_loose)?,
-                        shrinker.cell(second).filter(is_number)?,
-                    ))
-                };
-                if let Some((a, b)) = pair(self).filter(|(_, b)| is_loose(b)) {
-                    self.lower_by_one_offset(&[(first, a), (second, b)]);
-                }
-                if let Some((a, b)) = pair(self).filter(|(a, b)| a.site == b.site || is_loose(b)) {
-                    self.move_weight((first, a), (second, b));
-                }
+    }
+}
+
+/// Lowers equal values as one, for failures that need them to be equal.
+pub(super) fn lower_equal_values(shrinker: &mut Shrinker<'_>) {
+    let best = shrinker.best();
+    let keys = best.cells().filter_map(|(_, cell)| EqualityKey::of(&cell));
+    let mut tally = BTreeMap::<EqualityKey, usize>::new();
+    for key in until_stopped(shrinker.should_stop, keys) {
+        *tally.entry(key).or_default() += 1;
+        if tally.len() > MAX_VALUES_TALLIED {
+            tally.pop_last();
+        }
+    }
+    tally.retain(|_, times| *times > 1);
+    for key in tally.into_keys().take(MAX_EQUAL_GROUPS) {
+        lower_by_one_amount(shrinker, select(&best, |cell| EqualityKey::of(cell) == Some(key)));
+    }
+}
+
+/// Lowers all numbers by one amount, which keeps their differences, and then by one factor, which
+/// keeps their ratios.
+pub(super) fn lower_all_numbers(shrinker: &mut Shrinker<'_>) {
+    let is_far = |cell: &Cell| is_number(cell) && distance(cell) > 1;
+    let best = shrinker.best();
+    if !has_several(select(&best, is_far)) {
+        return;
+    }
+    lower_by_one_amount(shrinker, select(&best, is_far));
+    drop(best);
+    for divisor in DIVISORS {
+        while !shrinker.is_stopped() {
+            let best = shrinker.best();
+            let numbers = select(&best, |cell| is_far(cell) && cell.value.abs() >= divisor);
+            let divided = numbers.map(|(at, cell)| (at, cell.value / divisor));
+            if !has_several(divided.clone()) || !shrinker.try_values(divided) {
+                break;
             }
         }
     }
+}
 
-    fn move_weight(&mut self, (first, a): (usize, Cell), (second, b): (usize, Cell)) {
-        let moved = |left: i128| b.value + a.value - at_distance(&a, left);
+fn has_several(mut items: impl Iterator) -> bool {
+    items.nth(1).is_some()
+}
 
-        if self.try_values([(first, a.simplest()), (second, b.wrapped(moved(0)))]) {
+/// Moves all `cells` towards zero by the same amount, as far as the failure allows.
+fn lower_by_one_amount(
+    shrinker: &mut Shrinker<'_>,
+    cells: impl Iterator<Item = (usize, Cell)> + Clone,
+) {
+    if shrinker.is_stopped() {
+        return;
+    }
+    // No value may pass zero. A lower bound such as that of `r: l..n` moves with the other values,
+    // so of the lower bounds only the furthest one limits the amount.
+    let mut nearest_to_zero = i128::MAX;
+    let mut furthest_from_bound = 0;
+    for (_, cell) in cells.clone() {
+        nearest_to_zero = nearest_to_zero.min(cell.value.abs());
+        furthest_from_bound = furthest_from_bound.max(cell.value.abs() - cell.lo.max(0));
+    }
+    let most = nearest_to_zero.min(furthest_from_bound);
+    find_least(most, Thoroughness::Quick, |unused| {
+        let amount = most - unused;
+        let lowered = |(at, cell): (usize, Cell)| (at, cell.value - cell.value.signum() * amount);
+        shrinker.try_values(cells.clone().map(lowered))
+    });
+}
+
+/// For nearby numbers: lowers both alike, which keeps their difference, or lowers the first and
+/// raises the second, which keeps their sum.
+pub(super) fn lower_pairs(shrinker: &mut Shrinker<'_>) {
+    let positions: Vec<_> = select(&shrinker.best(), is_number)
+        .map(|(at, _)| at)
+        .take(MAX_PAIRED_NUMBERS + 1)
+        .collect();
+    if positions.len() > MAX_PAIRED_NUMBERS {
+        return;
+    }
+    for (index, &first_at) in positions.iter().enumerate() {
+        for &second_at in positions[index + 1..].iter().take(PARTNERS) {
+            if let Some(pair) = NumberPair::at(&shrinker.best(), first_at, second_at)
+                && is_lowerable(&pair.second)
+            {
+                let cells = [(first_at, pair.first), (second_at, pair.second)];
+                lower_by_one_amount(shrinker, cells.into_iter());
+            }
+            if let Some(pair) = NumberPair::at(&shrinker.best(), first_at, second_at)
+                && (pair.first.site == pair.second.site || is_lowerable(&pair.second))
+            {
+                pair.lower_keeping_sum(shrinker);
+            }
+        }
+    }
+}
+
+/// A value that can be lowered, and a number after it.
+struct NumberPair {
+    first_at: usize,
+    first: Cell,
+    second_at: usize,
+    second: Cell,
+}
+
+impl NumberPair {
+    fn at(record: &Record, first_at: usize, second_at: usize) -> Option<Self> {
+        let first = record.cell(first_at).filter(is_lowerable)?;
+        let second = record.cell(second_at).filter(is_number)?;
+        Some(Self { first_at, first, second_at, second })
+    }
+
+    fn lower_keeping_sum(&self, shrinker: &mut Shrinker<'_>) {
+        let Self { first_at, first, second_at, second } = *self;
+        let sum = first.value + second.value;
+        let rest = second.wrapped(sum - first.simplest());
+        if shrinker.try_values([(first_at, first.simplest()), (second_at, rest)]) {
             return;
         }
-        let room = if direction(&a) > 0 { b.hi - b.value } else { b.value - b.lo };
-        let floor = (distance(&a) - room).max(0);
-        self.descend(distance(&a) - floor, false, |shrinker, above| {
-            shrinker.try_values([
-                (first, at_distance(&a, floor + above)),
-                (second, moved(floor + above)),
-            ])
+        let second_rises = first.value > first.simplest();
+        let room = if second_rises { second.hi - second.value } else { second.value - second.lo };
+        let least_distance = (distance(&first) - room).max(0);
+        find_least(distance(&first) - least_distance, Thoroughness::Quick, |excess| {
+            let lowered = at_distance(&first, least_distance + excess);
+            shrinker.try_values([(first_at, lowered), (second_at, sum - lowered)])
         });
     }
 }

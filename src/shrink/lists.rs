@@ -1,140 +1,190 @@
-//! Passes that make lists shorter.
+//! Passes that make lists shorter. They work on a [`Family`]: a count with all its lists.
 
 use std::ops::Range;
 
-use super::family::Family;
-use super::{ONE_BY_ONE, Shrinker, cut, set};
-use crate::input::record::{Entry, ListKind, Role, item_bounds};
+use super::MAX_ONE_BY_ONE;
+use super::bisect::{Survey, Thoroughness, edit_in_halving_runs, find_least};
+use super::shrinker::Shrinker;
+use crate::input::edit::{Edit, Family, IndexRepair};
+use crate::input::record::{Cell, Entry, ItemBounds, ListKind, Record, Role};
 
-/// Careful deletion costs several runs an item, so it is kept for lists this short.
-const SHORT: usize = 24;
+/// [`delete_from_short_lists`] costs several evaluations an item, so it stops at this length.
+const MAX_SHORT_LIST: usize = 24;
+/// A family with more lists than this is a grid, whose rows must stay aligned.
+const MAX_UNALIGNED_LISTS: usize = 3;
 
-impl Shrinker<'_> {
-    /// Deletes runs of items from all the lists of a count, and lowers the count to match.
-    pub(super) fn delete_items(&mut self) {
-        self.each_family(|shrinker, at| {
-            let survey = |shrinker: &mut Self| {
-                let family = shrinker.family(at)?;
-                // The edges of a tree go by contraction instead.
-                let is_vertex = |&(at, _): &(usize, i128)| {
-                    shrinker.cell(at).is_some_and(|c| c.role == Role::Vertex)
-                };
-                let units = family.units;
-                (!family.indices.iter().any(is_vertex)).then_some((family, units))
-            };
-            shrinker.in_halving_runs(survey, Self::delete_units);
-        });
-    }
-
-    fn delete_units(&mut self, family: &Family, run: Range<usize>) -> bool {
-        let run = run.start.max(run.end.saturating_sub(family.removable()))..run.end;
-        let mut delete = |shift| self.attempt(&family.without(&self.best.record, &run, shift));
-        delete(true) || (!family.indices.is_empty() && delete(false))
-    }
-
-    /// Lowers each count on its own, which cuts its lists at their ends. This finds the exact
-    /// length at which a failure begins, where deletion gives up on a long list.
-    pub(super) fn truncate_lists(&mut self) {
-        self.each_family(|shrinker, at| match shrinker.cell(at) {
-            Some(count) => {
-                let lower =
-                    |shrinker: &mut Self, excess| shrinker.try_values([(at, count.lo + excess)]);
-                shrinker.descend(count.value - count.lo, false, lower);
+/// Deletes runs of items from all the lists of a count, and lowers the count to match.
+pub(super) fn delete_items(shrinker: &mut Shrinker<'_>) {
+    shrinker.for_each_family(|shrinker, at| {
+        let survey = |shrinker: &mut Shrinker<'_>| {
+            let family = shrinker.family(at)?;
+            // Vertices are left to the graph pass, which also mends their edges.
+            if family.indices(&shrinker.best()).any(|(_, index)| index.role == Role::Vertex) {
+                return None;
             }
-            None => {
-                let length = item_bounds(&shrinker.best.record, at).len() - 1;
-                shrinker.descend(length as i128, false, |shrinker, length| {
-                    let bounds = item_bounds(&shrinker.best.record, at);
-                    let tail =
-                        bounds[(length as usize).min(bounds.len() - 1)]..bounds[bounds.len() - 1];
-                    shrinker.attempt(&cut(&shrinker.best.record, Vec::from([tail])))
-                });
-            }
-        });
-    }
-
-    /// Deletes single items in the ways that plain deletion misses.
-    pub(super) fn delete_with_care(&mut self) {
-        self.each_family(|shrinker, at| {
-            let Some(family) = shrinker.family(at).filter(|family| family.units <= SHORT) else {
-                return;
-            };
-            (0..family.units).any(|unit| {
-                shrinker.delete_askew(&family, unit)
-                    || (unit + 2 <= family.units && shrinker.delete_units(&family, unit..unit + 2))
-            });
-        });
-    }
-
-    /// Deletes runs of items and adds their last numbers to a neighbour's, which keeps their sum.
-    pub(super) fn fold_items(&mut self) {
-        self.each_family(|shrinker, at| {
-            let survey = |shrinker: &mut Self| {
-                let family = shrinker.family(at).filter(|family| family.units <= ONE_BY_ONE)?;
-                let foldable = family.units.checked_sub(1)?;
-                Some((family, foldable))
-            };
-            shrinker.in_halving_runs(survey, Self::fold_into_next);
-        });
-    }
-
-    fn fold_into_next(&mut self, family: &Family, run: Range<usize>) -> bool {
-        let last_number = |unit: usize| {
-            let entries = family.lists.first()?.entries(&(unit..unit + 1), family.units);
-            entries
-                .rev()
-                .find_map(|at| Some((at, self.cell(at).filter(|c| c.role == Role::Number)?)))
+            Some(Survey { units: family.units, target: family })
         };
-        let Some((at, kept)) = last_number(run.end) else { return false };
-        let gone: i128 = run.clone().filter_map(last_number).map(|(_, cell)| cell.value).sum();
-        let mut record = self.best.record.clone();
-        set(&mut record, at, kept.wrapped(kept.value + gone));
-        gone.abs() > 1 && self.attempt(&family.without(&record, &run, true))
-    }
+        edit_in_halving_runs(shrinker, survey, try_deleting);
+    });
+}
 
-    /// Deletes an item from one list, while the count's other lists lose their last.
-    fn delete_askew(&mut self, family: &Family, unit: usize) -> bool {
-        (2..=3).contains(&family.lists.len())
-            && family.lists.iter().any(|list| {
-                let mut record = self.best.record.clone();
-                family.lower_count(&mut record, 1);
-                self.attempt(&cut(
-                    &record,
-                    Vec::from([list.entries(&(unit..unit + 1), family.units)]),
-                ))
-            })
+/// Deletes as much of the end of `run` as the count's lower bound allows.
+fn try_deleting(shrinker: &mut Shrinker<'_>, family: &Family, run: Range<usize>) -> bool {
+    let start = run.start.max(run.end.saturating_sub(family.removable_units()));
+    let best = shrinker.best();
+    if shrinker.try_edit(&family.delete(&best, start..run.end, IndexRepair::Shift)) {
+        return true;
     }
+    let has_indices = family.indices(&best).next().is_some();
+    has_indices && shrinker.try_edit(&family.delete(&best, start..run.end, IndexRepair::Keep))
+}
 
-    /// Moves the items of a list to the front of the next list of its kind, so that one of
-    /// several nested lists can become empty and go.
-    pub(super) fn join_lists(&mut self) {
-        let mut from = 0;
-        for _ in 0..ONE_BY_ONE {
-            let record = &self.best.record;
-            let counted_list = |at: usize| {
-                let count = record[at].cell().filter(|cell| cell.role == Role::Count)?;
-                let is_list = matches!(record.get(at + 1), Some(Entry::Open(ListKind::Counted)));
-                let bounds = is_list.then(|| item_bounds(record, at + 1))?;
-                (bounds.len() as i128 - 1 == count.value).then_some((at, *count, bounds))
-            };
-            let Some((at, count, bounds)) = (from..record.len()).find_map(counted_list) else {
+/// Lowers each count on its own, which cuts its lists at their ends. This finds the exact length
+/// at which a failure begins, where deletion gives up on a long list.
+pub(super) fn truncate_lists(shrinker: &mut Shrinker<'_>) {
+    shrinker.for_each_family(|shrinker, at| {
+        let count = shrinker.best().cell(at);
+        match count {
+            Some(count) => find_least(count.value - count.lo, Thoroughness::Quick, |excess| {
+                shrinker.try_values([(at, count.lo + excess)])
+            }),
+            None => truncate_free_list(shrinker, at),
+        }
+    });
+}
+
+fn truncate_free_list(shrinker: &mut Shrinker<'_>, open: usize) {
+    let length = shrinker.best().items(open).len();
+    find_least(length as i128, Thoroughness::Quick, |length| {
+        if shrinker.is_stopped() {
+            return false;
+        }
+        let best = shrinker.best();
+        let items = best.items(open);
+        let tail = items.span(items.len().min(length as usize)..items.len());
+        shrinker.try_edit(&Edit::cut(&best, [tail]))
+    });
+}
+
+/// Deletes what the halving runs of [`delete_items`] miss: any two neighbours, and an item from
+/// only one of a count's lists.
+pub(super) fn delete_from_short_lists(shrinker: &mut Shrinker<'_>) {
+    shrinker.for_each_family(|shrinker, at| {
+        let Some(family) = shrinker.family(at) else { return };
+        if family.units > MAX_SHORT_LIST {
+            return;
+        }
+        for unit in 0..family.units {
+            if shrinker.is_stopped() || try_deleting_from_one_list(shrinker, &family, unit) {
                 return;
-            };
-            from = at + 1;
-            let close = bounds[bounds.len() - 1];
-            let is_twin =
-                |&at: &usize| record[at].cell().is_some_and(|cell| cell.site == count.site);
-            let twin = (close..record.len()).find(is_twin).and_then(counted_list);
-            let Some((twin_at, twin, twin_bounds)) = twin else { continue };
-            let moved = (count.value - count.lo.max(0)).min(twin.hi - twin.value);
-            let start = bounds[bounds.len() - 1 - moved as usize];
-            let mut edited = record.clone();
-            set(&mut edited, at, count.value - moved);
-            set(&mut edited, twin_at, twin.value + moved);
-            edited[start..twin_bounds[0]].rotate_left(close - start);
-            if moved > 0 {
-                self.attempt(&edited);
+            }
+            if unit + 2 <= family.units && try_deleting(shrinker, &family, unit..unit + 2) {
+                return;
             }
         }
+    });
+}
+
+/// Deletes an item from one list, while the count's other lists lose their last. That brings
+/// together two items that a failure needs, such as `a[1]` and `b[2]`.
+fn try_deleting_from_one_list(shrinker: &mut Shrinker<'_>, family: &Family, unit: usize) -> bool {
+    if !(2..=MAX_UNALIGNED_LISTS).contains(&family.lists.len()) {
+        return false;
     }
+    let best = shrinker.best();
+    family.lists.iter().any(|list| {
+        let mut edit = Edit::cut(&best, [list.span(unit..unit + 1, family.units)]);
+        family.lower_count(&mut edit, 1);
+        shrinker.try_edit(&edit)
+    })
+}
+
+/// Deletes runs of items and adds their last numbers to the next item's, which keeps their sum.
+pub(super) fn fold_items(shrinker: &mut Shrinker<'_>) {
+    shrinker.for_each_family(|shrinker, at| {
+        let survey = |shrinker: &mut Shrinker<'_>| {
+            let family = shrinker.family(at).filter(|family| family.units <= MAX_ONE_BY_ONE)?;
+            // The last unit has no next one to take its number.
+            Some(Survey { units: family.units.checked_sub(1)?, target: family })
+        };
+        edit_in_halving_runs(shrinker, survey, try_folding);
+    });
+}
+
+fn try_folding(shrinker: &mut Shrinker<'_>, family: &Family, run: Range<usize>) -> bool {
+    let best = shrinker.best();
+    let last_number = |unit: usize| {
+        let span = family.lists.first()?.span(unit..unit + 1, family.units);
+        best.entries(span).cells().filter(|(_, cell)| cell.role == Role::Number).last()
+    };
+    let Some((at, kept)) = last_number(run.end) else { return false };
+    let sum: i128 = run.clone().filter_map(last_number).map(|(_, cell)| cell.value).sum();
+    // Such items are nearly the simplest already, and plain deletion has tried them.
+    if sum.abs() <= 1 {
+        return false;
+    }
+    let mut edit = family.delete(&best, run, IndexRepair::Shift);
+    edit.set(at, kept.wrapped(kept.value + sum));
+    shrinker.try_edit(&edit)
+}
+
+/// A count that is followed at once by a list of that length.
+struct CountedList {
+    count_at: usize,
+    count: Cell,
+    items: ItemBounds,
+}
+
+impl CountedList {
+    fn at(record: &Record, count_at: usize, count: Cell) -> Option<Self> {
+        if count.role != Role::Count || record.get(count_at + 1)? != Entry::Open(ListKind::Counted)
+        {
+            return None;
+        }
+        let items = record.items(count_at + 1);
+        (items.len() as i128 == count.value).then_some(Self { count_at, count, items })
+    }
+}
+
+/// Moves the items of a list to the front of the next list with the same name, so that the first
+/// can then be deleted. That is needed when a failure depends on a total over several lists, as
+/// with a counter that is not reset between tests, or the edges of all adjacency lists together.
+pub(super) fn join_lists(shrinker: &mut Shrinker<'_>) {
+    let mut from = 0;
+    for _ in 0..MAX_ONE_BY_ONE {
+        if shrinker.is_stopped() {
+            return;
+        }
+        let best = shrinker.best();
+        let counted_list = |(at, cell)| CountedList::at(&best, at, cell);
+        let Some(first) = best.entries_from(from).cells().find_map(counted_list) else { return };
+        from = first.count_at + 1;
+        let mut later_cells = best.entries_from(first.items.close()).cells();
+        let next_count = later_cells.find(|(_, cell)| cell.site == first.count.site);
+        if let Some(second) = next_count.and_then(counted_list) {
+            try_joining(shrinker, &best, &first, &second);
+        }
+    }
+}
+
+fn try_joining(
+    shrinker: &mut Shrinker<'_>,
+    best: &Record,
+    first: &CountedList,
+    second: &CountedList,
+) -> bool {
+    // A count's lower bound may be negative, but no more items can move than there are.
+    let spare = first.count.value - first.count.lo.max(0);
+    let room = second.count.hi - second.count.value;
+    let moved = spare.min(room);
+    if moved <= 0 {
+        return false;
+    }
+    let length = first.items.len();
+    let moved_items = first.items.span(length - moved as usize..length);
+    let up_to_second_list = moved_items.end..second.items.start(0);
+    let mut edit = Edit::swap(best, moved_items, up_to_second_list);
+    edit.set(first.count_at, first.count.value - moved);
+    edit.set(second.count_at, second.count.value + moved);
+    shrinker.try_edit(&edit)
 }

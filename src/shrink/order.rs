@@ -1,52 +1,71 @@
 //! Passes that put the simpler items of a list first.
 
-use super::{ONE_BY_ONE, Shrinker, compare};
-use crate::input::record::{Entry, ListKind, item_bounds};
+use std::ops::Range;
 
+use super::MAX_ONE_BY_ONE;
+use super::shrinker::{Shrinker, compare_spans};
+use crate::input::edit::Edit;
+use crate::input::record::{Entry, ListKind, Record};
+
+/// Only the first lists of an input are reordered.
 const MAX_LISTS: usize = 60;
-const MAX_SWAPPED: usize = 16;
+/// Only the first items of a list are swapped with their neighbours.
+const MAX_SWAPPED_ITEMS: usize = 16;
 
-impl Shrinker<'_> {
-    fn each_list(&mut self, mut pass: impl FnMut(&mut Self, usize)) {
-        let mut from = 0;
-        for _ in 0..MAX_LISTS {
-            let is_list =
-                |entry: &Entry| matches!(entry, Entry::Open(kind) if *kind != ListKind::Group);
-            let Some(ahead) = self.best.record.iter().skip(from).position(is_list) else { return };
-            pass(self, from + ahead);
-            from += ahead + 1;
-        }
-    }
-
-    /// Tries the list opened at `open` with its items rearranged.
-    fn rearrange(&mut self, open: usize, arrange: impl FnOnce(&mut [&[Entry]])) -> bool {
-        let (record, bounds) = (&self.best.record, item_bounds(&self.best.record, open));
-        let mut items: Vec<_> = bounds.windows(2).map(|ends| &record[ends[0]..ends[1]]).collect();
-        if !(2..=ONE_BY_ONE).contains(&items.len()) {
-            return false;
-        }
-        arrange(&mut items);
-        self.attempt(
-            &[&record[..bounds[0]], &items.concat(), &record[bounds[items.len()]..]].concat(),
-        )
-    }
-
-    pub(super) fn sort_items(&mut self) {
-        self.each_list(|shrinker, open| {
-            shrinker.rearrange(open, |items| items.sort_by(|a, b| compare(a, b)));
+pub(super) fn sort_items(shrinker: &mut Shrinker<'_>) {
+    for_each_list(shrinker, |shrinker, open, _| {
+        try_reordering(shrinker, open, |record, items| {
+            items.sort_by(|a, b| compare_spans(record, a, b));
         });
-    }
+    });
+}
 
-    pub(super) fn swap_items(&mut self) {
-        self.each_list(|shrinker, open| {
-            for second in 1..MAX_SWAPPED.min(item_bounds(&shrinker.best.record, open).len() - 1) {
-                shrinker.rearrange(open, |items| {
-                    if second < items.len() {
-                        items.swap(second - 1, second);
-                    }
-                });
-            }
-            shrinker.rearrange(open, |items| items.reverse());
-        });
+/// Swaps neighbouring items, and then reverses the list.
+pub(super) fn swap_items(shrinker: &mut Shrinker<'_>) {
+    for_each_list(shrinker, |shrinker, open, length| {
+        for second in 1..length.min(MAX_SWAPPED_ITEMS) {
+            try_reordering(shrinker, open, |_, items| {
+                // An earlier swap may have shortened the list when it was repaired.
+                if second < items.len() {
+                    items.swap(second - 1, second);
+                }
+            });
+        }
+        try_reordering(shrinker, open, |_, items| items.reverse());
+    });
+}
+
+/// Calls `visit` with the position and the length of each list that is worth reordering.
+fn for_each_list(shrinker: &mut Shrinker<'_>, visit: impl Fn(&mut Shrinker<'_>, usize, usize)) {
+    let is_list = |entry| matches!(entry, Entry::Open(kind) if kind != ListKind::Group);
+    let mut from = 0;
+    for _ in 0..MAX_LISTS {
+        if shrinker.is_stopped() {
+            return;
+        }
+        let next = shrinker.best().entries_from(from).find(|&(_, entry)| is_list(entry));
+        let Some((open, _)) = next else { return };
+        let length = shrinker.best().items(open).len();
+        if (2..=MAX_ONE_BY_ONE).contains(&length) {
+            visit(shrinker, open, length);
+        }
+        from = open + 1;
     }
+}
+
+/// Tries the list that opens at `open`, with its items in the order that `reorder` leaves them in.
+fn try_reordering(
+    shrinker: &mut Shrinker<'_>,
+    open: usize,
+    reorder: impl FnOnce(&Record, &mut [Range<usize>]),
+) -> bool {
+    if shrinker.is_stopped() {
+        return false;
+    }
+    let best = shrinker.best();
+    let items = best.items(open);
+    let mut spans: Vec<_> = (0..items.len()).map(|item| items.item(item)).collect();
+    reorder(&best, &mut spans);
+    let is_unchanged = spans.is_sorted_by_key(|span| span.start);
+    !is_unchanged && shrinker.try_edit(&Edit::splice(&best, items.span(0..items.len()), spans))
 }

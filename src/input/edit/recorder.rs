@@ -1,14 +1,14 @@
 //! Runs a format while recording the structure of the input.
 
-use super::{Dependents, Reselect, ShouldStop, StopCheck};
+use super::{Dependents, Edit, Reselect, ShouldStop, StopCheck};
 use crate::input::drivers::{Driver, Reader, Replay};
-use crate::input::record::{Entry, Record};
+use crate::input::record::Record;
 use crate::input::{Format, Invalid, Source};
 
 /// A legal input with the record of its structure.
 pub(crate) struct Parsed {
     pub text: Vec<u8>,
-    pub record: Vec<Entry>,
+    pub record: Record,
 }
 
 /// Makes records of one format's inputs, from text or from edits.
@@ -28,19 +28,23 @@ impl<'a> Recorder<'a> {
         Self { should_stop: Some(should_stop), ..self }
     }
 
+    pub fn format(&self) -> &'a dyn Format {
+        self.format
+    }
+
     /// Validates `text` and records its structure.
     pub fn parse(&self, text: &[u8]) -> Result<Parsed, Invalid> {
         self.record(Driver::Text(Reader::new(text.into())))
     }
 
     /// The legal input nearest to an edited record.
-    pub fn repair(&self, edited: &[Entry], reselect: Reselect) -> Result<Parsed, Invalid> {
-        self.record(Driver::Repair(Replay::new(edited, reselect)))
+    pub fn repair(&self, edit: &Edit<'_>, reselect: Reselect) -> Result<Parsed, Invalid> {
+        self.record(Driver::Repair(Replay::new(edit, reselect)))
     }
 
     /// What changes shape in a record after one of its counts was edited.
-    pub fn dependents(&self, edited: &[Entry]) -> Dependents {
-        let mut source = self.source(Driver::Repair(Replay::probing(edited)));
+    pub fn dependents(&self, edit: &Edit<'_>) -> Dependents {
+        let mut source = self.source(Driver::Repair(Replay::probing(edit)));
         // An edit that breaks a rule still shows what it reached.
         let _ = self.format.walk(&mut source);
         match source.driver {
@@ -59,7 +63,7 @@ impl<'a> Recorder<'a> {
         let mut source = self.source(driver).writing(Vec::new());
         source.record = Some(Record::default());
         source.whole(|source| self.format.walk(source))?;
-        let record = source.record.take().unwrap_or_default().into_entries();
+        let record = source.record.take().unwrap_or_default();
         Ok(Parsed { text: source.into_input().text, record })
     }
 }

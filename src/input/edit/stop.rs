@@ -9,8 +9,20 @@ use crate::input::Invalid;
 /// It is `Sync` because a [`Source`](crate::Source) holds it, and that public type is `Sync`.
 pub(crate) type ShouldStop<'a> = &'a (dyn Fn() -> bool + Sync);
 
-/// A few milliseconds of parsing.
+/// A few milliseconds of work.
 const ITEMS_BETWEEN_POLLS: u64 = 1 << 14;
+
+/// Ends `items` early once the caller wants to stop. What was made from them must then be dropped.
+pub(crate) fn until_stopped<T>(
+    should_stop: ShouldStop<'_>,
+    items: impl IntoIterator<Item = T>,
+) -> impl Iterator<Item = T> {
+    let mut count = 0u64;
+    items.into_iter().take_while(move |_| {
+        count += 1;
+        !(count.is_multiple_of(ITEMS_BETWEEN_POLLS) && should_stop())
+    })
+}
 
 /// Lets a [`Source`](crate::Source) fail once the caller wants to stop. The wrapper keeps `Source`
 /// `RefUnwindSafe`, which holds since the function only reads a flag or a clock.
