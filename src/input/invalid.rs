@@ -4,10 +4,11 @@ use std::fmt;
 
 /// The rule that an input breaks and, if it came from text, where.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Invalid(Box<Broken>);
+pub struct Invalid(Box<BrokenRule>);
 
+/// Boxed, so that the `Result` of every value stays small.
 #[derive(Clone, Debug, PartialEq, Eq)]
-struct Broken {
+struct BrokenRule {
     rule: String,
     place: Option<(usize, usize)>,
 }
@@ -15,7 +16,7 @@ struct Broken {
 impl Invalid {
     #[cold]
     pub(crate) fn new(rule: String, place: Option<(usize, usize)>) -> Self {
-        Self(Box::new(Broken { rule, place }))
+        Self(Box::new(BrokenRule { rule, place }))
     }
 
     /// The rule that was broken.

@@ -1,28 +1,44 @@
 //! Input formats. A format is one function over a [`Source`]; what drives the source decides
 //! whether that function generates, parses or repairs an input.
+//!
+//! | Part | Job |
+//! |---|---|
+//! | `primitives`, `compound`, `available` | what a format can ask for |
+//! | `source`, `drivers` | answering it, from a provider, a text or an edited record |
+//! | `provider` | the interface of whatever makes values up |
+//! | `sampler_v1` | the frozen providers that replay tokens name |
+//! | `spec` | the format that a spec file describes |
+//! | `record`, `edit` | the structure of one input, and changes to it |
 
+mod available;
 mod compound;
 pub(crate) mod decode;
 mod drivers;
 pub(crate) mod edit;
+mod extent;
+mod graph;
 mod invalid;
 mod notation;
 mod primitives;
+mod provider;
 pub(crate) mod record;
+mod request;
 pub(crate) mod sampler_v1;
 mod size;
 mod source;
 pub(crate) mod spec;
 
-use drivers::{Bytes, Driver, Reader};
+use drivers::{AnyProvider, Bytes, Driver, TextReader};
 
-pub(crate) use compound::{Components, Shuffle};
+pub(crate) use available::OptionNotation;
+pub(crate) use compound::Shuffle;
+pub(crate) use extent::Extent;
+pub(crate) use graph::Components;
 pub use invalid::Invalid;
-pub(crate) use notation::push_integer;
+pub(crate) use notation::{Decimal, Notation, push_integer};
 pub use primitives::Integer;
 pub use size::Size;
 pub use source::Source;
-pub(crate) use source::{Extent, ValueRequest};
 
 /// The most values that one input may hold.
 pub(crate) const MAX_VALUES: u64 = 50_000_000;
@@ -53,20 +69,18 @@ impl From<Input> for Case {
     }
 }
 
-/// Turns a fuzzer's bytes into an input.
+/// Turns a fuzzer's bytes into an input. The first byte says whether the others name a case of
+/// sampler 1 or spell out the values.
 pub(crate) fn from_bytes(format: &dyn Format, bytes: &[u8]) -> Result<Input, Invalid> {
-    match Bytes::open(bytes) {
-        Ok(bytes) => {
-            let mut source = Source::new(Driver::Bytes(bytes)).writing(Vec::new());
-            source.whole(|source| format.walk(source))?;
-            Ok(source.into_input())
-        }
-        Err((seed, class, index)) => {
-            let mut input = Input::default();
-            sampler_v1::generate(format, seed, sampler_v1::CaseId { class, index }, &mut input)?;
-            Ok(input)
-        }
+    if let Some((seed, id)) = sampler_v1::case_named_by_bytes(bytes) {
+        let mut input = Input::default();
+        sampler_v1::generate(format, seed, id, &mut input)?;
+        return Ok(input);
     }
+    let values = Bytes::new(bytes.get(1..).unwrap_or_default());
+    let mut source = Source::new(Driver::Generate(AnyProvider::Bytes(values))).writing(Vec::new());
+    source.whole(|source| format.walk(source))?;
+    Ok(source.into_input())
 }
 
 /// Reads `text` as the value that `read` makes of it.
@@ -74,7 +88,7 @@ pub(crate) fn read<T>(
     text: &[u8],
     read: impl FnOnce(&mut Source<'_>) -> Result<T, Invalid>,
 ) -> Result<T, Invalid> {
-    Source::new(Driver::Text(Reader::new(text.into()))).whole(read)
+    Source::new(Driver::Text(TextReader::new(text.into()))).whole(read)
 }
 
 /// Like [`read`], but takes a line break for any other space, as contest programs do.
@@ -82,20 +96,21 @@ pub(crate) fn read_any_layout<T>(
     text: &[u8],
     read: impl FnOnce(&mut Source<'_>) -> Result<T, Invalid>,
 ) -> Result<T, Invalid> {
-    Source::new(Driver::Text(Reader::new(text.into()).ignoring_lines())).whole(read)
+    Source::new(Driver::Text(TextReader::new(text.into()).ignoring_lines())).whole(read)
 }
 
 /// Validates `text` and rewrites it with single spaces and no stray lines.
 pub(crate) fn normalize(format: &dyn Format, text: &[u8]) -> Result<Input, Invalid> {
-    let mut source = Source::new(Driver::Text(Reader::new(text.into()))).writing(Vec::new());
+    let mut source = Source::new(Driver::Text(TextReader::new(text.into()))).writing(Vec::new());
     source.whole(|source| format.walk(source))?;
     Ok(source.into_input())
 }
 
 /// The largest value of each count in `text`, by name.
 pub(crate) fn sizes(format: &dyn Format, text: &[u8]) -> Vec<(String, u64)> {
-    let mut source = Source::new(Driver::Text(Reader::new(text.into())));
+    let mut source = Source::new(Driver::Text(TextReader::new(text.into())));
     source.sizes = Some(Vec::new());
+    // An illegal text still has the counts that come before its fault.
     let _ = format.walk(&mut source);
     source.sizes.unwrap_or_default()
 }

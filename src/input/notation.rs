@@ -1,21 +1,28 @@
 //! How values are spelled as tokens.
 
-use std::fmt::Write;
+use std::fmt::Write as _;
 
+use super::request::Interval;
+
+/// Turns a value into one token of the input, and back.
 pub(crate) trait Notation {
     /// The value of a token, if it is well-formed.
     fn parse(&self, token: &[u8]) -> Option<i128>;
-    fn show(&self, value: i128, out: &mut Vec<u8>);
+
+    /// Appends the token.
+    fn write(&self, value: i128, out: &mut Vec<u8>);
+
     /// Completes "x must be ...".
     fn describe(&self, lo: i128, hi: i128) -> String;
 
     fn spell(&self, value: i128) -> String {
         let mut text = Vec::new();
-        self.show(value, &mut text);
+        self.write(value, &mut text);
         String::from_utf8_lossy(&text).into_owned()
     }
 }
 
+/// Appends an integer in decimal.
 #[inline]
 pub(crate) fn push_integer(out: &mut Vec<u8>, value: i128) {
     match (value, i64::try_from(value)) {
@@ -25,8 +32,9 @@ pub(crate) fn push_integer(out: &mut Vec<u8>, value: i128) {
     }
 }
 
+/// The value of 1 to 38 digits. Up to 19 fit in 64 bits, which is faster.
 #[inline]
-fn digits(token: &[u8]) -> Option<i128> {
+fn parse_digits(token: &[u8]) -> Option<i128> {
     let digit = |byte: u8| byte.is_ascii_digit().then(|| byte - b'0');
     match token.len() {
         1..=19 => {
@@ -46,13 +54,13 @@ impl Notation for Decimal {
         match token {
             [digit @ b'0'..=b'9'] => Some(i128::from(digit - b'0')),
             [b'0', ..] | [b'-', b'0', ..] => None,
-            [b'-', rest @ ..] => digits(rest).map(|value| -value),
-            _ => digits(token),
+            [b'-', rest @ ..] => parse_digits(rest).map(|value| -value),
+            _ => parse_digits(token),
         }
     }
 
     #[inline]
-    fn show(&self, value: i128, out: &mut Vec<u8>) {
+    fn write(&self, value: i128, out: &mut Vec<u8>) {
         push_integer(out, value);
     }
 
@@ -63,28 +71,29 @@ impl Notation for Decimal {
 
 /// A real number, held as a multiple of `10^-digits`.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Fixed {
+pub(super) struct FixedPoint {
     pub digits: u32,
     /// Always write all the digits, trailing zeros too.
     pub padded: bool,
 }
 
-impl Notation for Fixed {
+impl Notation for FixedPoint {
     fn parse(&self, token: &[u8]) -> Option<i128> {
         let unsigned = token.strip_prefix(b"-").unwrap_or(token);
         let mut parts = unsigned.splitn(2, |&byte| byte == b'.');
-        let whole = digits(parts.next()?)?;
+        let whole = parse_digits(parts.next()?)?;
         let fraction = parts.next();
-        let missing = self.digits.checked_sub(fraction.map_or(0, <[u8]>::len).try_into().ok()?)?;
+        let written = u32::try_from(fraction.map_or(0, <[u8]>::len)).ok()?;
+        let missing = self.digits.checked_sub(written)?;
         if self.padded && missing > 0 {
             return None;
         }
-        let fraction = fraction.map_or(Some(0), digits)? * 10i128.pow(missing);
+        let fraction = fraction.map_or(Some(0), parse_digits)? * 10i128.pow(missing);
         let value = whole.checked_mul(10i128.pow(self.digits))?.checked_add(fraction)?;
         Some(if unsigned.len() < token.len() { -value } else { value })
     }
 
-    fn show(&self, value: i128, out: &mut Vec<u8>) {
+    fn write(&self, value: i128, out: &mut Vec<u8>) {
         let unit = 10i128.pow(self.digits);
         if value < 0 {
             out.push(b'-');
@@ -96,21 +105,25 @@ impl Notation for Fixed {
             let point = out.len();
             push_integer(out, unit + fraction);
             out[point] = b'.';
-            while !self.padded && out.pop_if(|last| *last == b'0').is_some() {}
+            while !self.padded && out.last() == Some(&b'0') {
+                out.pop();
+            }
         }
     }
 
     fn describe(&self, lo: i128, hi: i128) -> String {
-        let (lo, hi, digits) = (self.spell(lo), self.spell(hi), self.digits);
+        let lo = self.spell(lo);
+        let hi = self.spell(hi);
+        let digits = self.digits;
         let how_many = if self.padded { "exactly" } else { "at most" };
         format!("a number in {lo}..{hi} with {how_many} {digits} digits after the point")
     }
 }
 
 /// One of some words, held as its index.
-pub(crate) struct Words<'a, S>(pub &'a [S]);
+pub(super) struct WordList<'a, S>(pub &'a [S]);
 
-impl<S: AsRef<str>> Notation for Words<'_, S> {
+impl<S: AsRef<str>> Notation for WordList<'_, S> {
     #[inline]
     fn parse(&self, token: &[u8]) -> Option<i128> {
         let same = |word: &S| word.as_ref().bytes().eq(token.iter().copied());
@@ -118,7 +131,7 @@ impl<S: AsRef<str>> Notation for Words<'_, S> {
     }
 
     #[inline]
-    fn show(&self, value: i128, out: &mut Vec<u8>) {
+    fn write(&self, value: i128, out: &mut Vec<u8>) {
         out.extend_from_slice(self.0[value as usize].as_ref().as_bytes());
     }
 
@@ -131,34 +144,14 @@ impl<S: AsRef<str>> Notation for Words<'_, S> {
     }
 }
 
-/// Tiles `1..=cells`, the last of which is the blank and written 0, so that sorted means solved.
-pub(crate) struct BlankLast(pub i128);
-
-impl Notation for BlankLast {
-    #[inline]
-    fn parse(&self, token: &[u8]) -> Option<i128> {
-        let tile = Decimal.parse(token).filter(|&tile| tile != self.0)?;
-        Some(if tile == 0 { self.0 } else { tile })
-    }
-
-    #[inline]
-    fn show(&self, value: i128, out: &mut Vec<u8>) {
-        push_integer(out, if value == self.0 { 0 } else { value });
-    }
-
-    fn describe(&self, _: i128, hi: i128) -> String {
-        Decimal.describe(0, hi - 1)
-    }
-}
-
-/// An integer from one of several ranges, held as its place among all their values.
-pub(crate) struct Ranges {
-    pub ranges: Vec<(i128, i128)>,
+/// An integer from one of several ranges, held as its rank among all their values.
+pub(super) struct Ranges {
+    pub ranges: Vec<Interval>,
     pub step: i128,
 }
 
 impl Ranges {
-    fn size(&self, (lo, hi): (i128, i128)) -> i128 {
+    fn size(&self, (lo, hi): Interval) -> i128 {
         if lo > hi { 0 } else { (hi - lo) / self.step + 1 }
     }
 
@@ -166,12 +159,13 @@ impl Ranges {
         self.ranges.iter().map(|&range| self.size(range)).sum()
     }
 
-    pub fn value(&self, mut place: i128) -> i128 {
+    /// The integer that has this rank.
+    pub fn value(&self, mut rank: i128) -> i128 {
         for &range in &self.ranges {
-            if place < self.size(range) {
-                return range.0 + place * self.step;
+            if rank < self.size(range) {
+                return range.0 + rank * self.step;
             }
-            place -= self.size(range);
+            rank -= self.size(range);
         }
         0
     }
@@ -179,7 +173,8 @@ impl Ranges {
 
 impl Notation for Ranges {
     fn parse(&self, token: &[u8]) -> Option<i128> {
-        let (value, mut before) = (Decimal.parse(token)?, 0);
+        let value = Decimal.parse(token)?;
+        let mut before = 0;
         for &(lo, hi) in &self.ranges {
             if (lo..=hi).contains(&value) && (value - lo) % self.step == 0 {
                 return Some(before + (value - lo) / self.step);
@@ -189,8 +184,8 @@ impl Notation for Ranges {
         None
     }
 
-    fn show(&self, place: i128, out: &mut Vec<u8>) {
-        push_integer(out, self.value(place));
+    fn write(&self, rank: i128, out: &mut Vec<u8>) {
+        push_integer(out, self.value(rank));
     }
 
     fn describe(&self, _: i128, _: i128) -> String {

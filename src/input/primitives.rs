@@ -2,12 +2,16 @@
 
 use std::ops::RangeInclusive;
 
-use super::compound::{Alphabet, GraphRules, Shuffle};
-use super::drivers::{Driver, Reselect};
-use super::notation::{Decimal, Notation, Words, push_integer};
-use super::record::{Cell, ListKind, Role};
-use super::{Invalid, Source, ValueRequest};
+use super::compound::{Alphabet, Shuffle};
+use super::drivers::Driver;
+use super::graph::GraphRules;
+use super::notation::{Decimal, Notation, WordList};
+use super::record::{ListKind, Role};
+use super::request::ValueRequest;
+use super::{Invalid, Source};
 
+/// A count in a file is only a claim, so no more than this many items are reserved for it.
+const MAX_RESERVED_ITEMS: usize = 1 << 20;
 /// How deep [`Source::node`] may nest.
 const MAX_DEPTH: u32 = 200;
 
@@ -42,36 +46,37 @@ impl Source<'_> {
     /// An integer. It shrinks towards zero.
     #[inline]
     pub fn int<T: Integer>(&mut self, name: &str, range: RangeInclusive<T>) -> Result<T, Invalid> {
-        let ask = ValueRequest::new(name, Role::Number, range.start().widen(), range.end().widen());
-        self.ask(&ask, &Decimal).map(T::narrow)
+        let request =
+            ValueRequest::new(name, Role::Number, range.start().widen(), range.end().widen());
+        self.value(&request, &Decimal).map(T::narrow)
     }
 
     /// An integer that decides how long later lists are. Campaigns vary it from tiny to its upper
     /// bound, and the shrinker lowers it while deleting from those lists.
     #[inline]
     pub fn count(&mut self, name: &str, range: RangeInclusive<usize>) -> Result<usize, Invalid> {
-        self.count_beside(name, range, 1)
+        self.count_multiplied_by(name, range, 1)
     }
 
-    /// A count that will be multiplied with the earlier count `beside`, as in a grid.
+    /// A count that will be multiplied by an earlier one, as a grid's columns are by its rows.
     #[inline]
-    pub(crate) fn count_beside(
+    pub(crate) fn count_multiplied_by(
         &mut self,
         name: &str,
         range: RangeInclusive<usize>,
-        beside: usize,
+        multiplier: usize,
     ) -> Result<usize, Invalid> {
-        let ask =
+        let mut request =
             ValueRequest::new(name, Role::Count, *range.start() as i128, *range.end() as i128);
-        self.ask(&ValueRequest { beside: beside as u64, ..ask }, &Decimal)
-            .map(|count| count as usize)
+        request.multiplier = multiplier as u64;
+        self.value(&request, &Decimal).map(|count| count as usize)
     }
 
     /// One of some words without spaces; returns its index. It shrinks towards the first.
     #[inline]
     pub fn token(&mut self, name: &str, words: &[&str]) -> Result<usize, Invalid> {
-        let ask = ValueRequest::new(name, Role::Choice, 0, words.len() as i128 - 1);
-        self.ask(&ask, &Words(words)).map(|index| index as usize)
+        let request = ValueRequest::new(name, Role::Choice, 0, words.len() as i128 - 1);
+        self.value(&request, &WordList(words)).map(|index| index as usize)
     }
 
     /// A string of the characters in `alphabet`, where `a-z` stands for a range. One that may be
@@ -82,10 +87,10 @@ impl Source<'_> {
         length: RangeInclusive<usize>,
         alphabet: &str,
     ) -> Result<String, Invalid> {
-        let alphabet = Alphabet::new(alphabet).map_err(|rule| self.broken(rule))?;
-        let ask =
+        let alphabet = Alphabet::new(alphabet).map_err(|rule| self.invalid(rule))?;
+        let request =
             ValueRequest::new(name, Role::Count, *length.start() as i128, *length.end() as i128);
-        let letters = self.letters(&ask, &alphabet)?;
+        let letters = self.letters(&request, &alphabet)?;
         Ok(letters.into_iter().map(|letter| alphabet.letter(letter)).collect())
     }
 
@@ -97,8 +102,7 @@ impl Source<'_> {
         mut item: impl FnMut(&mut Self) -> Result<T, Invalid>,
     ) -> Result<Vec<T>, Invalid> {
         let outer = self.open(ListKind::Counted, length)?;
-        // A count in a file is only a claim, so it does not get to reserve much.
-        let mut items = Vec::with_capacity(length.min(1 << 20));
+        let mut items = Vec::with_capacity(length.min(MAX_RESERVED_ITEMS));
         for index in 0..length {
             self.item(index as u64)?;
             items.push(item(self)?);
@@ -142,7 +146,7 @@ impl Source<'_> {
         read: impl FnOnce(&mut Self) -> Result<T, Invalid>,
     ) -> Result<T, Invalid> {
         if self.position.depth == MAX_DEPTH {
-            return Err(self.broken(format!("nodes nest more than {MAX_DEPTH} deep")));
+            return Err(self.invalid(format!("nodes nest more than {MAX_DEPTH} deep")));
         }
         self.group(|source| {
             source.position.depth += 1;
@@ -163,12 +167,14 @@ impl Source<'_> {
         Ok(value)
     }
 
-    /// The only token that `word` has. There is nothing to decide or record.
+    /// A token that is always the same: value 0 of `word`. There is nothing to decide or record.
     pub(super) fn fixed(&mut self, name: &str, word: &impl Notation) -> Result<(), Invalid> {
         if self.reader().is_some() {
             self.read_token(&ValueRequest::new(name, Role::Choice, 0, 0), word)?;
         }
-        self.begin_token().into_iter().for_each(|out| word.show(0, out));
+        if let Some(out) = self.begin_token() {
+            word.write(0, out);
+        }
         Ok(())
     }
 
@@ -176,7 +182,7 @@ impl Source<'_> {
     #[inline]
     pub fn end_line(&mut self) -> Result<(), Invalid> {
         if self.reader().is_some_and(|reader| !reader.end_line()) {
-            return Err(self.surplus("the line"));
+            return Err(self.expected_end("the line"));
         }
         if let Some(out) = &mut self.out {
             out.push(b'\n');
@@ -191,58 +197,6 @@ impl Source<'_> {
         if holds || matches!(&self.driver, Driver::Repair(replay) if replay.is_probing()) {
             return Ok(());
         }
-        Err(self.broken(rule.to_owned()))
-    }
-
-    /// A cell of a 4x4 board that is `free`, written as its row and column from 1.
-    #[inline]
-    pub(crate) fn free_cell(&mut self, free: impl Fn(u8) -> bool) -> Result<u8, Invalid> {
-        let reading = self.reader().is_some();
-        let cell = if reading { self.read_cell(&free)? } else { self.decide_cell(&free)? };
-        for coordinate in [cell / 4, cell % 4] {
-            if let Some(out) = self.begin_token() {
-                push_integer(out, i128::from(coordinate + 1));
-            }
-        }
-        if self.record.is_some() {
-            let rank = (0..cell).filter(|&other| free(other)).count() as u8;
-            self.note(&ValueRequest::new("cell", Role::Available(rank), 0, 15), cell.into());
-        }
-        Ok(cell)
-    }
-
-    #[inline]
-    fn read_cell(&mut self, free: &impl Fn(u8) -> bool) -> Result<u8, Invalid> {
-        let row = self.read_token(&ValueRequest::new("the row", Role::Number, 1, 4), &Decimal)?;
-        let at_row = self.reader().map(|reader| reader.cursor).unwrap_or_default();
-        let column =
-            self.read_token(&ValueRequest::new("the column", Role::Number, 1, 4), &Decimal)?;
-        let cell = ((row - 1) * 4 + column - 1) as u8;
-        if free(cell) {
-            return Ok(cell);
-        }
-        self.reader().into_iter().for_each(|reader| reader.point_back(at_row));
-        Err(self.broken(format!(
-            "a tile must appear on an empty cell, but row {row}, column {column} is occupied"
-        )))
-    }
-
-    fn decide_cell(&mut self, free: &impl Fn(u8) -> bool) -> Result<u8, Invalid> {
-        let mask = (0..16).fold(0u16, |mask, cell| mask | u16::from(free(cell)) << cell);
-        let last = (mask.count_ones() as usize).checked_sub(1);
-        let last = last.ok_or_else(|| self.broken("no cell is free".to_owned()))?;
-        let rank = match &mut self.driver {
-            Driver::Repair(replay) => match (replay.cell(15), replay.reselect) {
-                (Some(cell), Reselect::SameOption) => {
-                    (mask & ((1 << cell.value.clamp(0, 15)) - 1)).count_ones() as usize
-                }
-                (Some(Cell { role: Role::Available(rank), .. }), _) => rank.into(),
-                _ => 0,
-            },
-            _ => self.decide(&ValueRequest::new("cell", Role::Available(0), 0, last as i128))
-                as usize,
-        };
-        let from_rank = (0..rank.min(last)).fold(mask, |mask, _| mask & (mask - 1));
-        Ok(from_rank.trailing_zeros() as u8)
+        Err(self.invalid(rule.to_owned()))
     }
 }

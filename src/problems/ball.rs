@@ -47,7 +47,7 @@ pub(super) fn builtin() -> Builtin {
 
 fn read(source: &mut Source<'_>) -> Result<Vec<Vec<u8>>, Invalid> {
     let colours = source.count("n", 2..=50)?;
-    let height = source.count_beside("m", 2..=400, colours)?;
+    let height = source.count_multiplied_by("m", 2..=400, colours)?;
     source.end_line()?;
     let mut balls = Shuffle::new(source, "colour", 1, colours, height)?;
     source.repeat(colours, |source| {
@@ -59,9 +59,9 @@ fn read(source: &mut Source<'_>) -> Result<Vec<Vec<u8>>, Invalid> {
 
 fn answer_text(moves: &[Move]) -> Vec<u8> {
     let mut text = format!("{}\n", moves.len()).into_bytes();
-    moves.iter().for_each(|step| {
-        push_line(&mut text, [step.from, step.to].map(|pole| u32::from(pole) + 1))
-    });
+    for step in moves {
+        push_line(&mut text, [step.from, step.to].map(|pole| u32::from(pole) + 1));
+    }
     text
 }
 

@@ -4,18 +4,20 @@ const MAX_LETTERS: usize = 1 << 16;
 
 /// Letters in the order they were written; earlier ones are simpler.
 #[derive(Clone, Debug)]
-pub(crate) struct Alphabet {
+pub(in crate::input) struct Alphabet {
+    /// As the user wrote it, for messages.
     pub written: String,
     letters: Vec<char>,
     /// Each letter with its index, sorted for look-up.
     sorted: Vec<(char, u32)>,
+    /// The index of the space, if it is a letter.
     space: Option<u32>,
-    pub grammar: Grammar,
+    pub rule: StringRule,
 }
 
 /// A rule that ties a string's letters together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Grammar {
+pub(in crate::input) enum StringRule {
     Free,
     /// No leading zero.
     Number,
@@ -25,50 +27,61 @@ pub(crate) enum Grammar {
     Balanced,
 }
 
-/// Follows a string from left to right, and keeps it within its grammar.
-pub(super) struct Speller<'a> {
+/// Follows a string from left to right, and keeps it within its rule.
+///
+/// Sampler 1 relies on this, so its results for given arguments must not change.
+pub(super) struct RuleFollower<'a> {
     alphabet: &'a Alphabet,
     length: usize,
-    /// How often each letter was used, if the grammar cares.
+    /// How often each letter was used, if the rule cares.
     used: Vec<usize>,
 }
 
-impl<'a> Speller<'a> {
+impl<'a> RuleFollower<'a> {
+    /// `None` if no string of this length obeys the rule.
     pub fn new(alphabet: &'a Alphabet, length: usize) -> Option<Self> {
-        let is_counted = matches!(alphabet.grammar, Grammar::Even | Grammar::Balanced);
+        let is_counted = matches!(alphabet.rule, StringRule::Even | StringRule::Balanced);
         let used = vec![0; if is_counted { alphabet.len() } else { 0 }];
         length.is_multiple_of(used.len().max(1)).then_some(Self { alphabet, length, used })
     }
 
-    /// `wish` if it can stand at `at`, or else a letter that can.
+    /// `proposed` if it can stand at `at`, or else a letter that can.
     #[inline]
-    pub fn next(&mut self, at: usize, wish: u32) -> u32 {
+    pub fn next(&mut self, at: usize, proposed: u32) -> u32 {
         let used = &self.used;
-        let letter = match self.alphabet.grammar {
-            Grammar::Number if at == 0 && self.length > 1 => wish.max(1),
-            Grammar::Balanced if used[0] == used[1] => 0,
-            Grammar::Even | Grammar::Balanced => {
+        let letter = match self.alphabet.rule {
+            StringRule::Number if at == 0 && self.length > 1 => proposed.max(1),
+            StringRule::Balanced if used[0] == used[1] => 0,
+            StringRule::Even | StringRule::Balanced => {
                 let is_left = |&letter: &usize| used[letter] * used.len() < self.length;
-                (wish as usize..used.len()).chain(0..).find(is_left).unwrap_or(0) as u32
+                let mut from_proposed = (proposed as usize..used.len()).chain(0..);
+                from_proposed.find(is_left).unwrap_or(0) as u32
             }
             // Spaces at the ends of a line would not survive being read.
-            _ if self.alphabet.space == Some(wish) && (at == 0 || at + 1 == self.length) => {
-                u32::from(wish == 0)
+            _ if self.alphabet.space == Some(proposed) && (at == 0 || at + 1 == self.length) => {
+                if proposed == 0 {
+                    1
+                } else {
+                    0
+                }
             }
-            _ => wish,
+            _ => proposed,
         };
-        self.used.get_mut(letter as usize).into_iter().for_each(|used| *used += 1);
+        if let Some(used) = self.used.get_mut(letter as usize) {
+            *used += 1;
+        }
         letter
     }
 }
 
-impl Grammar {
-    pub fn rule(self, name: &str) -> String {
+impl StringRule {
+    /// The message for a string that breaks it.
+    pub fn describe(self, name: &str) -> String {
         match self {
-            Grammar::Free => format!("{name} must not start or end with a space"),
-            Grammar::Number => format!("{name} must not have a leading zero"),
-            Grammar::Even => format!("{name} must have each letter equally often"),
-            Grammar::Balanced => format!("{name} must be balanced"),
+            StringRule::Free => format!("{name} must not start or end with a space"),
+            StringRule::Number => format!("{name} must not have a leading zero"),
+            StringRule::Even => format!("{name} must have each letter equally often"),
+            StringRule::Balanced => format!("{name} must be balanced"),
         }
     }
 }
@@ -79,14 +92,15 @@ impl Alphabet {
         Self::with_more(written, "")
     }
 
-    pub fn obeying(self, grammar: Grammar) -> Self {
-        Self { grammar, ..self }
+    pub fn obeying(self, rule: StringRule) -> Self {
+        Self { rule, ..self }
     }
 
     /// With the letters of `more`, taken literally, at the end.
     pub fn with_more(written: &str, more: &str) -> Result<Self, String> {
         let chars: Vec<_> = written.chars().collect();
-        let (mut letters, mut rest) = (Vec::new(), chars.as_slice());
+        let mut letters = Vec::new();
+        let mut rest = chars.as_slice();
         while let [first, after @ ..] = rest {
             rest = match after {
                 ['-', last, ..] if last < first => {
@@ -122,12 +136,22 @@ impl Alphabet {
             letters,
             sorted,
             space,
-            grammar: Grammar::Free,
+            rule: StringRule::Free,
         })
     }
 
     pub fn letter(&self, index: u32) -> char {
         self.letters[index as usize]
+    }
+
+    /// Appends a string as UTF-8.
+    pub fn write(&self, string: &[u32], out: &mut Vec<u8>) {
+        for &index in string {
+            match self.letter(index) {
+                ascii if ascii.is_ascii() => out.push(ascii as u8),
+                other => out.extend_from_slice(other.encode_utf8(&mut [0; 4]).as_bytes()),
+            }
+        }
     }
 
     pub fn len(&self) -> usize {

@@ -1,135 +1,162 @@
-//! Strings, and grids of them.
+//! Strings, and grids of them. A letter is held as its index in an alphabet.
 
-use std::ops::Range;
-
-use super::alphabet::{Alphabet, Speller};
+use super::alphabet::{Alphabet, RuleFollower};
 use crate::input::drivers::Driver;
+use crate::input::provider::Provider;
 use crate::input::record::{ListKind, Role, Site};
-use crate::input::{Invalid, Source, ValueRequest, decode};
+use crate::input::request::ValueRequest;
+use crate::input::{Invalid, Source, decode};
+
+#[derive(Clone, Copy)]
+pub(in crate::input) struct GridShape {
+    pub rows: usize,
+    pub columns: usize,
+    /// How many letters at the end of the alphabet appear exactly once, as a maze's start does.
+    pub marks: usize,
+}
+
+/// A letter that appears once, with its index in a row or in the whole grid.
+#[derive(Clone, Copy)]
+struct PlacedMark {
+    at: usize,
+    letter: u32,
+}
 
 impl Source<'_> {
-    /// A string whose length `length` asks for, as indices into `alphabet`.
+    /// A string whose length `length` asks for.
     pub(in crate::input) fn letters(
         &mut self,
         length: &ValueRequest,
         alphabet: &Alphabet,
     ) -> Result<Vec<u32>, Invalid> {
-        self.marked_letters(length, alphabet, 0, &[])
+        self.marked_letters(length, alphabet, alphabet.len() as u32, &[])
     }
 
-    /// A grid, a string a line, in which each of the last `marks` letters appears once.
+    /// A grid, with each row as one string on a line of its own.
     pub(in crate::input) fn grid(
         &mut self,
         name: &str,
-        (rows, columns): (usize, usize),
+        shape: GridShape,
         alphabet: &Alphabet,
-        marks: usize,
         mut each_row: impl FnMut(&[u32]),
     ) -> Result<(), Invalid> {
+        let GridShape { rows, columns, marks } = shape;
         let cells = rows.saturating_mul(columns);
-        self.make_room(cells)?;
+        self.check_room(cells)?;
         if cells < marks {
-            return Err(self.broken(format!("{name} is too small for its {marks} marks")));
+            return Err(self.invalid(format!("{name} is too small for its {marks} marks")));
         }
         let length = ValueRequest::new(name, Role::Count, columns as i128, columns as i128);
         let first_mark = (alphabet.len() - marks) as u32;
-        let places = self.place_marks(length.site, cells, first_mark..alphabet.len() as u32);
-        let (mut seen, mut row_start) = (vec![0; marks], 0);
+        let placed = self.place_marks(length.site, cells, first_mark..alphabet.len() as u32);
+        let mut times_seen = vec![0; marks];
+        let mut row_start = 0;
         self.repeat(rows, |source| {
-            let in_row = places
+            let in_row: Vec<_> = placed
                 .iter()
-                .filter_map(|&(cell, mark)| Some((cell.checked_sub(row_start)?, mark)));
-            let in_row: Vec<_> = in_row.filter(|&(at, _)| at < columns).collect();
+                .filter(|mark| (row_start..row_start + columns).contains(&mark.at))
+                .map(|mark| PlacedMark { at: mark.at - row_start, ..*mark })
+                .collect();
             row_start += columns;
-            let row = source.marked_letters(&length, alphabet, marks, &in_row)?;
-            row.iter()
-                .filter_map(|letter| letter.checked_sub(first_mark))
-                .for_each(|mark| seen[mark as usize] += 1);
+            let row = source.marked_letters(&length, alphabet, first_mark, &in_row)?;
+            for mark in row.iter().filter_map(|letter| letter.checked_sub(first_mark)) {
+                times_seen[mark as usize] += 1;
+            }
             each_row(&row);
             source.end_line()
         })?;
-        let Some(mark) = seen.iter().position(|&times| times != 1) else { return Ok(()) };
-        let (letter, times) = (alphabet.letter(first_mark + mark as u32), seen[mark]);
-        Err(self.broken(format!("{letter:?} must appear once in {name}, not {times} times")))
+        let Some(mark) = times_seen.iter().position(|&times| times != 1) else { return Ok(()) };
+        let letter = alphabet.letter(first_mark + mark as u32);
+        let times = times_seen[mark];
+        Err(self.invalid(format!("{letter:?} must appear once in {name}, not {times} times")))
     }
 
-    /// A different cell for each mark, unless the grid is read.
-    fn place_marks(&mut self, site: Site, cells: usize, marks: Range<u32>) -> Vec<(usize, u32)> {
-        let wishes = match &self.driver {
+    /// A different cell for each mark, or nothing if the grid is read.
+    fn place_marks(
+        &mut self,
+        site: Site,
+        cells: usize,
+        marks: std::ops::Range<u32>,
+    ) -> Vec<PlacedMark> {
+        let recorded: Vec<i128> = match &self.driver {
             Driver::Text(_) => return Vec::new(),
             Driver::Repair(replay) => replay.next_values(site).collect(),
-            _ => Vec::new(),
+            Driver::Generate(_) => Vec::new(),
         };
-        let mut places: Vec<(usize, u32)> = Vec::new();
-        for mark in marks {
-            let wished = wishes.iter().position(|&letter| letter == i128::from(mark));
-            let corner =
-                self.sampler().and_then(|s| s.rng.one_in(4).then(|| s.rng.choose(&[0, cells - 1])));
-            let mut cell = wished.or(corner).unwrap_or_else(|| self.pick(cells)) % cells;
-            while places.iter().any(|&(taken, _)| taken == cell) {
-                cell = (cell + 1) % cells;
+        let mut placed: Vec<PlacedMark> = Vec::new();
+        for letter in marks {
+            let proposed = match self.provider() {
+                Some(provider) => provider.grid_cell(cells),
+                None => recorded.iter().position(|&found| found == letter.into()).unwrap_or(0),
+            };
+            let mut at = proposed % cells;
+            while placed.iter().any(|mark| mark.at == at) {
+                at = (at + 1) % cells;
             }
-            places.push((cell, mark));
+            placed.push(PlacedMark { at, letter });
         }
-        places
+        placed
     }
 
-    /// The last `marks` letters of the alphabet are never drawn, only put in their `places`.
+    /// A string in which the letters from `first_mark` on are never drawn, only put where `marks`
+    /// says.
     fn marked_letters(
         &mut self,
         length: &ValueRequest,
         alphabet: &Alphabet,
-        marks: usize,
-        places: &[(usize, u32)],
+        first_mark: u32,
+        marks: &[PlacedMark],
     ) -> Result<Vec<u32>, Invalid> {
-        let ask =
-            ValueRequest::new(length.name, Role::Letter, 0, (alphabet.len() - marks) as i128 - 1);
-        let is_free = length.lo != length.hi;
-        let (count, planned) = match self.free_length(length)? {
+        let name = length.name;
+        let request = ValueRequest::new(name, Role::Letter, 0, i128::from(first_mark) - 1);
+        // The whole string, if it is read or the provider proposes it in one piece.
+        let (count, whole) = match self.free_length(length)? {
             None => {
                 let read = self.read_letters(length, alphabet)?;
                 (read.len(), Some(read))
             }
             Some(count) => {
-                self.make_room(count)?;
-                (count, self.sampler().and_then(|s| s.borrowed_string(&ask, count)))
+                self.check_room(count)?;
+                (count, self.provider().and_then(|provider| provider.string(count, first_mark)))
             }
         };
-        if is_free {
-            self.note_length(length.name, count as u64);
+        let kind = if length.lo == length.hi { ListKind::Counted } else { ListKind::Free };
+        if kind == ListKind::Free {
+            self.note_count(name, count as u64);
         }
-        let outer = self.open(if is_free { ListKind::Free } else { ListKind::Counted }, count)?;
-        let speller = Speller::new(alphabet, count);
-        let mut speller = speller.ok_or_else(|| self.broken(alphabet.grammar.rule(length.name)))?;
+        let outer = self.open(kind, count)?;
+        let Some(mut follower) = RuleFollower::new(alphabet, count) else {
+            return Err(self.invalid(alphabet.rule.describe(name)));
+        };
         let mut letters = Vec::with_capacity(count);
         for at in 0..count {
             self.item(at as u64)?;
-            let wish = planned.as_ref().map_or_else(|| self.decide(&ask) as u32, |p| p[at]);
-            let mut letter = speller.next(at, wish);
-            if let Some(reader) = self.reader().filter(|_| letter != wish) {
-                reader
-                    .point_into_token(letters.iter().map(|&l| alphabet.letter(l).len_utf8()).sum());
-                return Err(self.broken(alphabet.grammar.rule(length.name)));
+            let proposed = match &whole {
+                Some(whole) => whole[at],
+                None => self.decide(&request) as u32,
+            };
+            let mut letter = follower.next(at, proposed);
+            if letter != proposed
+                && let Some(reader) = self.reader()
+            {
+                let before = letters.iter().map(|&letter| alphabet.letter(letter).len_utf8());
+                reader.point_into_token(before.sum());
+                return Err(self.invalid(alphabet.rule.describe(name)));
             }
-            if let Some(&(_, mark)) = places.iter().find(|&&(place, _)| place == at) {
-                letter = mark;
+            if let Some(mark) = marks.iter().find(|mark| mark.at == at) {
+                letter = mark.letter;
             }
-            self.note(&ask, letter.into());
+            self.record_value(&request, letter.into());
             letters.push(letter);
         }
         self.close(outer);
         if count > 0
             && let Some(out) = self.begin_token()
         {
-            for &letter in &letters {
-                match alphabet.letter(letter) {
-                    ascii if ascii.is_ascii() => out.push(ascii as u8),
-                    other => out.extend_from_slice(other.encode_utf8(&mut [0; 4]).as_bytes()),
-                }
-            }
+            alphabet.write(&letters, out);
         }
-        if let Driver::Sample(sampler) = &mut self.driver {
-            sampler.remember_string(&letters);
+        if let Some(provider) = self.provider() {
+            provider.string_finished(&letters);
         }
         Ok(letters)
     }
@@ -139,28 +166,35 @@ impl Source<'_> {
         length: &ValueRequest,
         alphabet: &Alphabet,
     ) -> Result<Vec<u32>, Invalid> {
-        let Some(reader) = self.reader().filter(|_| length.hi > 0) else { return Ok(Vec::new()) };
-        let word = String::from_utf8_lossy(reader.word(alphabet.has_space(), length.lo == 0));
+        let ValueRequest { name, lo, hi, .. } = *length;
+        let reader = match self.reader() {
+            Some(reader) if hi > 0 => reader,
+            _ => return Ok(Vec::new()),
+        };
+        if lo == 0 {
+            // A blank line is then the empty string, and must not be skipped.
+            reader.stay_on_line();
+        }
+        let word = if alphabet.has_space() { reader.rest_of_line() } else { reader.token() };
+        let word = String::from_utf8_lossy(word);
         let indices = word.char_indices().map(|(at, c)| alphabet.index(c).ok_or((at, c)));
-        let name = length.name;
         let letters = match indices.collect::<Result<Vec<_>, _>>() {
             Ok(letters) => letters,
-            Err((at, stranger)) => {
+            Err((at, unknown)) => {
                 reader.point_into_token(at);
-                let hint = decode::look_alike_hint(stranger.encode_utf8(&mut [0; 4]));
+                let hint = decode::look_alike_hint(unknown.encode_utf8(&mut [0; 4]));
                 let allowed = &alphabet.written;
-                return Err(self
-                    .broken(format!("{name} must use only {allowed:?}, not {stranger:?}{hint}")));
+                let rule = format!("{name} must use only {allowed:?}, not {unknown:?}{hint}");
+                return Err(self.invalid(rule));
             }
         };
-        let (lo, hi, found) = (length.lo, length.hi, letters.len());
-        if (lo..=hi).contains(&(found as i128)) {
+        if (lo..=hi).contains(&(letters.len() as i128)) {
             return Ok(letters);
         }
         let wanted = if lo == hi { lo.to_string() } else { format!("{lo}..{hi}") };
-        Err(match found {
+        Err(match letters.len() {
             0 => self.unexpected(name, &format!("a string of length {wanted}"), b""),
-            _ => self.broken(format!("{name} must have length {wanted}, not {found}")),
+            found => self.invalid(format!("{name} must have length {wanted}, not {found}")),
         })
     }
 }

@@ -1,13 +1,13 @@
-//! Values that are only legal together. Each kind is planned whole, by drawing wishes and mending
-//! them, and checked piece by piece when it is read.
+//! Values that are only legal together. When they are generated or repaired, each kind is proposed
+//! whole and then made legal. When they are read, they are checked piece by piece.
 
 mod alphabet;
-mod graph;
+mod edges;
 mod letters;
 mod ordered;
 mod shuffle;
 
-pub(crate) use alphabet::{Alphabet, Grammar};
-pub(crate) use graph::{Components, GraphRules};
-pub(crate) use ordered::{Order, Sorted};
+pub(super) use alphabet::{Alphabet, StringRule};
+pub(super) use letters::GridShape;
+pub(super) use ordered::{ArrayOrder, Sorted};
 pub(crate) use shuffle::Shuffle;

@@ -1,55 +1,76 @@
-//! Values from a fuzzer's bytes. When the bytes run out, every value is the simplest one.
+//! Values spelled out by a fuzzer's bytes, which lets coverage guide each one. When the bytes run
+//! out, every value is the simplest one.
 
 use arbitrary::Unstructured;
 
-use crate::input::Size;
+use crate::input::provider::Provider;
 use crate::input::record::simplest;
-use crate::input::sampler_v1::Class;
+use crate::input::request::{Position, ValueRequest};
 
-/// How far one count may rise above its lower bound, and all nested counts multiplied.
-const COUNT_REACH: u64 = 48;
+/// How far one count may rise above its lower bound, and what nested counts may multiply to. Tuned
+/// so that a few hundred bytes spell a whole input; not critical.
+const COUNT_GROWTH: u64 = 48;
 const VOLUME: u64 = 96;
+/// The largest step that one byte spells.
+const NEAR: u128 = u8::MAX as u128;
+
+/// Where a value of a wide range lies. The first byte of the value chooses this.
+#[derive(Clone, Copy)]
+enum ValueRegion {
+    AboveSimplest,
+    BelowSimplest,
+    NearTop,
+    NearBottom,
+    Anywhere,
+}
+
+const REGIONS: [ValueRegion; 5] = [
+    ValueRegion::AboveSimplest,
+    ValueRegion::BelowSimplest,
+    ValueRegion::NearTop,
+    ValueRegion::NearBottom,
+    ValueRegion::Anywhere,
+];
 
 pub(in crate::input) struct Bytes<'a>(Unstructured<'a>);
 
 impl<'a> Bytes<'a> {
-    /// Most byte strings spell an input out value by value, which lets coverage guide each one.
-    /// A few thousand bytes cannot spell a large input, so the rest name a case of the sampler.
-    pub fn open(bytes: &'a [u8]) -> Result<Self, (u64, Class, u64)> {
-        let mut data = Unstructured::new(bytes);
-        let tag: u8 = data.arbitrary().unwrap_or_default();
-        if tag < 224 {
-            return Ok(Self(data));
+    pub fn new(bytes: &'a [u8]) -> Self {
+        Self(Unstructured::new(bytes))
+    }
+
+    fn up_to(&mut self, most: u128) -> i128 {
+        self.0.int_in_range(0..=most).unwrap_or(0) as i128
+    }
+}
+
+impl Provider for Bytes<'_> {
+    fn count(&mut self, request: &ValueRequest, position: Position) -> i128 {
+        let (lo, hi) = request.preferred;
+        let volume_used = position.volume.saturating_mul(request.multiplier).max(1);
+        let growth = COUNT_GROWTH.min(VOLUME / volume_used);
+        lo + self.up_to(((hi - lo) as u128).min(growth.into()))
+    }
+
+    fn value(&mut self, request: &ValueRequest, _: Position, _: u64) -> i128 {
+        let (lo, hi) = request.preferred;
+        let origin = simplest(lo, hi);
+        let width = (hi - lo) as u128;
+        // Steps past the upper bound go on from the lower one.
+        let above_origin = |step: i128| lo + (origin - lo + step) % (hi - lo + 1);
+        if width <= NEAR {
+            return above_origin(self.up_to(width));
         }
-        let (rarity, class, index, seed): (u8, u8, u8, u64) = data.arbitrary().unwrap_or_default();
-        let largest = match (tag, rarity) {
-            (255, 255) if index >= 224 => Size::Max,
-            (255, 224..) => Size::Medium,
-            _ => Size::Modest,
-        };
-        let classes: Vec<_> = Class::sampled().filter(|class| class.size() <= largest).collect();
-        Err((seed, classes[usize::from(class) % classes.len()], u64::from(index % 32)))
-    }
-
-    pub fn up_to(&mut self, most: u128) -> u128 {
-        self.0.int_in_range(0..=most).unwrap_or(0)
-    }
-
-    pub fn count(&mut self, lo: i128, hi: i128, volume: u64) -> i128 {
-        let reach = COUNT_REACH.min(VOLUME / volume.max(1));
-        lo + self.up_to(((hi - lo) as u128).min(reach.into())) as i128
-    }
-
-    pub fn value(&mut self, lo: i128, hi: i128) -> i128 {
-        let (origin, width) = (simplest(lo, hi), (hi - lo) as u128);
-        let near = width.min(255);
-        let from_origin = |step: u128| lo + (((origin - lo) as u128 + step) % (width + 1)) as i128;
-        match if width > near { self.up_to(4) } else { 0 } {
-            0 => from_origin(self.up_to(near)),
-            1 => (origin - self.up_to(near) as i128).max(lo),
-            2 => hi - self.up_to(near) as i128,
-            3 => lo + self.up_to(near) as i128,
-            _ => from_origin(self.up_to(width)),
+        match REGIONS[self.index(REGIONS.len())] {
+            ValueRegion::AboveSimplest => above_origin(self.up_to(NEAR)),
+            ValueRegion::BelowSimplest => (origin - self.up_to(NEAR)).max(lo),
+            ValueRegion::NearTop => hi - self.up_to(NEAR),
+            ValueRegion::NearBottom => lo + self.up_to(NEAR),
+            ValueRegion::Anywhere => above_origin(self.up_to(width)),
         }
+    }
+
+    fn index(&mut self, bound: usize) -> usize {
+        self.up_to(bound as u128 - 1) as usize
     }
 }

@@ -1,21 +1,104 @@
-//! What can drive a [`Source`](super::Source).
+//! What can drive a [`Source`](super::Source): a provider that generates, a text or a record.
 
 mod bytes;
 mod reader;
 mod replay;
 
+use super::graph::{Edge, GraphRules};
+use super::provider::{Provider, Retries};
+use super::request::{Position, ValueRequest};
 use super::sampler_v1::{Odometer, Sampler};
 
 pub(super) use bytes::Bytes;
-pub(super) use reader::{Cursor, Reader};
+pub(super) use reader::{TextCursor, TextReader};
 pub(super) use replay::Replay;
 pub(crate) use replay::{Dependents, Reselect};
 
 #[expect(clippy::large_enum_variant, reason = "boxing would cost an allocation a case")]
 pub(super) enum Driver<'a> {
-    Sample(Sampler),
-    Bytes(Bytes<'a>),
-    Tiny(&'a mut Odometer),
-    Text(Reader<'a>),
+    Generate(AnyProvider<'a>),
+    Text(TextReader<'a>),
     Repair(Replay<'a>),
+}
+
+/// Every [`Provider`]. An enum rather than a trait object, so that drawing a value is inlined.
+#[expect(clippy::large_enum_variant, reason = "boxing would cost an allocation a case")]
+pub(super) enum AnyProvider<'a> {
+    SamplerV1(Sampler),
+    TinyV1(&'a mut Odometer),
+    Bytes(Bytes<'a>),
+}
+
+/// Makes the same method call on whichever provider this is.
+macro_rules! dispatch {
+    ($any:ident.$method:ident($($argument:expr),*)) => {
+        match $any {
+            AnyProvider::SamplerV1(provider) => provider.$method($($argument),*),
+            AnyProvider::TinyV1(provider) => provider.$method($($argument),*),
+            AnyProvider::Bytes(provider) => provider.$method($($argument),*),
+        }
+    };
+}
+
+impl Provider for AnyProvider<'_> {
+    #[inline]
+    fn count(&mut self, request: &ValueRequest, position: Position) -> i128 {
+        dispatch!(self.count(request, position))
+    }
+
+    #[inline]
+    fn value(&mut self, request: &ValueRequest, position: Position, items: u64) -> i128 {
+        dispatch!(self.value(request, position, items))
+    }
+
+    fn index(&mut self, bound: usize) -> usize {
+        dispatch!(self.index(bound))
+    }
+
+    fn edges(&mut self, rules: GraphRules, vertices: usize, count: usize) -> Vec<Edge> {
+        dispatch!(self.edges(rules, vertices, count))
+    }
+
+    fn shuffle(&mut self, kinds: usize, each: usize) -> Vec<u32> {
+        dispatch!(self.shuffle(kinds, each))
+    }
+
+    fn grid_cell(&mut self, cells: usize) -> usize {
+        dispatch!(self.grid_cell(cells))
+    }
+
+    fn string(&mut self, length: usize, letters: u32) -> Option<Vec<u32>> {
+        dispatch!(self.string(length, letters))
+    }
+
+    fn string_finished(&mut self, string: &[u32]) {
+        dispatch!(self.string_finished(string))
+    }
+
+    fn share_of_total(&mut self, spare: i128, later_terms: u64) -> Option<i128> {
+        dispatch!(self.share_of_total(spare, later_terms))
+    }
+
+    #[inline]
+    fn uses_preferred_ranges(&self) -> bool {
+        dispatch!(self.uses_preferred_ranges())
+    }
+
+    #[inline]
+    fn allow_items(&mut self, items: u64) -> bool {
+        dispatch!(self.allow_items(items))
+    }
+
+    #[inline]
+    fn can_retry(&self) -> bool {
+        dispatch!(self.can_retry())
+    }
+
+    fn allow_retry(&mut self, retries: &Retries, discarded: u64) -> bool {
+        dispatch!(self.allow_retry(retries, discarded))
+    }
+
+    fn finish_retries(&mut self, retries: &Retries) {
+        dispatch!(self.finish_retries(retries))
+    }
 }

@@ -3,16 +3,18 @@
 use std::borrow::Cow;
 
 #[derive(Clone, Copy, Default)]
-pub(in crate::input) struct Cursor {
+pub(in crate::input) struct TextCursor {
+    /// The first byte that is not yet read.
     at: usize,
     /// Where the token last asked for starts, or would have: errors point there.
     token: usize,
+    /// Whether the current line has had a token.
     mid_line: bool,
 }
 
-pub(in crate::input) struct Reader<'a> {
+pub(in crate::input) struct TextReader<'a> {
     text: Cow<'a, [u8]>,
-    pub cursor: Cursor,
+    pub cursor: TextCursor,
     ignore_lines: bool,
 }
 
@@ -21,15 +23,17 @@ fn is_space(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t' | b'\r')
 }
 
-impl<'a> Reader<'a> {
+impl<'a> TextReader<'a> {
     pub fn new(text: Cow<'a, [u8]>) -> Self {
-        Self { text, cursor: Cursor::default(), ignore_lines: false }
+        Self { text, cursor: TextCursor::default(), ignore_lines: false }
     }
 
+    /// Makes a line break count as any other space.
     pub fn ignoring_lines(self) -> Self {
         Self { ignore_lines: true, ..self }
     }
 
+    /// The first place from `from` on whose byte is not `skipped`.
     #[inline]
     fn skip(&self, from: usize, skipped: impl Fn(u8) -> bool) -> usize {
         let mut at = from;
@@ -47,23 +51,28 @@ impl<'a> Reader<'a> {
     /// It is empty if there is none.
     #[inline]
     pub fn token(&mut self) -> &[u8] {
-        let across = !self.cursor.mid_line || self.ignore_lines;
-        let start = self.skip(self.cursor.at, |byte| is_space(byte) || (across && byte == b'\n'));
+        let may_change_line = !self.cursor.mid_line || self.ignore_lines;
+        let start =
+            self.skip(self.cursor.at, |byte| is_space(byte) || (may_change_line && byte == b'\n'));
+        // The first test is only a shortcut, which settles nearly every byte.
         let end = self.skip(start, |byte| byte > b' ' || !(is_space(byte) || byte == b'\n'));
-        self.cursor = Cursor { at: end, token: start, mid_line: true };
+        self.cursor = TextCursor { at: end, token: start, mid_line: true };
         &self.text[start..end]
     }
 
-    /// Like [`Self::token`], but with any inner spaces if `spaced`; and if `may_be_empty`,
-    /// a blank line is not skipped but read as nothing.
-    pub fn word(&mut self, spaced: bool, may_be_empty: bool) -> &[u8] {
-        self.cursor.mid_line |= may_be_empty;
+    /// Keeps the next token from being looked for past a blank line.
+    pub fn stay_on_line(&mut self) {
+        self.cursor.mid_line = true;
+    }
+
+    /// The next token, together with all that follows it on its line but trailing spaces.
+    pub fn rest_of_line(&mut self) -> &[u8] {
         self.token();
-        if spaced {
-            let line = &self.text[self.cursor.token..self.skip(self.cursor.at, |b| b != b'\n')];
-            self.cursor.at = self.cursor.token + line.trim_ascii_end().len();
-        }
-        &self.text[self.cursor.token..self.cursor.at]
+        let start = self.cursor.token;
+        let line_end = self.skip(self.cursor.at, |byte| byte != b'\n');
+        let rest = self.text[start..line_end].trim_ascii_end();
+        self.cursor.at = start + rest.len();
+        rest
     }
 
     /// Ends the line, or returns false if it holds more. An empty line may be missing.
@@ -91,8 +100,7 @@ impl<'a> Reader<'a> {
         found.eq(tokens.iter().map(String::as_bytes))
     }
 
-    /// The next token on any line.
-    pub fn surplus(&mut self) -> &[u8] {
+    pub fn token_on_any_line(&mut self) -> &[u8] {
         self.cursor.mid_line = false;
         self.token()
     }
@@ -103,7 +111,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Makes errors point at the token that was the last one at `earlier`.
-    pub fn point_back(&mut self, earlier: Cursor) {
+    pub fn point_back(&mut self, earlier: TextCursor) {
         self.cursor.token = earlier.token;
     }
 
@@ -112,12 +120,14 @@ impl<'a> Reader<'a> {
         let before = &self.text[..self.cursor.token];
         let line_start = before.iter().rposition(|&byte| byte == b'\n').map_or(0, |at| at + 1);
         let line = before.iter().filter(|&&byte| byte == b'\n').count();
+        // Continuation bytes of UTF-8 start no character.
         let column = before[line_start..].iter().filter(|&&byte| byte & 0xc0 != 0x80).count();
         (line + 1, column + 1)
     }
 }
 
-impl Cursor {
+impl TextCursor {
+    /// How far into the text its last token starts.
     pub fn progress(self) -> usize {
         self.token
     }

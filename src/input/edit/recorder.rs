@@ -1,7 +1,7 @@
 //! Runs a format while recording the structure of the input.
 
 use super::{Dependents, Edit, Reselect, ShouldStop, StopCheck};
-use crate::input::drivers::{Driver, Reader, Replay};
+use crate::input::drivers::{Driver, Replay, TextReader};
 use crate::input::record::Record;
 use crate::input::{Format, Invalid, Source};
 
@@ -34,7 +34,7 @@ impl<'a> Recorder<'a> {
 
     /// Validates `text` and records its structure.
     pub fn parse(&self, text: &[u8]) -> Result<Parsed, Invalid> {
-        self.record(Driver::Text(Reader::new(text.into())))
+        self.record(Driver::Text(TextReader::new(text.into())))
     }
 
     /// The legal input nearest to an edited record.

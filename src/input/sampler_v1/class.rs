@@ -5,16 +5,25 @@ use std::fmt;
 
 use crate::input::Size;
 
-impl Size {
-    /// How far one count may rise above its lower bound, and what nested counts may multiply to.
-    pub(crate) fn reach(self) -> (u64, u64) {
-        match self {
-            Size::Tiny => (3, 12),
-            Size::Small => (9, 40),
-            Size::Modest => (24, 150),
-            Size::Medium => (150, 1000),
-            Size::Large => (2500, 12_000),
-            Size::Huge | Size::Max => (u64::MAX, u64::MAX),
+/// How large the counts of one size may get.
+#[derive(Clone, Copy)]
+pub(super) struct SizeLimits {
+    /// How far one count may rise above its lower bound.
+    pub growth: u64,
+    /// What nested counts may multiply to.
+    pub volume: u64,
+}
+
+impl SizeLimits {
+    #[inline]
+    pub fn of(size: Size) -> Self {
+        match size {
+            Size::Tiny => Self { growth: 3, volume: 12 },
+            Size::Small => Self { growth: 9, volume: 40 },
+            Size::Modest => Self { growth: 24, volume: 150 },
+            Size::Medium => Self { growth: 150, volume: 1000 },
+            Size::Large => Self { growth: 2500, volume: 12_000 },
+            Size::Huge | Size::Max => Self { growth: u64::MAX, volume: u64::MAX },
         }
     }
 }
@@ -46,15 +55,19 @@ pub(crate) struct CaseId {
 }
 
 impl Class {
-    /// From the cheapest to the dearest.
+    /// Every `Sampled` class, from the cheapest to run to the most expensive.
     pub fn sampled() -> impl Iterator<Item = Class> {
-        let magnitudes = [Magnitude::Low, Magnitude::Middle, Magnitude::Full];
-        Size::ALL.into_iter().flat_map(move |size| {
-            let wanted = move |m: &Magnitude| size < Size::Huge || *m == Magnitude::Full;
-            magnitudes.into_iter().filter(wanted).map(move |m| Class::Sampled(size, m))
+        Size::ALL.into_iter().flat_map(|size| {
+            let magnitudes: &[Magnitude] = if size < Size::Huge {
+                &[Magnitude::Low, Magnitude::Middle, Magnitude::Full]
+            } else {
+                &[Magnitude::Full]
+            };
+            magnitudes.iter().map(move |&magnitude| Class::Sampled(size, magnitude))
         })
     }
 
+    #[inline]
     pub fn size(self) -> Size {
         match self {
             Class::Exhaustive => Size::Tiny,
@@ -63,7 +76,7 @@ impl Class {
         }
     }
 
-    /// Part of the random key, so it must never change.
+    /// A number for the class. It is part of the random generator's key, so it must never change.
     pub fn id(self) -> u8 {
         match self {
             Class::Exhaustive => 0,
@@ -89,6 +102,7 @@ impl Class {
         }
     }
 
+    /// The class that a replay token spells this way.
     pub fn from_name(name: &str) -> Option<Self> {
         let mut all = Self::sampled().chain([Class::Exhaustive, Class::Uniform, Class::Generator]);
         all.find(|class| class.to_string() == name)
@@ -102,7 +116,12 @@ impl fmt::Display for Class {
             Class::Uniform => f.write_str("uniform"),
             Class::Generator => f.write_str("own"),
             Class::Sampled(size, magnitude) => {
-                write!(f, "{}{}", size.name(), ["-low", "-mid", ""][magnitude as usize])
+                let suffix = match magnitude {
+                    Magnitude::Low => "-low",
+                    Magnitude::Middle => "-mid",
+                    Magnitude::Full => "",
+                };
+                write!(f, "{}{suffix}", size.name())
             }
         }
     }

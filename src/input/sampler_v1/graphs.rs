@@ -1,17 +1,29 @@
-//! Shapes of trees and graphs. The edges made here are wishes: the caller mends what breaks a rule.
+//! Shapes of trees and graphs. The edges made here are proposals: the caller repairs those that
+//! break a rule.
 
 use foldhash::HashSet;
 
-use super::{CaseProfile, Rng, Sampler};
-use crate::input::compound::GraphRules;
+use super::features::CaseProfile;
+use super::rng::Rng;
+use crate::input::graph::{Edge, GraphRules};
+
+/// One graph in this many gets a spanning tree although it need not be connected.
+const SPANNING_ODDS: u64 = 3;
+/// One graph in this many is left as it was built.
+const AS_BUILT_ODDS: u64 = 4;
+/// One graph in this many skips each of the steps that hide how it was built.
+const SKIP_ODDS: u64 = 6;
+/// How often an edge that is an illegal loop or repeat is redrawn.
+const EDGE_RETRIES: usize = 4;
 
 #[derive(Clone, Copy)]
-enum Tree {
+enum TreeShape {
     Random,
     Path,
     Star,
-    /// Each vertex hangs from one of the last few.
+    /// Each vertex hangs from one of this many before it.
     Deep(u32),
+    /// Each vertex has this many children.
     Balanced(u32),
     /// A path of this length with leaves all along it.
     Caterpillar(u32),
@@ -21,52 +33,56 @@ enum Tree {
     Spider(u32),
 }
 
-impl Tree {
-    fn roll(rng: &mut Rng, vertices: u32) -> Self {
-        let few = 2 + rng.below(3) as u32;
-        let part = rng.choose(&[vertices / 2, vertices.isqrt()]).max(1);
-        rng.choose(&[
-            Tree::Random,
-            Tree::Random,
-            Tree::Random,
-            Tree::Path,
-            Tree::Star,
-            Tree::Deep(few),
-            Tree::Balanced(2),
-            Tree::Balanced(few),
-            Tree::Caterpillar(part),
-            Tree::Broom(part),
-            Tree::Spider(few),
-            Tree::Spider(part),
+/// 2, 3 or 4.
+fn draw_few(rng: &mut Rng) -> u32 {
+    2 + rng.below(3) as u32
+}
+
+impl TreeShape {
+    fn draw(rng: &mut Rng, vertices: u32) -> Self {
+        let few = draw_few(rng);
+        let many = rng.choose(&[vertices / 2, vertices.isqrt()]).max(1);
+        rng.weighted(&[
+            (3, Self::Random),
+            (1, Self::Path),
+            (1, Self::Star),
+            (1, Self::Deep(few)),
+            (1, Self::Balanced(2)),
+            (1, Self::Balanced(few)),
+            (1, Self::Caterpillar(many)),
+            (1, Self::Broom(many)),
+            (1, Self::Spider(few)),
+            (1, Self::Spider(many)),
         ])
     }
 
     fn parent(self, rng: &mut Rng, vertex: u32) -> u32 {
         match self {
-            Tree::Random => rng.below(vertex.into()) as u32,
-            Tree::Path => vertex - 1,
-            Tree::Star => 0,
-            Tree::Deep(window) => vertex - 1 - rng.below(window.min(vertex).into()) as u32,
-            Tree::Balanced(children) => (vertex - 1) / children,
-            Tree::Caterpillar(spine) if vertex >= spine => vertex % spine,
-            Tree::Caterpillar(_) => vertex - 1,
-            Tree::Broom(handle) => handle.min(vertex - 1),
-            Tree::Spider(legs) => vertex.saturating_sub(legs),
+            Self::Random => rng.below(vertex.into()) as u32,
+            Self::Path => vertex - 1,
+            Self::Star => 0,
+            Self::Deep(window) => vertex - 1 - rng.below(window.min(vertex).into()) as u32,
+            Self::Balanced(children) => (vertex - 1) / children,
+            Self::Caterpillar(spine) if vertex >= spine => vertex % spine,
+            Self::Caterpillar(_) => vertex - 1,
+            Self::Broom(handle) => handle.min(vertex - 1),
+            Self::Spider(legs) => vertex.saturating_sub(legs),
         }
     }
 }
 
 /// Where the edges beyond a spanning tree go.
 #[derive(Clone, Copy)]
-enum Extra {
+enum ExtraEdges {
     Anywhere,
     /// Between vertices this close.
     Local(u32),
-    /// Among the first few vertices: dense there, and nothing elsewhere.
+    /// Among this many first vertices: dense there, and nothing elsewhere.
     Clique(u32),
     /// Within residue classes, which leaves this many components.
-    Islands(u32),
+    Components(u32),
     Bipartite,
+    /// From one of the first two vertices.
     Hub,
     /// Along one cycle through all vertices.
     Ring,
@@ -74,40 +90,42 @@ enum Extra {
     Repeats,
 }
 
-impl Extra {
-    fn roll(rng: &mut Rng, vertices: u32, edges: usize) -> Self {
-        let few = 2 + rng.below(3) as u32;
+impl ExtraEdges {
+    fn draw(rng: &mut Rng, vertices: u32, edges: usize) -> Self {
+        let few = draw_few(rng);
         let clique = ((2 * edges).isqrt() as u32 + few).min(vertices);
-        rng.choose(&[
-            Extra::Anywhere,
-            Extra::Anywhere,
-            Extra::Anywhere,
-            Extra::Local(few),
-            Extra::Clique(clique),
-            Extra::Islands(few),
-            Extra::Bipartite,
-            Extra::Hub,
-            Extra::Ring,
-            Extra::Repeats,
+        rng.weighted(&[
+            (3, Self::Anywhere),
+            (1, Self::Local(few)),
+            (1, Self::Clique(clique)),
+            (1, Self::Components(few)),
+            (1, Self::Bipartite),
+            (1, Self::Hub),
+            (1, Self::Ring),
+            (1, Self::Repeats),
         ])
     }
 
-    fn edge(self, rng: &mut Rng, vertices: u32, earlier: &[(u32, u32)]) -> (u32, u32) {
-        let (u, v) = (rng.below(vertices.into()) as u32, rng.below(vertices.into()) as u32);
+    fn edge(self, rng: &mut Rng, vertices: u32, earlier: &[Edge]) -> Edge {
+        let u = rng.below(vertices.into()) as u32;
+        let v = rng.below(vertices.into()) as u32;
         match self {
-            Extra::Anywhere => (u, v),
-            Extra::Local(reach) => (u, u.saturating_add(1 + v % reach).min(vertices - 1)),
-            Extra::Clique(size) => (u % size, v % size),
-            Extra::Islands(count) => {
-                (u, u % count + (v.max(u % count) - u % count) / count * count)
+            Self::Anywhere => (u, v),
+            Self::Local(distance) => (u, u.saturating_add(1 + v % distance).min(vertices - 1)),
+            Self::Clique(size) => (u % size, v % size),
+            Self::Components(count) => {
+                // `v` is rounded down into the residue class of `u`.
+                let residue = u % count;
+                (u, residue + v.saturating_sub(residue) / count * count)
             }
-            Extra::Bipartite => (u & !1, (v | 1).min(vertices - 1)),
-            Extra::Hub => (u % 2, v),
-            Extra::Ring => {
+            Self::Bipartite => (u & !1, (v | 1).min(vertices - 1)),
+            Self::Hub => (u % 2, v),
+            Self::Ring => {
                 let from = earlier.len() as u32 % vertices;
                 (from, (from + 1) % vertices)
             }
-            Extra::Repeats => match rng.below(4) {
+            // A quarter are loops, half are copies and the rest go anywhere.
+            Self::Repeats => match rng.below(4) {
                 0 => (u, u),
                 1 | 2 if !earlier.is_empty() => rng.choose(earlier),
                 _ => (u, v),
@@ -116,62 +134,106 @@ impl Extra {
     }
 }
 
-impl Sampler {
-    pub(in crate::input) fn edges(
-        &mut self,
+struct GraphShape {
+    /// The spanning tree that the first edges form, if they form one.
+    tree: Option<TreeShape>,
+    extra: ExtraEdges,
+    /// Whether the vertices and edges stay in the order in which they were made.
+    is_left_as_built: bool,
+}
+
+impl GraphShape {
+    fn draw(
+        rng: &mut Rng,
+        profile: CaseProfile,
         rules: GraphRules,
         vertices: u32,
         count: usize,
-    ) -> Vec<(u32, u32)> {
-        let rng = &mut self.rng;
-        let (tree, extra, spanning, tidy) = match self.profile {
-            CaseProfile::Plain => (Tree::Random, Extra::Anywhere, rules.connected, false),
-            CaseProfile::Highest => (Tree::Path, Extra::Local(2), true, true),
-            CaseProfile::Lowest => (Tree::Star, Extra::Hub, true, true),
+    ) -> Self {
+        match profile {
+            CaseProfile::Plain => Self {
+                tree: rules.connected.then_some(TreeShape::Random),
+                extra: ExtraEdges::Anywhere,
+                is_left_as_built: false,
+            },
+            CaseProfile::Highest => Self {
+                tree: Some(TreeShape::Path),
+                extra: ExtraEdges::Local(2),
+                is_left_as_built: true,
+            },
+            CaseProfile::Lowest => {
+                Self { tree: Some(TreeShape::Star), extra: ExtraEdges::Hub, is_left_as_built: true }
+            }
             _ => {
-                let (tree, extra) = (Tree::roll(rng, vertices), Extra::roll(rng, vertices, count));
-                (tree, extra, rules.connected || rng.one_in(3), rng.one_in(4))
+                let tree = TreeShape::draw(rng, vertices);
+                let extra = ExtraEdges::draw(rng, vertices, count);
+                let has_tree = rules.connected || rng.one_in(SPANNING_ODDS);
+                let is_left_as_built = rng.one_in(AS_BUILT_ODDS);
+                Self { tree: has_tree.then_some(tree), extra, is_left_as_built }
             }
-        };
-        let mut edges = Vec::with_capacity(count);
-        if spanning {
-            edges.extend((1..vertices).take(count).map(|v| (tree.parent(rng, v), v)));
         }
-        let check_repeats = !rules.parallel && edges.len() < count;
-        let mut used: HashSet<_> =
-            if check_repeats { edges.iter().copied().collect() } else { HashSet::default() };
-        while edges.len() < count {
-            // A shape soon runs out of simple edges; the later tries go anywhere.
-            let mut edge = extra.edge(rng, vertices, &edges);
-            for _ in 0..4 {
-                if (rules.loops || edge.0 != edge.1)
-                    && (!check_repeats || used.insert(rules.key(edge)))
-                {
-                    break;
-                }
-                edge = Extra::Anywhere.edge(rng, vertices, &edges);
-            }
-            edges.push(if rules.acyclic { rules.key(edge) } else { edge });
-        }
-        if !tidy {
-            disguise(rng, rules, vertices, &mut edges);
-        }
-        edges
     }
 }
 
-/// Hides how the edges were made, in some of the ways that a program might rely on.
-fn disguise(rng: &mut Rng, rules: GraphRules, vertices: u32, edges: &mut [(u32, u32)]) {
+/// `count` edges between the vertices `0..vertices`.
+pub(super) fn edges(
+    rng: &mut Rng,
+    profile: CaseProfile,
+    rules: GraphRules,
+    vertices: u32,
+    count: usize,
+) -> Vec<Edge> {
+    let shape = GraphShape::draw(rng, profile, rules, vertices, count);
+    let mut edges = Vec::with_capacity(count);
+    if let Some(tree) = shape.tree {
+        edges.extend((1..vertices).take(count).map(|vertex| (tree.parent(rng, vertex), vertex)));
+    }
+    let avoids_repeats = !rules.parallel && edges.len() < count;
+    let mut used: HashSet<_> =
+        if avoids_repeats { edges.iter().copied().collect() } else { HashSet::default() };
+    while edges.len() < count {
+        let mut edge = shape.extra.edge(rng, vertices, &edges);
+        for _ in 0..EDGE_RETRIES {
+            let is_illegal_loop = !rules.loops && edge.0 == edge.1;
+            if !is_illegal_loop && (!avoids_repeats || used.insert(rules.key(edge))) {
+                break;
+            }
+            // A shape soon runs out of simple edges, so the later tries go anywhere.
+            edge = ExtraEdges::Anywhere.edge(rng, vertices, &edges);
+        }
+        edges.push(if rules.acyclic { rules.key(edge) } else { edge });
+    }
+    if !shape.is_left_as_built {
+        scramble(rng, rules, vertices, &mut edges);
+    }
+    edges
+}
+
+/// Renames vertices and reorders edges, so that a program cannot rely on how they were made.
+fn scramble(rng: &mut Rng, rules: GraphRules, vertices: u32, edges: &mut [Edge]) {
     // Renaming takes a table of all vertices, which a very sparse graph is not worth.
-    if vertices as usize <= 4 * edges.len() + 64 && !rng.one_in(6) {
+    let is_very_sparse = vertices as usize > 4 * edges.len() + 64;
+    if !is_very_sparse && !rng.one_in(SKIP_ODDS) {
         let mut names: Vec<_> = (0..vertices).collect();
-        // Vertex 1 is the usual root or source: left in place, it keeps a deep tree deep.
+        // The first vertex is the usual root or source: left in place, it keeps a deep tree deep.
         let fixed = rng.index(2);
         rng.shuffle(&mut names[fixed..]);
-        edges.iter_mut().for_each(|(u, v)| (*u, *v) = (names[*u as usize], names[*v as usize]));
+        for edge in edges.iter_mut() {
+            *edge = (names[edge.0 as usize], names[edge.1 as usize]);
+        }
     }
-    if !rules.acyclic && !rng.one_in(if rules.directed { 2 } else { 6 }) {
-        edges.iter_mut().filter(|_| rng.one_in(2)).for_each(|edge| *edge = (edge.1, edge.0));
+    // Directions are part of a directed graph's shape, so they are kept more often.
+    let keeping_odds = if rules.directed { 2 } else { SKIP_ODDS };
+    if !rules.acyclic && !rng.one_in(keeping_odds) {
+        for edge in edges.iter_mut() {
+            if rng.one_in(2) {
+                *edge = (edge.1, edge.0);
+            }
+        }
     }
-    if rng.one_in(6) { edges.reverse() } else { rng.shuffle(edges) }
+    if rng.one_in(SKIP_ODDS) {
+        edges.reverse();
+    } else {
+        rng.shuffle(edges);
+    }
 }

@@ -4,6 +4,9 @@
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{Rng as _, SeedableRng};
 
+/// Options, each after its weight. The order of the rows is part of what a seed means.
+pub(crate) type Weights<T> = &'static [(u64, T)];
+
 pub(crate) struct Rng(ChaCha8Rng);
 
 impl Rng {
@@ -26,12 +29,15 @@ impl Rng {
         };
         loop {
             let product = u64::from(self.0.next_u32()) * bound;
-            if product as u32 >= small || product as u32 >= small.wrapping_neg() % small {
+            // The first test spares nearly every draw the division in the second.
+            let fraction = product as u32;
+            if fraction >= small || fraction >= small.wrapping_neg() % small {
                 return product >> 32;
             }
         }
     }
 
+    /// Uniform in `0..=most`, by drawing as many bits as `most` has until they fit.
     fn wide_up_to(&mut self, most: u128) -> u128 {
         loop {
             let high = if most >> 64 == 0 { 0 } else { self.0.next_u64() };
@@ -43,6 +49,7 @@ impl Rng {
         }
     }
 
+    /// Uniform in `0..bound`.
     #[inline]
     pub fn index(&mut self, bound: usize) -> usize {
         self.below(bound as u64) as usize
@@ -70,9 +77,22 @@ impl Rng {
         self.below(odds) == 0
     }
 
+    /// One of the options, all equally likely.
     #[inline]
     pub fn choose<T: Copy>(&mut self, options: &[T]) -> T {
         options[self.index(options.len())]
+    }
+
+    /// One of the options, each as likely as its weight.
+    #[inline]
+    pub fn weighted<T: Copy>(&mut self, options: &[(u64, T)]) -> T {
+        let mut left = self.below(options.iter().map(|(weight, _)| weight).sum());
+        let mut at = 0;
+        while left >= options[at].0 {
+            left -= options[at].0;
+            at += 1;
+        }
+        options[at].1
     }
 
     pub fn shuffle<T>(&mut self, items: &mut [T]) {

@@ -1,63 +1,64 @@
 //! Strings made from earlier strings, since independent ones almost never match or overlap.
 
-use super::{CaseProfile, Sampler};
-use crate::input::ValueRequest;
+use super::features::CaseProfile;
+use super::rng::{Rng, Weights};
 
+/// How many earlier strings are kept.
 const KEPT: usize = 4;
+/// One string in how many is derived from an earlier one, in a `Swarm` case.
+const DERIVING_ODDS: Weights<Option<u64>> = &[(3, None), (1, Some(1)), (1, Some(2))];
+/// One derived string in this many is reversed, and one in this many has a letter changed.
+const REVERSAL_ODDS: u64 = 8;
+const CHANGE_ODDS: u64 = 3;
 
 #[derive(Default)]
-pub(super) struct Earlier {
-    /// One string in this many borrows; decided at the case's first string.
+pub(super) struct EarlierStrings {
+    has_decided: bool,
+    /// One string in this many is derived, or none is.
     odds: Option<u64>,
-    strings: Vec<Vec<u32>>,
+    kept: Vec<Vec<u32>>,
 }
 
-impl Sampler {
-    fn borrowing_odds(&mut self) -> u64 {
-        let swarm = self.profile == CaseProfile::Swarm;
-        let roll = || if swarm { self.rng.choose(&[0, 0, 0, 1, 2]) } else { 0 };
-        *self.strings.odds.get_or_insert_with(roll)
+impl EarlierStrings {
+    /// Decides how often strings are derived, if this is the case's first string.
+    pub fn decide_odds(&mut self, rng: &mut Rng, profile: CaseProfile) {
+        if !self.has_decided && profile == CaseProfile::Swarm {
+            self.odds = rng.weighted(DERIVING_ODDS);
+        }
+        self.has_decided = true;
     }
 
-    pub(in crate::input) fn remember_string(&mut self, letters: &[u32]) {
-        if letters.is_empty() || self.borrowing_odds() == 0 {
+    pub fn remember(&mut self, rng: &mut Rng, string: &[u32]) {
+        if string.is_empty() || self.odds.is_none() {
             return;
         }
-        if self.strings.strings.len() == KEPT {
-            self.strings.strings.swap_remove(self.rng.index(KEPT));
+        if self.kept.len() == KEPT {
+            self.kept.swap_remove(rng.index(KEPT));
         }
-        self.strings.strings.push(letters.to_vec());
+        self.kept.push(string.to_vec());
     }
 
     /// A prefix, suffix or piece of an earlier string, repeated as needed and perhaps with one
-    /// letter changed; or nothing, if this string is to be drawn afresh.
-    pub(in crate::input) fn borrowed_string(
-        &mut self,
-        ask: &ValueRequest,
-        length: usize,
-    ) -> Option<Vec<u32>> {
-        let odds = self.borrowing_odds();
-        if self.strings.strings.is_empty()
-            || length == 0
-            || self.retry_level > 0
-            || !self.rng.one_in(odds)
-        {
+    /// letter changed; or nothing, if this string is to be drawn afresh. Its alphabet has
+    /// `letters` letters.
+    pub fn derive(&self, rng: &mut Rng, length: usize, letters: u32) -> Option<Vec<u32>> {
+        if self.kept.is_empty() || length == 0 || !rng.one_in(self.odds?) {
             return None;
         }
-        let rng = &mut self.rng;
-        let model = &self.strings.strings[rng.index(self.strings.strings.len())];
+        let model = &self.kept[rng.index(self.kept.len())];
         let suffix = (model.len() - length % model.len()) % model.len();
         let anywhere = rng.index(model.len());
-        let start = rng.choose(&[0, 0, suffix, anywhere]);
-        let borrowed = model.iter().cycle().skip(start).take(length);
-        let mut letters: Vec<_> = borrowed.map(|&letter| letter.min(ask.hi as u32)).collect();
-        if rng.one_in(8) {
-            letters.reverse();
+        let start = rng.weighted(&[(2, 0), (1, suffix), (1, anywhere)]);
+        let copied = model.iter().cycle().skip(start).take(length);
+        let mut string: Vec<_> = copied.map(|&letter| letter.min(letters - 1)).collect();
+        if rng.one_in(REVERSAL_ODDS) {
+            string.reverse();
         }
-        if rng.one_in(3) {
+        if rng.one_in(CHANGE_ODDS) {
             let anywhere = rng.index(length);
-            letters[rng.choose(&[0, length - 1, anywhere])] = rng.between(0, ask.hi) as u32;
+            let letter = rng.below(letters.into()) as u32;
+            string[rng.choose(&[0, length - 1, anywhere])] = letter;
         }
-        Some(letters)
+        Some(string)
     }
 }

@@ -1,7 +1,20 @@
 //! Integer expressions over earlier values. Conditions are 0 or 1.
 
+use crate::input::request::Interval;
+
+/// The range of an integer in an input.
+pub(super) const INTEGERS: Interval = (i64::MIN as i128, u64::MAX as i128);
+/// The range of a real in an input, as a multiple of its last digit.
+pub(super) const REALS: Interval = (-(10i128.pow(27)), 10i128.pow(27));
+/// Constants stay below this, which leaves room to compute with them in 128 bits.
+pub(super) const CONSTANT_LIMIT: i128 = 1 << 120;
+/// The interval of an expression about which nothing is known.
+const ANYTHING: Interval = (-CONSTANT_LIMIT, CONSTANT_LIMIT);
+
 /// Names a field: its place in the plan, which is also the order fields are read in.
 pub(super) type Slot = usize;
+/// Names the running total of one `sum(...)`.
+pub(super) type TotalId = usize;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Operator {
@@ -13,6 +26,7 @@ pub(super) enum Operator {
     Power,
     Min,
     Max,
+    /// The absolute difference.
     Distance,
     AtMost,
     Equal,
@@ -28,24 +42,19 @@ pub(super) enum Expr {
     Value(Slot),
     /// An element of an array, by its offset from the first.
     Element(Slot, Box<Expr>),
-    /// A running total, by its number.
-    Total(usize),
+    Total(TotalId),
     Binary(Operator, Box<Expr>, Box<Expr>),
 }
 
 /// What expressions are evaluated against.
 #[derive(Default)]
-pub(super) struct Values {
+pub(super) struct Environment {
+    /// By slot.
     pub latest: Vec<i128>,
     pub totals: Vec<i128>,
     /// By slot, if any array is indexed.
     pub arrays: Vec<Vec<i128>>,
 }
-
-/// The least and the most that an expression can be.
-pub(super) type Interval = (i128, i128);
-
-pub(super) const ANYTHING: Interval = (-(1 << 120), 1 << 120);
 
 impl Operator {
     #[inline]
@@ -66,7 +75,9 @@ impl Operator {
         }
     }
 
+    /// An interval that holds the result for any operands within `a` and `b`.
     fn interval(self, a: Interval, b: Interval) -> Interval {
+        // Most operators have their extremes where both operands have theirs.
         let corners = || {
             let mut corners = [(a.0, b.0), (a.0, b.1), (a.1, b.0), (a.1, b.1)].into_iter();
             corners.try_fold((i128::MAX, i128::MIN), |(lo, hi), (x, y)| {
@@ -80,7 +91,10 @@ impl Operator {
                 let most = b.0.abs().max(b.1.abs()) - 1;
                 Some((if a.0 < 0 { -most } else { 0 }, most.max(0)))
             }
-            Operator::Equal => Some((0, (a.0 <= b.1 && b.0 <= a.1).into())),
+            Operator::Equal => {
+                let overlap = a.0 <= b.1 && b.0 <= a.1;
+                Some((0, overlap.into()))
+            }
             Operator::Unequal => Some((0, 1)),
             Operator::Distance => corners().map(|(_, most)| (0, most)),
             _ => corners(),
@@ -93,7 +107,8 @@ impl Expr {
     /// Joins two expressions, working the result out if both are numbers.
     pub fn join(self, operator: Operator, other: Expr) -> Expr {
         if let (Expr::Number(a), Expr::Number(b)) = (&self, &other)
-            && let Some(value) = operator.apply(*a, *b).filter(|v| v.unsigned_abs() < 1 << 120)
+            && let Some(value) = operator.apply(*a, *b)
+            && value.unsigned_abs() < CONSTANT_LIMIT as u128
         {
             return Expr::Number(value);
         }
@@ -112,13 +127,13 @@ impl Expr {
     }
 
     /// How many integers lie from `lo` to `hi`.
-    pub fn span(lo: &Expr, hi: &Expr) -> Expr {
+    pub fn range_size(lo: &Expr, hi: &Expr) -> Expr {
         hi.clone().join(Operator::Subtract, lo.clone()).plus(1)
     }
 
     /// `None` on overflow, division by zero or an index out of range.
     #[inline]
-    pub fn eval(&self, values: &Values) -> Option<i128> {
+    pub fn eval(&self, values: &Environment) -> Option<i128> {
         match self {
             Expr::Number(number) => Some(*number),
             Expr::Value(slot) => values.latest.get(*slot).copied(),
@@ -126,10 +141,11 @@ impl Expr {
         }
     }
 
-    fn eval_compound(&self, values: &Values) -> Option<i128> {
+    fn eval_compound(&self, values: &Environment) -> Option<i128> {
         match self {
             Expr::Element(slot, offset) => {
-                values.arrays.get(*slot)?.get(usize::try_from(offset.eval(values)?).ok()?).copied()
+                let offset = usize::try_from(offset.eval(values)?).ok()?;
+                values.arrays.get(*slot)?.get(offset).copied()
             }
             Expr::Total(total) => values.totals.get(*total).copied(),
             Expr::Binary(operator, left, right) => match (operator, left.eval(values)?) {
@@ -142,10 +158,11 @@ impl Expr {
     }
 
     #[inline]
-    pub fn holds(&self, values: &Values) -> bool {
+    pub fn holds(&self, values: &Environment) -> bool {
         self.eval(values) == Some(1)
     }
 
+    /// The least and the most that it can be, given the same for each field.
     pub fn interval(&self, of_slot: &impl Fn(Slot) -> Interval) -> Interval {
         match self {
             Expr::Number(number) => (*number, *number),

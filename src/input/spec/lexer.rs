@@ -1,4 +1,4 @@
-//! Splits a spec into tokens. Full-width punctuation counts as its ASCII twin outside quotes.
+//! Splits a spec into lexemes.
 
 use winnow::ascii::digit1;
 use winnow::combinator::{alt, opt, preceded, repeat};
@@ -7,9 +7,13 @@ use winnow::prelude::*;
 use winnow::token::{none_of, one_of, take_till, take_while};
 
 use super::mistake::{Checked, Span, mistake};
+use super::symbol::{SPELLINGS, Symbol};
+
+/// The most digits that a number may have after its point.
+pub(super) const MAX_DECIMALS: u32 = 18;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum LexemeKind {
     /// `digits / 10^scale`.
     Number {
         digits: i128,
@@ -17,61 +21,33 @@ pub(super) enum Kind {
     },
     Name(String),
     Text(String),
-    Symbol(&'static str),
+    Symbol(Symbol),
     LineEnd,
     End,
 }
 
+impl LexemeKind {
+    pub fn is_word(&self, word: &str) -> bool {
+        matches!(self, LexemeKind::Name(name) if name == word)
+    }
+}
+
+/// One token of a spec's text, as opposed to a token of an input.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Token {
-    pub kind: Kind,
+pub(super) struct Lexeme {
+    pub kind: LexemeKind,
     pub span: Span,
 }
 
-/// Each spelling with the symbol it stands for; longer ones come first.
-const SYMBOLS: [(&str, &str); 32] = [
-    ("..=", ".."),
-    ("..", ".."),
-    ("**", "^"),
-    ("<=", "<="),
-    (">=", ">="),
-    ("==", "=="),
-    ("!=", "!="),
-    ("&&", "and"),
-    ("||", "or"),
-    ("≤", "<="),
-    ("≥", ">="),
-    ("≠", "!="),
-    ("=", "=="),
-    ("<", "<"),
-    (">", ">"),
-    ("+", "+"),
-    ("-", "-"),
-    ("*", "*"),
-    ("/", "/"),
-    ("%", "%"),
-    ("^", "^"),
-    ("|", "|"),
-    (",", ","),
-    (":", ":"),
-    ("(", "("),
-    (")", ")"),
-    ("[", "["),
-    ("]", "]"),
-    ("{", "{"),
-    ("}", "}"),
-    ("《", "<"),
-    ("》", ">"),
-];
+type LexResult<T> = Result<T, EmptyError>;
 
-type Lexed<T> = Result<T, EmptyError>;
-
-fn blank(input: &mut &str) -> Lexed<()> {
+/// Skips spaces and a comment, up to the end of the line.
+fn blank(input: &mut &str) -> LexResult<()> {
     take_while(0.., |c: char| c.is_whitespace() && c != '\n').parse_next(input)?;
     opt(('#', take_till(0.., '\n'))).void().parse_next(input)
 }
 
-fn quoted(input: &mut &str) -> Lexed<String> {
+fn quoted(input: &mut &str) -> LexResult<String> {
     let quote = one_of(['"', '\'']).parse_next(input)?;
     let letter = alt((preceded('\\', one_of([quote, '\\'])), none_of([quote, '\n'])));
     let text = repeat(0.., letter).parse_next(input)?;
@@ -80,7 +56,7 @@ fn quoted(input: &mut &str) -> Lexed<String> {
 }
 
 /// `None` if the number is too large or too fine to hold.
-fn number(input: &mut &str) -> Lexed<Option<Kind>> {
+fn number(input: &mut &str) -> LexResult<Option<LexemeKind>> {
     let whole = (digit1, take_while(0.., ('0'..='9', '_'))).take().parse_next(input)?;
     let fraction = opt(preceded('.', digit1)).parse_next(input)?.unwrap_or_default();
     let exponent = preceded(one_of(['e', 'E']), (opt(one_of(['+', '-'])), digit1).take());
@@ -88,46 +64,52 @@ fn number(input: &mut &str) -> Lexed<Option<Kind>> {
     Ok(exact_number(whole, fraction, exponent))
 }
 
-fn exact_number(whole: &str, fraction: &str, exponent: &str) -> Option<Kind> {
+fn exact_number(whole: &str, fraction: &str, exponent: &str) -> Option<LexemeKind> {
     let mut digits: i128 = format!("{}{fraction}", whole.replace('_', "")).parse().ok()?;
     let shift = i64::from(exponent.parse::<i16>().ok()?) - fraction.len() as i64;
     digits = digits.checked_mul(10i128.checked_pow(shift.max(0) as u32)?)?;
     let mut scale = (-shift).max(0) as u32;
     while scale > 0 && digits % 10 == 0 {
-        (digits, scale) = (digits / 10, scale - 1);
+        digits /= 10;
+        scale -= 1;
     }
-    (scale <= 18).then_some(Kind::Number { digits, scale })
+    (scale <= MAX_DECIMALS).then_some(LexemeKind::Number { digits, scale })
 }
 
-fn name(input: &mut &str) -> Lexed<Kind> {
+fn name(input: &mut &str) -> LexResult<LexemeKind> {
     let first = one_of(|c: char| c.is_alphabetic() || c == '_');
     let rest = take_while(0.., |c: char| c.is_alphanumeric() || c == '_');
     let word = (first, rest).take().parse_next(input)?;
-    let operator = ["and", "or"].into_iter().find(|&operator| operator == word);
-    Ok(operator.map_or_else(|| Kind::Name(word.to_owned()), Kind::Symbol))
+    Ok(match word {
+        "and" => LexemeKind::Symbol(Symbol::And),
+        "or" => LexemeKind::Symbol(Symbol::Or),
+        _ => LexemeKind::Name(word.to_owned()),
+    })
 }
 
-fn symbol(input: &mut &str) -> Lexed<Kind> {
-    let found = SYMBOLS.iter().find(|(spelling, _)| input.starts_with(spelling));
-    let (spelling, symbol) = found.ok_or(EmptyError)?;
+fn symbol(input: &mut &str) -> LexResult<LexemeKind> {
+    let found = SPELLINGS.iter().find(|(spelling, _)| input.starts_with(spelling));
+    let &(spelling, symbol) = found.ok_or(EmptyError)?;
     *input = &input[spelling.len()..];
-    Ok(Kind::Symbol(symbol))
+    Ok(LexemeKind::Symbol(symbol))
 }
 
-/// The tokens of a straightened spec, ending with a line end and [`Kind::End`].
-pub(super) fn tokens(text: &str) -> Checked<Vec<Token>> {
-    let (mut rest, mut tokens) = (text, Vec::new());
+/// The lexemes of a spec, ending with a line end and [`LexemeKind::End`]. Full-width punctuation
+/// must already have been replaced.
+pub(super) fn lexemes(text: &str) -> Checked<Vec<Lexeme>> {
+    let mut rest = text;
+    let mut lexemes = Vec::new();
     loop {
         let _ = blank(&mut rest);
         let start = text.len() - rest.len();
         let Some(first) = rest.chars().next() else { break };
-        let line_end = '\n'.value(Kind::LineEnd);
-        let other = alt((line_end, quoted.map(Kind::Text), name, symbol)).map(Some);
+        let line_end = '\n'.value(LexemeKind::LineEnd);
+        let other = alt((line_end, quoted.map(LexemeKind::Text), name, symbol)).map(Some);
         let lexed = alt((number, other)).parse_next(&mut rest);
-        let span = Span(start, text.len() - rest.len());
-        let here = Span(start, start + first.len_utf8());
+        let span = Span { start, end: text.len() - rest.len() };
+        let here = Span { start, end: start + first.len_utf8() };
         match lexed {
-            Ok(Some(kind)) => tokens.push(Token { kind, span }),
+            Ok(Some(kind)) => lexemes.push(Lexeme { kind, span }),
             Ok(None) => {
                 let hint = "numbers go up to 2^64-1; for longer ones use `digits(1..1000)`";
                 return mistake(span, "this number is out of reach", hint);
@@ -138,13 +120,13 @@ pub(super) fn tokens(text: &str) -> Checked<Vec<Token>> {
             Err(_) => return mistake(here, format!("unexpected {first:?}"), hint_for(first)),
         }
     }
-    let end = Span(text.trim_end().len(), text.len());
-    tokens.extend([Kind::LineEnd, Kind::End].map(|kind| Token { kind, span: end }));
-    Ok(tokens)
+    let end = Span { start: text.trim_end().len(), end: text.len() };
+    lexemes.extend([LexemeKind::LineEnd, LexemeKind::End].map(|kind| Lexeme { kind, span: end }));
+    Ok(lexemes)
 }
 
-fn hint_for(stranger: char) -> &'static str {
-    match stranger {
+fn hint_for(unexpected: char) -> &'static str {
+    match unexpected {
         '.' | '~' | '…' => "a range has two dots: `1..10`",
         ';' => "values on one line are separated by commas",
         '\u{fffd}' => "the file is not UTF-8 or UTF-16: save it as UTF-8",

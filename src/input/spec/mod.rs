@@ -1,29 +1,29 @@
 //! The spec language: a few lines that describe a problem's input. See `docs/specs.md`.
+//!
+//! Text goes through `lexer` and `parser` to a `syntax` tree, which `compile` checks and turns into
+//! a `plan`. `walk` then runs the plan as an input format.
 
 mod compile;
 mod expr;
+mod largest;
 mod lexer;
 mod mistake;
+mod parser;
 mod plan;
-mod size;
 mod steer;
+mod symbol;
 mod syntax;
 mod walk;
 
 use super::{Format, Invalid, Source, decode};
-use expr::Interval;
-use lexer::Kind;
+use lexer::{Lexeme, LexemeKind};
 use mistake::{Checked, Span, mistake};
-use plan::Plan;
+use plan::SpecPlan;
 
 pub(crate) const MAX_SPEC_BYTES: u64 = 1 << 20;
 
-const INTEGERS: Interval = (i64::MIN as i128, u64::MAX as i128);
-/// The range of a real, as a multiple of its last digit.
-const REALS: Interval = (-(10i128.pow(27)), 10i128.pow(27));
-
 pub(crate) struct Spec {
-    plan: Plan,
+    plan: SpecPlan,
     /// A hash of what the spec says: comments, spacing and encoding do not change it.
     pub digest: blake3::Hash,
 }
@@ -37,28 +37,13 @@ impl Spec {
 
     fn compile(text: &str) -> Checked<Self> {
         if text.len() as u64 > MAX_SPEC_BYTES {
-            return mistake(
-                Span::default(),
-                "the spec is longer than 1 MiB",
-                "is this the right file?",
-            );
+            let hint = "is this the right file?";
+            return mistake(Span::default(), "the spec is longer than 1 MiB", hint);
         }
-        let mut tokens = lexer::tokens(text)?;
-        let plan = compile::compile(text, &syntax::parse(&tokens)?)?;
-        size::check(&plan)?;
-        tokens.dedup_by(|a, b| a.kind == Kind::LineEnd && b.kind == Kind::LineEnd);
-        let mut hasher = blake3::Hasher::new();
-        for token in tokens.iter().skip_while(|token| token.kind == Kind::LineEnd) {
-            let spelled = match &token.kind {
-                Kind::Number { digits, scale } => format!("{digits}e-{scale}"),
-                Kind::Name(name) => name.clone(),
-                Kind::Text(text) => format!("\"{text}"),
-                Kind::Symbol(symbol) => (*symbol).to_owned(),
-                Kind::LineEnd | Kind::End => String::new(),
-            };
-            hasher.update(spelled.as_bytes()).update(b"\n");
-        }
-        Ok(Self { plan, digest: hasher.finalize() })
+        let lexemes = lexer::lexemes(text)?;
+        let plan = compile::compile(text, &parser::parse(&lexemes)?)?;
+        largest::check(&plan)?;
+        Ok(Self { plan, digest: digest(lexemes) })
     }
 }
 
@@ -66,4 +51,22 @@ impl Format for Spec {
     fn walk(&self, source: &mut Source<'_>) -> Result<(), Invalid> {
         walk::walk(&self.plan, source)
     }
+}
+
+/// Replay tokens hold the start of this hash, so it must not change for a given spec.
+fn digest(mut lexemes: Vec<Lexeme>) -> blake3::Hash {
+    let is_line_end = |lexeme: &Lexeme| lexeme.kind == LexemeKind::LineEnd;
+    lexemes.dedup_by(|a, b| is_line_end(a) && is_line_end(b));
+    let mut hasher = blake3::Hasher::new();
+    for lexeme in lexemes.into_iter().skip_while(is_line_end) {
+        let spelled = match lexeme.kind {
+            LexemeKind::Number { digits, scale } => format!("{digits}e-{scale}"),
+            LexemeKind::Name(name) => name,
+            LexemeKind::Text(text) => format!("\"{text}"),
+            LexemeKind::Symbol(symbol) => symbol.text().to_owned(),
+            LexemeKind::LineEnd | LexemeKind::End => String::new(),
+        };
+        hasher.update(spelled.as_bytes()).update(b"\n");
+    }
+    hasher.finalize()
 }

@@ -1,23 +1,27 @@
 //! A checked spec, ready to be walked.
 
-use super::expr::{Expr, Interval, Slot, Values};
+use super::expr::{Environment, Expr, Slot, TotalId};
 use super::mistake::Span;
-use crate::input::compound::{Alphabet, GraphRules, Order};
-use crate::input::notation::Fixed;
+use crate::input::compound::{Alphabet, ArrayOrder};
+use crate::input::graph::GraphRules;
+use crate::input::notation::FixedPoint;
 use crate::input::record::Site;
+use crate::input::request::Interval;
 
 #[derive(Default)]
-pub(super) struct Plan {
+pub(super) struct SpecPlan {
+    /// By slot.
     pub fields: Vec<Field>,
     /// Block 0 is the whole spec.
     pub blocks: Vec<Block>,
+    /// How many running totals there are: one for each `sum(...)`.
     pub totals: usize,
 }
 
-impl Plan {
-    pub fn fresh_values(&self) -> Values {
+impl SpecPlan {
+    pub fn new_environment(&self) -> Environment {
         let any_indexed = self.fields.iter().any(|field| field.is_indexed);
-        Values {
+        Environment {
             latest: vec![0; self.fields.len()],
             totals: vec![0; self.totals],
             arrays: vec![Vec::new(); if any_indexed { self.fields.len() } else { 0 }],
@@ -31,16 +35,18 @@ pub(super) type BlockId = usize;
 pub(super) struct Block {
     pub steps: Vec<Step>,
     /// The totals that start from zero each time the block does.
-    pub totals: Vec<usize>,
+    pub totals: Vec<TotalId>,
 }
 
+/// One statement of a block.
 pub(super) enum Step {
-    Line(Vec<Item>),
+    Line(Vec<LineItem>),
     Edges {
         rules: GraphRules,
         vertices: Expr,
         count: Expr,
-        rest: Vec<Item>,
+        /// What follows the two ends on each edge's line.
+        rest: Vec<LineItem>,
         span: Span,
     },
     Repeat {
@@ -54,57 +60,74 @@ pub(super) enum Step {
         name: String,
         branches: Vec<BlockId>,
     },
-    If(Expr, BlockId, BlockId),
+    If {
+        condition: Expr,
+        then: BlockId,
+        otherwise: BlockId,
+    },
     Require {
         condition: Expr,
+        /// The message for an input that breaks it.
         rule: String,
     },
 }
 
 pub(super) enum Times {
     Counted(Axis),
-    /// Up to the end of the input, or a closing line of these tokens.
-    Until {
-        lo: Expr,
-        hi: Expr,
-        closing: Option<Vec<String>>,
-    },
+    Until(Until),
+}
+
+/// From `lo` to `hi` items, with no count in the input.
+pub(super) struct Until {
+    pub lo: Expr,
+    pub hi: Expr,
+    /// The tokens of the line that ends them, or `None` if the end of the input does.
+    pub closing: Option<Vec<String>>,
 }
 
 /// One dimension of an array, or the count of a repeat.
 #[derive(Clone)]
 pub(super) struct Axis {
     pub length: Expr,
-    /// The field that counts along it, and its first value.
-    pub index: Option<(Slot, Expr)>,
+    pub index: Option<AxisIndex>,
 }
 
-pub(super) struct Item {
+/// The `i` of `i in 2..n`.
+#[derive(Clone)]
+pub(super) struct AxisIndex {
+    pub slot: Slot,
+    pub first: Expr,
+}
+
+/// A single value or an array, as one of the comma-separated parts of a line.
+pub(super) struct LineItem {
     pub slot: Slot,
     /// No axis for a single value, one for a line of values, two for lines of them.
     pub axes: Vec<Axis>,
-    pub order: Order,
+    pub order: ArrayOrder,
     /// A one-axis array with a line for each value.
     pub own_lines: bool,
     /// Whether the domain can differ from one element to the next.
     pub varies: bool,
 }
 
-impl Item {
+impl LineItem {
     pub fn spans_lines(&self) -> bool {
         self.axes.len() > 1 || self.own_lines
     }
 }
 
+/// What the values of a field may be.
 pub(super) enum Domain {
     Integer {
         lo: Expr,
         hi: Expr,
     },
+    /// The bounds are multiples of the last digit.
     Real {
         lo: Expr,
         hi: Expr,
-        notation: Fixed,
+        notation: FixedPoint,
     },
     /// Integers from any of these ranges, each a step apart.
     Ranges {
@@ -112,6 +135,7 @@ pub(super) enum Domain {
         step: i128,
     },
     Words(Vec<String>),
+    /// A string of `lo` to `hi` letters.
     Letters {
         lo: Expr,
         hi: Expr,
@@ -124,6 +148,7 @@ pub(super) enum Domain {
         alphabet: Alphabet,
         marks: usize,
     },
+    /// `kinds` consecutive integers from `first`, `each` times each.
     Shuffle {
         first: Expr,
         kinds: Expr,
@@ -133,49 +158,79 @@ pub(super) enum Domain {
     Index,
 }
 
+/// One name of a spec.
 pub(super) struct Field {
     pub name: String,
     pub span: Span,
     pub site: Site,
     pub domain: Domain,
+    /// The least and the most that it can be in any input.
     pub interval: Interval,
     /// The blocks around it, outermost first.
     pub path: Vec<BlockId>,
     pub axes: Vec<Axis>,
+    /// Whether the length of something later depends on it.
     pub is_count: bool,
-    /// See [`ValueRequest::divides`](crate::input::ValueRequest::divides).
-    pub divides: bool,
-    /// Earlier counts that it is multiplied with.
-    pub beside: Vec<Slot>,
+    /// For a count: its items share a bounded total, so more of them makes each one smaller.
+    pub splits_total: bool,
+    /// For a count: the earlier counts that it is multiplied with.
+    pub multiplied_with: Vec<Slot>,
     /// Whether its elements are kept for indexing.
     pub is_indexed: bool,
     /// Later conditions that hold on one side of some value of this field, found by bisection.
     pub bounds: Vec<Expr>,
     /// Other later conditions that this field decides; it is redrawn until they hold.
     pub filters: Vec<Expr>,
-    pub shares: Vec<Share>,
+    pub total_bounds: Vec<TotalBound>,
     /// What it adds to which total, each time it is read.
-    pub adds: Vec<(usize, Expr)>,
+    pub adds: Vec<(TotalId, Expr)>,
 }
 
-/// A bound on a total that a field contributes to.
+impl Field {
+    pub fn is_steered(&self) -> bool {
+        !self.bounds.is_empty() || !self.total_bounds.is_empty()
+    }
+
+    /// Whether reading it involves nothing but its domain.
+    pub fn is_plain(&self) -> bool {
+        !self.is_steered() && self.filters.is_empty() && self.adds.is_empty() && !self.is_indexed
+    }
+}
+
+/// A bound on a total that a field contributes to, such as `sum(n*m) <= 1e6` for `n`.
 #[derive(Clone)]
-pub(super) struct Share {
-    pub total: usize,
+pub(super) struct TotalBound {
+    pub total: TotalId,
+    /// What is added up: `n*m`.
     pub term: Expr,
-    pub term_interval: Interval,
-    /// Fields of the term that are read after this one.
+    pub term_range: Interval,
+    /// The fields of the term that are read after this one: `m`.
     pub later: Vec<Slot>,
     pub limit: Expr,
-    pub is_upper: bool,
+    pub kind: BoundKind,
     /// How many loops are open where the total starts.
     pub outer_loops: usize,
 }
 
-impl Field {
-    /// Whether reading it involves nothing but its domain.
-    pub fn is_plain(&self) -> bool {
-        let unsteered = self.bounds.is_empty() && self.filters.is_empty() && self.shares.is_empty();
-        unsteered && self.adds.is_empty() && !self.is_indexed
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum BoundKind {
+    Upper,
+    Lower,
+}
+
+impl BoundKind {
+    pub fn allows(self, value: i128, limit: i128) -> bool {
+        match self {
+            BoundKind::Upper => value <= limit,
+            BoundKind::Lower => value >= limit,
+        }
+    }
+
+    /// The end of a range that makes such a bound easiest to keep.
+    pub fn easiest(self, (lo, hi): Interval) -> i128 {
+        match self {
+            BoundKind::Upper => lo,
+            BoundKind::Lower => hi,
+        }
     }
 }

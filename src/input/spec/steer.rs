@@ -1,93 +1,106 @@
-//! Narrows the range of a field to the values that its later rules leave possible.
+//! Steering: narrowing the range of a field to the values that its later rules leave possible, so
+//! that generation meets those rules instead of throwing inputs away.
+//!
+//! Sampler 1 draws from the ranges worked out here, so they must not change for it.
 
-use super::expr::{Expr, Interval, Slot, Values};
-use super::plan::{Plan, Share};
-use crate::input::Size;
-use crate::input::sampler_v1::Sampler;
+use super::expr::{Environment, Expr, Slot};
+use super::plan::{BoundKind, SpecPlan, TotalBound};
+use crate::input::request::Interval;
 
-/// The part of `lo..=hi` where `holds` does, for a condition that changes at most once.
-/// If it holds at neither end, nothing is known and the range is kept.
-fn narrow((lo, hi): Interval, mut holds: impl FnMut(i128) -> bool) -> Interval {
-    let (at_lo, at_hi) = (holds(lo), holds(hi));
-    if at_lo == at_hi {
-        return (lo, hi);
-    }
-    let (mut below, mut above) = (lo, hi);
-    while above - below > 1 {
-        let middle = below + (above - below) / 2;
-        *(if holds(middle) == at_lo { &mut below } else { &mut above }) = middle;
-    }
-    if at_lo { (lo, below) } else { (above, hi) }
+#[derive(Clone, Copy)]
+pub(super) struct OpenLoop {
+    pub index: u64,
+    pub length: u64,
 }
 
-pub(super) struct Steering<'s> {
-    pub plan: &'s Plan,
-    pub values: &'s mut Values,
-    /// The index and length of each open loop.
-    pub loops: &'s [(u64, u64)],
-    pub sampler: Option<&'s mut Sampler>,
+impl OpenLoop {
+    pub fn new(length: usize) -> Self {
+        Self { index: 0, length: length as u64 }
+    }
 }
 
-impl Steering<'_> {
-    /// `value_of` turns what is drawn from `range` into what expressions see.
-    pub fn aim(
+pub(super) struct Steering<'s, F> {
+    pub plan: &'s SpecPlan,
+    /// The latest values of the field being steered, and of later ones, are overwritten.
+    pub values: &'s mut Environment,
+    /// Outermost first.
+    pub loops: &'s [OpenLoop],
+    /// See [`Provider::share_of_total`](crate::input::provider::Provider::share_of_total).
+    pub share_of_total: F,
+}
+
+impl<F: FnMut(i128, u64) -> Option<i128>> Steering<'_, F> {
+    /// The part of `range` that the field's later rules leave possible. `value_of` turns what is
+    /// drawn from `range` into what expressions see.
+    pub fn narrow(
         &mut self,
         slot: Slot,
         range: Interval,
         value_of: impl Fn(i128) -> i128,
     ) -> Interval {
         let field = &self.plan.fields[slot];
-        let mut aim = range;
-        let mut obey = |values: &mut Values, condition: &dyn Fn(&Values) -> bool| {
-            aim = narrow(aim, |drawn| {
-                values.latest[slot] = value_of(drawn);
-                condition(values)
-            });
-        };
+        let mut narrowed = range;
         for bound in &field.bounds {
-            obey(self.values, &|values| bound.holds(values));
+            narrowed = bisect(narrowed, |drawn| {
+                self.values.latest[slot] = value_of(drawn);
+                bound.holds(self.values)
+            });
         }
-        for share in &field.shares {
+        for bound in &field.total_bounds {
             // The elements of one array have this very range, which is tighter than any guess.
-            let is_element = !field.axes.is_empty() && share.term == Expr::Value(slot);
-            let each = if is_element {
-                (value_of(range.0), value_of(range.1))
-            } else {
-                share.term_interval
-            };
-            let Some(allowance) = self.allowance(share, each) else { continue };
-            for &later in &share.later {
-                let (least, most) = self.plan.fields[later].interval;
-                self.values.latest[later] = if share.is_upper { least } else { most };
+            let is_element = !field.axes.is_empty() && bound.term == Expr::Value(slot);
+            let term_range =
+                if is_element { (value_of(range.0), value_of(range.1)) } else { bound.term_range };
+            let Some(allowance) = self.allowance(bound, term_range) else { continue };
+            for &later in &bound.later {
+                self.values.latest[later] = bound.kind.easiest(self.plan.fields[later].interval);
             }
-            let fits =
-                |term: i128| if share.is_upper { term <= allowance } else { term >= allowance };
-            obey(self.values, &|values| share.term.eval(values).is_some_and(fits));
+            narrowed = bisect(narrowed, |drawn| {
+                self.values.latest[slot] = value_of(drawn);
+                bound.term.eval(self.values).is_some_and(|term| bound.kind.allows(term, allowance))
+            });
         }
-        aim
+        narrowed
     }
 
     /// The most, or the least, that the next term of a total may be, if each one after it lies
-    /// within `each`.
-    fn allowance(&mut self, share: &Share, each: Interval) -> Option<i128> {
-        let loops = self.loops.iter().skip(share.outer_loops);
-        let to_come = loops.fold(0u64, |outer, &(index, length)| {
-            outer.saturating_mul(length).saturating_add(length.saturating_sub(index + 1))
-        });
-        let left = share.limit.eval(self.values)?.checked_sub(self.values.totals[share.total])?;
-        let others =
-            i128::from(to_come).checked_mul(if share.is_upper { each.0 } else { each.1 })?;
-        let all = left.checked_sub(others)?;
-        let spare = all.checked_sub(each.0)?;
-        match self.sampler.as_deref_mut() {
-            Some(sampler) if share.is_upper && sampler.even_shares && spare > 0 && to_come > 0 => {
-                // Below the upper bounds, draws average half their allowance.
-                let generous =
-                    if sampler.size() == Size::Max { spare } else { spare.checked_mul(2)? };
-                let rounding = sampler.rng.between(0, to_come.into());
-                Some(all.min(each.0 + generous.checked_add(rounding)? / (i128::from(to_come) + 1)))
-            }
-            _ => Some(all),
+    /// within `term_range`. `None` if that cannot be worked out.
+    fn allowance(&mut self, bound: &TotalBound, term_range: Interval) -> Option<i128> {
+        let mut later_terms = 0u64;
+        for open in self.loops.iter().skip(bound.outer_loops) {
+            let later_here = open.length.saturating_sub(open.index + 1);
+            later_terms = later_terms.saturating_mul(open.length).saturating_add(later_here);
+        }
+        let left = bound.limit.eval(self.values)?.checked_sub(self.values.totals[bound.total])?;
+        let reserved = i128::from(later_terms).checked_mul(bound.kind.easiest(term_range))?;
+        let allowance = left.checked_sub(reserved)?;
+        let least = term_range.0;
+        let spare = allowance.checked_sub(least)?;
+        if bound.kind == BoundKind::Upper && spare > 0 && later_terms > 0 {
+            let share = (self.share_of_total)(spare, later_terms)?;
+            return Some(least + share.min(spare));
+        }
+        Some(allowance)
+    }
+}
+
+/// The part of `lo..=hi` where `holds` does, for a condition that changes at most once.
+/// If it holds at neither end, nothing is known and the range is kept.
+fn bisect((lo, hi): Interval, mut holds: impl FnMut(i128) -> bool) -> Interval {
+    let holds_at_lo = holds(lo);
+    if holds(hi) == holds_at_lo {
+        return (lo, hi);
+    }
+    // The condition changes between these two.
+    let mut below = lo;
+    let mut above = hi;
+    while above - below > 1 {
+        let middle = below + (above - below) / 2;
+        if holds(middle) == holds_at_lo {
+            below = middle;
+        } else {
+            above = middle;
         }
     }
+    if holds_at_lo { (lo, below) } else { (above, hi) }
 }

@@ -1,9 +1,11 @@
 //! Legal games of 2048 that last for tens of thousands of moves.
 //!
 //! Random play dies within a few hundred. Here one player picks both the new tiles and the slides.
-//! A board is *tidy* when its tiles descend strictly, with no gap, along a path that snakes out
-//! from a corner: it then spells its total in binary. The game is a chain of short hops from one
-//! tidy board to a later one. Few hops need a search, as most repeat an earlier one.
+//! A board is *ordered* when its tiles descend strictly, with no gap, along a path that snakes out
+//! from a corner: it then spells its total in binary. A *hop* is a few moves from one ordered board
+//! to a later one, and the game is a chain of hops. Few need a search, as most repeat an earlier one.
+//!
+//! **Frozen**, with its tuned numbers: sampler 1 proposes these games, so replay tokens name them.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -16,11 +18,15 @@ use crate::solvers::game2048::{Direction, Move};
 const WIDTHS: [usize; 4] = [3, 12, 48, 192];
 /// The most moves in a hop.
 const MAX_HOP: usize = 100;
-/// The total of the last tidy board that has an empty cell: 131072, 65536, ..., 8.
+/// The total of the last ordered board that has an empty cell: 131072, 65536, ..., 8.
 const LAST_TOTAL: u32 = 2 * 131_072 - 8;
+/// What the search holds against a board: each tile's value times its row, and each tile as such.
+const ROW_PENALTY: u32 = 4;
+const TILE_PENALTY: u32 = 8;
 /// A hop starts with a 2 only on a board of at most this many tiles.
-const ROOMY: usize = 9;
+const MAX_TILES_FOR_A_TWO: usize = 9;
 
+/// This file is also compiled into the solvers' tests and benchmarks, so it has its own table.
 const DIRECTIONS: [(Direction, reference::Direction); 4] = [
     (Direction::Up, reference::Direction::Up),
     (Direction::Down, reference::Direction::Down),
@@ -38,10 +44,13 @@ pub(crate) fn long_game(moves: usize, below: &mut dyn FnMut(u64) -> u64) -> Vec<
     let snake = snake(below(8));
     let twos_in_eight = below(5);
     let mut known_hops: BTreeMap<_, Vec<Vec<Move>>> = BTreeMap::new();
-    let (mut board, mut game) = (Board::default(), Vec::new());
+    let mut board = Board::default();
+    let mut game = Vec::new();
     while game.len() < moves && total(&board) < LAST_TOTAL {
         let tiles = along(&snake, &board).iter().filter(|&&tile| tile != 0).count();
-        let first_tile = next_tile(&board, tiles <= ROOMY && below(8) < twos_in_eight);
+        let wants_two = tiles <= MAX_TILES_FOR_A_TWO && below(8) < twos_in_eight;
+        let first_tile = if wants_two { 2 } else { usual_tile(&board) };
+        // A hop depends mostly on how many merges the new tile sets off: the carries of a binary addition.
         let carries = (total(&board) / u32::from(first_tile)).trailing_ones();
         let hops = known_hops.entry((tiles, first_tile, carries)).or_default();
         if let Some((hop, after)) =
@@ -80,9 +89,9 @@ fn total(board: &Board) -> u32 {
     board.as_flattened().iter().sum()
 }
 
-/// A lone 2 gets its twin at once, or it would be trapped among larger tiles.
-fn next_tile(board: &Board, wants_two: bool) -> u8 {
-    if wants_two || total(board) % 4 == 2 { 2 } else { 4 }
+/// A 4, unless the board has a lone 2, which would be trapped among larger tiles without another.
+fn usual_tile(board: &Board) -> u8 {
+    if total(board) % 4 == 2 { 2 } else { 4 }
 }
 
 /// The board after a move, if the move is legal and the game lives.
@@ -96,49 +105,53 @@ fn after(mut board: Board, step: Move) -> Option<Board> {
     (!reference::is_full(&board)).then_some(board)
 }
 
-/// The tidy board that a hop leads to, if it works from here.
+/// The ordered board that a hop leads to, if it works from here.
 fn follow(snake: &Snake, board: Board, hop: &[Move]) -> Option<Board> {
     let board = hop.iter().try_fold(board, |board, &step| after(board, step))?;
-    is_tidy(&along(snake, &board)).then_some(board)
+    is_ordered(&along(snake, &board)).then_some(board)
 }
 
-/// A hop to any tidy board, by beam search. New tiles go on the snake's first two empty cells.
+/// A hop to any ordered board, by beam search. New tiles go on the snake's first two empty cells.
 fn search(snake: &Snake, start: Board, first_tile: u8, width: usize) -> Option<Vec<Move>> {
     let mut beam = vec![(start, Vec::new())];
     for depth in 0..MAX_HOP {
         let mut next = Vec::new();
         for (before, hop) in &beam {
-            let tile = if depth == 0 { first_tile } else { next_tile(before, false) };
+            let tile = if depth == 0 { first_tile } else { usual_tile(before) };
             let empty = snake.iter().filter(|&&(row, col)| before[row][col] == 0);
             for &(row, col) in empty.take(2) {
                 for (direction, _) in DIRECTIONS {
                     let step = Move { row: row as u8, col: col as u8, tile, direction };
                     let Some(board) = after(*before, step) else { continue };
                     let tiles = along(snake, &board);
-                    if is_tidy(&tiles) {
+                    if is_ordered(&tiles) {
                         return Some([hop, &[step][..]].concat());
                     }
-                    next.push(((disorder(&tiles), Reverse(tiles)), board, hop, step));
+                    let rank = (disorder(&tiles), Reverse(tiles));
+                    next.push((rank, board, hop, step));
                 }
             }
         }
-        next.sort_by_key(|candidate| candidate.0);
-        next.dedup_by_key(|candidate| candidate.0);
+        next.sort_by_key(|&(rank, ..)| rank);
+        next.dedup_by_key(|&mut (rank, ..)| rank);
         let best = next.into_iter().take(width);
         beam = best.map(|(_, board, hop, step)| (board, [hop, &[step][..]].concat())).collect();
     }
     None
 }
 
-fn is_tidy(tiles: &[u32; 16]) -> bool {
+fn is_ordered(tiles: &[u32; 16]) -> bool {
     tiles.is_sorted_by(|&tile, &next| tile > next || next == 0)
 }
 
 /// Low when the weight lies in the snake's first rows, in few tiles that descend.
 fn disorder(tiles: &[u32; 16]) -> u32 {
-    let (mut disorder, mut previous) = (0, u32::MAX);
+    let mut disorder = 0;
+    let mut previous = u32::MAX;
     for (place, &tile) in (0..).zip(tiles).filter(|&(_, &tile)| tile != 0) {
-        disorder += 4 * (place / 4) * tile + tile.saturating_sub(previous) + 8;
+        let row = place / 4;
+        let rise = tile.saturating_sub(previous);
+        disorder += ROW_PENALTY * row * tile + rise + TILE_PENALTY;
         previous = tile;
     }
     disorder

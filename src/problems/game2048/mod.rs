@@ -1,7 +1,8 @@
 //! 2048: play a list of spawns and slides.
 
+mod format;
 mod long_game;
-mod proposals;
+mod sampler_v1;
 
 use std::sync::Arc;
 
@@ -11,13 +12,9 @@ use super::{Builtin, Statement, push_line, read_leniently, solver};
 use crate::input;
 use crate::judge::compare::Comparison;
 use crate::problem::from_closures;
-use crate::solvers::game2048::{self as fast, Direction, Game, IllegalMove, Move, Rules};
+use crate::solvers::game2048::{self as fast, Game, IllegalMove, Move, Rules};
 use crate::{Invalid, Outcome, Problem, Source};
-
-const MAX_MOVES: usize = 1_000_000;
-const LETTERS: [&str; 4] = ["U", "D", "L", "R"];
-const DIRECTIONS: [Direction; 4] =
-    [Direction::Up, Direction::Down, Direction::Left, Direction::Right];
+use format::{GameTracker, OracleGame, for_oracle};
 
 /// `2048` or `2048-lenient`, with `solver` under test.
 pub fn game2048(
@@ -66,75 +63,9 @@ pub(super) fn builtin(rules: Rules) -> Builtin {
     Builtin { name: name(rules), about, statement: Arc::new(rules), solvers }
 }
 
-/// Follows a game as it is read, since where a tile may appear depends on the board.
-trait Follower {
-    /// Once the game is over, any cell will do.
-    fn is_free(&self, cell: u8) -> bool;
-    fn follow(&mut self, step: Move);
-}
-
-/// Follows with the oracle, so that a bug in the solver cannot hide the inputs that show it.
-#[derive(Default)]
-struct Followed {
-    board: oracle::Board,
-    is_over: bool,
-}
-
-impl Follower for Followed {
-    fn is_free(&self, cell: u8) -> bool {
-        self.is_over || self.board[usize::from(cell / 4)][usize::from(cell % 4)] == 0
-    }
-
-    fn follow(&mut self, step: Move) {
-        if !self.is_over {
-            let oracle::Move { row, col, tile, direction } = for_oracle(&step);
-            self.board[row][col] = tile;
-            self.board = oracle::slide(&self.board, direction);
-            self.is_over = oracle::is_full(&self.board);
-        }
-    }
-}
-
-impl Follower for Game {
-    #[inline]
-    fn is_free(&self, cell: u8) -> bool {
-        self.is_empty(cell / 4, cell % 4) || self.is_full()
-    }
-
-    #[inline]
-    fn follow(&mut self, step: Move) {
-        self.step(step);
-    }
-}
-
-#[inline]
-fn read(source: &mut Source<'_>, game: &mut impl Follower) -> Result<Vec<Move>, Invalid> {
-    source.propose(proposals::propose);
-    let count = source.count("N", 0..=MAX_MOVES)?;
-    source.end_line()?;
-    source.repeat(count, |source| {
-        let cell = source.free_cell(|cell| game.is_free(cell))?;
-        let tile = 2 << source.token("the tile", &["2", "4"])?;
-        let direction = DIRECTIONS[source.token("the direction", &LETTERS)?];
-        source.end_line()?;
-        let step = Move { row: cell / 4, col: cell % 4, tile, direction };
-        game.follow(step);
-        Ok(step)
-    })
-}
-
 fn read_moves(source: &mut Source<'_>) -> Result<Vec<Move>, Invalid> {
-    read(source, &mut Followed::default())
-}
-
-fn for_oracle(step: &Move) -> oracle::Move {
-    let direction = match step.direction {
-        Direction::Up => oracle::Direction::Up,
-        Direction::Down => oracle::Direction::Down,
-        Direction::Left => oracle::Direction::Left,
-        Direction::Right => oracle::Direction::Right,
-    };
-    oracle::Move { row: step.row.into(), col: step.col.into(), tile: step.tile.into(), direction }
+    input::sampler_v1::propose(source, sampler_v1::propose);
+    format::read(source, &mut OracleGame::default())
 }
 
 fn expected(moves: &[Move], rules: Rules) -> Option<oracle::Board> {
@@ -151,7 +82,9 @@ fn board_of(outcome: &fast::Outcome) -> Option<oracle::Board> {
 fn answer_text(board: Option<oracle::Board>) -> Vec<u8> {
     let Some(board) = board else { return b"Game over!\n".to_vec() };
     let mut text = Vec::new();
-    board.into_iter().for_each(|row| push_line(&mut text, row));
+    for row in board {
+        push_line(&mut text, row);
+    }
     text
 }
 
@@ -175,7 +108,7 @@ impl Statement for Rules {
     fn solve(&self, input: &[u8]) -> Result<Vec<u8>, Invalid> {
         read_leniently(input, |source| {
             let mut game = Game::new();
-            read(source, &mut game)?;
+            format::read(source, &mut game)?;
             Ok(answer_text(board_of(&game.outcome(*self))))
         })
     }

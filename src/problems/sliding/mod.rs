@@ -1,34 +1,25 @@
 //! The sliding puzzle: whether a board can be solved, and how.
 
-mod constructed;
+mod format;
+mod sampler_v1;
 
 use std::sync::Arc;
 
 use duipai_reference::sliding as oracle;
 
 use super::{Builtin, Statement, read_leniently, solver};
-use crate::input::{self, Shuffle};
+use crate::input;
 use crate::judge::Failure;
 use crate::judge::compare::{Comparison, Tokens};
 use crate::problem::from_closures;
 use crate::solvers::sliding::{self as fast, Slide, SolveError};
 use crate::{Invalid, Outcome, Problem, Source};
+use format::{Board, MAX_SIDE};
 
-const MAX_SIDE: usize = 1000;
-/// The oracle is not even asked about a larger area of disorder: it would work a second in vain.
+pub(crate) use format::Shape;
+
+/// The oracle is not asked about a larger area of disorder, as it would give up after a second.
 const MAX_DISORDER: usize = 12_000;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Shape {
-    FourByFour,
-    Any,
-}
-
-struct Board {
-    rows: usize,
-    cols: usize,
-    tiles: Vec<u32>,
-}
 
 /// `sliding`, with `solver` under test. It gets the tiles row by row, with 0 for the blank.
 pub fn sliding(solver: impl Fn(&[u8; 16]) -> bool + Send + Sync + 'static) -> impl Problem {
@@ -132,20 +123,8 @@ impl Shape {
     }
 
     fn read_up_to(self, side: usize, source: &mut Source<'_>) -> Result<Board, Invalid> {
-        source.propose(|sampler| constructed::propose(sampler, self, side));
-        let (mut rows, mut cols) = (4, 4);
-        if self == Shape::Any {
-            rows = source.count("rows", 1..=side)?;
-            cols = source.count_beside("cols", 1..=side, rows)?;
-            source.end_line()?;
-        }
-        let mut shuffle = Shuffle::new(source, "tile", 1, rows * cols, 1)?;
-        let mut tiles = Vec::with_capacity(rows * cols);
-        source.repeat(rows, |source| {
-            source.repeat(cols, |source| shuffle.next_tile(source).map(|tile| tiles.push(tile)))?;
-            source.end_line()
-        })?;
-        Ok(Board { rows, cols, tiles })
+        input::sampler_v1::propose(source, |proposer| sampler_v1::propose(proposer, self, side));
+        format::read(source, self, side)
     }
 
     /// `NO`, or `YES` with the number of moves and the way that the blank goes in each.
@@ -203,11 +182,11 @@ impl Board {
     }
 
     fn expected(&self) -> Option<bool> {
-        if let Some(known) = constructed::known_answer(self) {
+        if let Some(known) = sampler_v1::known_answer(self) {
             return Some(known);
         }
-        let is_hopeless = self.tiles.len() > MAX_DISORDER && self.disorder() > MAX_DISORDER;
-        if is_hopeless { None } else { oracle::solvable(self.rows, self.cols, &self.tiles) }
+        let is_too_hard = self.tiles.len() > MAX_DISORDER && self.disorder() > MAX_DISORDER;
+        if is_too_hard { None } else { oracle::solvable(self.rows, self.cols, &self.tiles) }
     }
 
     fn judge(&self, output: &[u8]) -> Outcome {

@@ -1,13 +1,16 @@
 //! What the values of a field may be.
 
-use super::{Compiler, Options};
-use crate::input::compound::{Alphabet, Grammar};
-use crate::input::notation::Fixed;
-use crate::input::spec::expr::{Expr, Interval, Operator};
+use super::Compiler;
+use super::options::OptionList;
+use super::terms::FUNCTIONS;
+use crate::input::compound::{Alphabet, StringRule};
+use crate::input::notation::FixedPoint;
+use crate::input::request::Interval;
+use crate::input::spec::expr::{Expr, INTEGERS, Operator, REALS};
+use crate::input::spec::lexer::MAX_DECIMALS;
 use crate::input::spec::mistake::{Checked, Span, mistake, suggestion};
 use crate::input::spec::plan::Domain;
 use crate::input::spec::syntax::{Form, Term, Word};
-use crate::input::spec::{INTEGERS, REALS};
 
 /// Each domain that is written as a call, with an example.
 const CALLS: [(&str, &str); 6] = [
@@ -20,24 +23,22 @@ const CALLS: [(&str, &str); 6] = [
 ];
 
 impl Compiler<'_> {
+    /// The domain that `term` describes, with the least and the most that a value of it can be.
     /// `cells` is how many values the field has, if it is an array.
     pub(super) fn domain(
         &mut self,
         term: &Term,
-        options: &Options,
+        options: &OptionList,
         cells: Option<&Expr>,
     ) -> Checked<(Domain, Interval)> {
         let is_perm = matches!(&term.form, Form::Name(name) if name == "perm");
-        let misplaced =
-            [("from", is_perm, "`perm`"), ("step", term.as_range().is_some(), "a range")];
-        for (option, fits, owner) in misplaced {
-            if let Some(value) = options.get(option).filter(|_| !fits) {
-                return mistake(
-                    value.span,
-                    format!("`{option}` does not apply here"),
-                    format!("it follows {owner}"),
-                );
-            }
+        if !is_perm && let Some(from) = options.get("from") {
+            return mistake(from.span, "`from` does not apply here", "it follows `perm`");
+        }
+        if term.as_range().is_none()
+            && let Some(step) = options.get("step")
+        {
+            return mistake(step.span, "`step` does not apply here", "it follows a range");
         }
         match &term.form {
             _ if is_perm => {
@@ -46,9 +47,7 @@ impl Compiler<'_> {
                 let kinds = cells.cloned().unwrap_or(Expr::Number(0));
                 self.shuffle(first, kinds, Expr::Number(1), cells, term.span)
             }
-            Form::Call(name, arguments)
-                if !["min", "max", "abs", "len", "sum"].contains(&&*name.text) =>
-            {
+            Form::Call(name, arguments) if !FUNCTIONS.contains(&name.text.as_str()) => {
                 self.called_domain(name, arguments, cells, term.span)
             }
             _ => self.alternatives(term, options.get("step")),
@@ -65,17 +64,14 @@ impl Compiler<'_> {
         Ok(bound)
     }
 
+    /// `lo..hi`, or one value for both.
     fn range(&mut self, term: &Term) -> Checked<(Expr, Expr)> {
         let (lo, hi) = term.as_range().unwrap_or((term, term));
         Ok((self.bound(lo)?, self.bound(hi)?))
     }
 
-    fn between(&self, lo: &Expr, hi: &Expr) -> Interval {
-        (self.interval(lo).0, self.interval(hi).1)
-    }
-
     fn alternatives(&mut self, term: &Term, step: Option<&Term>) -> Checked<(Domain, Interval)> {
-        let parts = term.split("|");
+        let parts = term.alternatives();
         if parts.iter().any(|part| matches!(part.form, Form::Text(_))) {
             let words = self.words(&parts)?;
             let interval = (0, words.len() as i128 - 1);
@@ -128,109 +124,89 @@ impl Compiler<'_> {
     ) -> Checked<(Domain, Interval)> {
         match (name.text.as_str(), arguments) {
             ("real", [lo, hi, digits, rest @ ..]) => {
-                let padded = Options::new(rest, &["fixed"])?.has("fixed");
-                self.real([lo, hi], digits, padded, span)
+                let padded = OptionList::new(rest, &["fixed"])?.has("fixed");
+                let digits = self.constant(digits, 0, MAX_DECIMALS.into())? as u32;
+                self.real(lo, hi, FixedPoint { digits, padded }, span)
             }
             ("string", [length, letters]) => {
                 let alphabet = alphabet(letters, "")?;
                 self.letters(length, alphabet)
             }
-            ("string", [length, letters, each]) => {
-                let alphabet = alphabet(letters, "")?;
-                if alphabet.has_space() {
-                    return mistake(letters.span, "`each` cannot count spaces", "remove the space");
-                }
-                let each = Options::new(std::slice::from_ref(each), &["each"])?
-                    .get("each")
-                    .unwrap_or(each);
-                let held = self
-                    .length(each)?
-                    .join(Operator::Multiply, Expr::Number(alphabet.len() as i128));
-                let length_fits = self.integer(length)?.join(Operator::Equal, held);
-                let fault = (
-                    "the letters do not add up to the length",
-                    "it is `each` times the number of letters",
-                );
-                self.demand(length_fits, span, fault)?;
-                self.letters(length, alphabet.obeying(Grammar::Even))
+            ("string", [length, letters, each]) => self.even_string(length, letters, each, span),
+            ("digits", [length]) => {
+                self.letters(length, built_in_alphabet("0-9").obeying(StringRule::Number))
             }
-            (called @ ("digits" | "brackets"), [length]) => {
-                let (letters, grammar) = if called == "digits" {
-                    ("0-9", Grammar::Number)
-                } else {
-                    ("()", Grammar::Balanced)
-                };
-                let alphabet = Alphabet::new(letters).or_else(|rule| mistake(span, rule, ""))?;
-                self.letters(length, alphabet.obeying(grammar))
+            ("brackets", [length]) => {
+                self.letters(length, built_in_alphabet("()").obeying(StringRule::Balanced))
             }
             ("grid", [rows, columns, letters, rest @ ..]) if cells.is_none() => {
-                self.grid([rows, columns], letters, Options::new(rest, &["once"])?.get("once"))
+                let once = OptionList::new(rest, &["once"])?.get("once");
+                self.grid(rows, columns, letters, once)
             }
             ("shuffle", [range, rest @ ..]) if range.as_range().is_some() => {
                 let (lo, hi) = self.range(range)?;
-                let each = Options::new(rest, &["each"])?.get("each");
+                let each = OptionList::new(rest, &["each"])?.get("each");
                 let each = each.map_or(Ok(Expr::Number(1)), |each| self.length(each))?;
-                self.shuffle(lo.clone(), Expr::span(&lo, &hi), each, cells, span)
+                self.shuffle(lo.clone(), Expr::range_size(&lo, &hi), each, cells, span)
             }
             ("tree" | "graph", _) => mistake(
                 span,
                 "a tree or graph has no name and starts its line",
                 "write `tree(n), w: 1..9`",
             ),
-            (called, _) => match CALLS.iter().find(|(known, _)| *known == called) {
-                Some((_, example)) => mistake(
-                    span,
-                    format!("`{called}` cannot be used like this"),
-                    format!("write `x: {example}`"),
-                ),
-                None => {
-                    let names = CALLS.iter().map(|(name, _)| *name);
-                    let all = || {
-                        "write a range, perm, real, string, digits, brackets, grid or shuffle"
-                            .into()
-                    };
-                    mistake(
-                        name.span,
-                        format!("unknown domain `{called}`"),
-                        suggestion(called, names).unwrap_or_else(all),
-                    )
-                }
-            },
+            _ => wrong_call(name, span),
         }
     }
 
     fn real(
         &mut self,
-        bounds: [&Term; 2],
-        digits: &Term,
-        padded: bool,
+        lo: &Term,
+        hi: &Term,
+        notation: FixedPoint,
         span: Span,
     ) -> Checked<(Domain, Interval)> {
-        let digits = self.constant(digits, 0, 18)? as u32;
-        let mut scaled = |term: &Term| {
-            let bound = self.number(term)?;
-            if bound.scale > digits {
-                return mistake(
-                    term.span,
-                    format!("this has more than {digits} digits after the point"),
-                    "allow more digits",
-                );
-            }
-            let bound = bound.at(digits);
-            let (least, most) = self.interval(&bound);
-            if least > REALS.1 || most < REALS.0 {
-                return mistake(
-                    term.span,
-                    "this needs more than 27 digits in all",
-                    "allow fewer digits",
-                );
-            }
-            Ok(bound)
-        };
-        let (lo, hi) = (scaled(bounds[0])?, scaled(bounds[1])?);
+        let lo = self.real_bound(lo, notation.digits)?;
+        let hi = self.real_bound(hi, notation.digits)?;
         self.demand_range(&lo, &hi, span)?;
         let interval = self.between(&lo, &hi);
-        Ok((Domain::Real { lo, hi, notation: Fixed { digits, padded } }, interval))
+        Ok((Domain::Real { lo, hi, notation }, interval))
+    }
+
+    /// A bound as a multiple of `10^-digits`.
+    fn real_bound(&mut self, term: &Term, digits: u32) -> Checked<Expr> {
+        let bound = self.number(term)?;
+        if bound.scale > digits {
+            let message = format!("this has more than {digits} digits after the point");
+            return mistake(term.span, message, "allow more digits");
+        }
+        let bound = bound.at_scale(digits);
+        let (least, most) = self.interval(&bound);
+        if least > REALS.1 || most < REALS.0 {
+            let message = "this needs more than 27 digits in all";
+            return mistake(term.span, message, "allow fewer digits");
+        }
+        Ok(bound)
+    }
+
+    /// A string that has every letter equally often.
+    fn even_string(
+        &mut self,
+        length: &Term,
+        letters: &Term,
+        option: &Term,
+        span: Span,
+    ) -> Checked<(Domain, Interval)> {
+        let alphabet = alphabet(letters, "")?;
+        if alphabet.has_space() {
+            return mistake(letters.span, "`each` cannot count spaces", "remove the space");
+        }
+        let options = OptionList::new(std::slice::from_ref(option), &["each"])?;
+        let each = self.length(options.get("each").unwrap_or(option))?;
+        let held = each.join(Operator::Multiply, Expr::Number(alphabet.len() as i128));
+        let adds_up = self.integer(length)?.join(Operator::Equal, held);
+        let hint = "it is `each` times the number of letters";
+        self.demand(adds_up, span, "the letters do not add up to the length", hint)?;
+        self.letters(length, alphabet.obeying(StringRule::Even))
     }
 
     fn letters(&mut self, length: &Term, alphabet: Alphabet) -> Checked<(Domain, Interval)> {
@@ -241,26 +217,27 @@ impl Compiler<'_> {
 
     fn grid(
         &mut self,
-        sizes: [&Term; 2],
+        rows: &Term,
+        columns: &Term,
         letters: &Term,
         once: Option<&Term>,
     ) -> Checked<(Domain, Interval)> {
-        let (rows, columns) = (self.length(sizes[0])?, self.length(sizes[1])?);
+        let size_span = rows.span.to(columns.span);
+        let rows = self.length(rows)?;
+        let columns = self.length(columns)?;
         let cells = rows.clone().join(Operator::Multiply, columns.clone());
         self.mark_counts(&cells);
         let plain = alphabet(letters, "")?;
-        let marks = once.map_or(Ok(""), text_of)?;
-        let (all, marks) = (alphabet(letters, marks)?, marks.chars().count());
+        let once_letters = once.map_or(Ok(""), text_of)?;
+        let marks = once_letters.chars().count();
+        let all = alphabet(letters, once_letters)?;
         if all.len() != plain.len() + marks || all.has_space() {
             let hint = "the letters after `once` differ from each other and from the rest; none is a space";
             return mistake(once.unwrap_or(letters).span, "a grid cannot have these letters", hint);
         }
-        let fault = ("the grid is too small for the letters that appear once", "raise its size");
-        self.demand(
-            Expr::Number(marks as i128).at_most(cells),
-            sizes[0].span.to(sizes[1].span),
-            fault,
-        )?;
+        let has_room = Expr::Number(marks as i128).at_most(cells);
+        let message = "the grid is too small for the letters that appear once";
+        self.demand(has_room, size_span, message, "raise its size")?;
         Ok((Domain::Grid { rows, columns, alphabet: all, marks }, (0, 0)))
     }
 
@@ -277,16 +254,30 @@ impl Compiler<'_> {
         };
         let held = kinds.clone().join(Operator::Multiply, each.clone());
         if &held != cells {
-            let fault = (
-                "the shuffle and the array differ in size",
-                "the range's size times `each` must be the array's",
-            );
-            self.demand(held.join(Operator::Equal, cells.clone()), span, fault)?;
+            let message = "the shuffle and the array differ in size";
+            let hint = "the range's size times `each` must be the array's";
+            self.demand(held.join(Operator::Equal, cells.clone()), span, message, hint)?;
         }
-        let interval =
-            self.between(&first, &first.clone().join(Operator::Add, kinds.clone()).plus(-1));
+        let last = first.clone().join(Operator::Add, kinds.clone()).plus(-1);
+        let interval = self.between(&first, &last);
         Ok((Domain::Shuffle { first, kinds, each }, interval))
     }
+}
+
+/// The mistake for a call that is no domain, or has the wrong arguments.
+fn wrong_call<T>(name: &Word, span: Span) -> Checked<T> {
+    let called = name.text.as_str();
+    if let Some((_, example)) = CALLS.iter().find(|(known, _)| *known == called) {
+        let message = format!("`{called}` cannot be used like this");
+        return mistake(span, message, format!("write `x: {example}`"));
+    }
+    let hint = suggestion(called, CALLS.iter().map(|(known, _)| *known));
+    let all = "write a range, perm, real, string, digits, brackets, grid or shuffle";
+    mistake(name.span, format!("unknown domain `{called}`"), hint.as_deref().unwrap_or(all))
+}
+
+fn built_in_alphabet(letters: &str) -> Alphabet {
+    Alphabet::new(letters).expect("a constant that is a legal alphabet")
 }
 
 fn text_of(term: &Term) -> Checked<&str> {

@@ -1,21 +1,25 @@
-//! Turns the syntax of a spec into a [`Plan`], finding every mistake that shows without running it.
+//! Turns the syntax of a spec into a [`SpecPlan`], finding every mistake that shows without running it.
 
 mod domains;
+mod edges;
 mod items;
+mod options;
 mod rules;
 mod terms;
 
-use super::expr::{Expr, Interval, Operator, Slot};
-use super::mistake::{Checked, Span, mistake, suggestion};
-use super::plan::{Axis, Block, BlockId, Domain, Field, Plan, Step, Times};
-use super::syntax::{Extent, Form, Statement, Term, Word};
+use super::expr::{Expr, Operator, Slot};
+use super::mistake::{Checked, Span, mistake};
+use super::plan::{Axis, AxisIndex, Block, BlockId, Domain, Field, SpecPlan, Step, Times, Until};
+use super::syntax::{Dimension, Form, SpecStatement, Term, Word};
 use crate::input::record::site_of;
+use crate::input::request::Interval;
+use options::OptionList;
 
 const MAX_FIELDS: usize = 2000;
 
 struct Compiler<'t> {
     text: &'t str,
-    plan: Plan,
+    plan: SpecPlan,
     /// The open blocks, outermost first.
     path: Vec<BlockId>,
     /// The fields whose names can be used here.
@@ -28,25 +32,25 @@ struct Compiler<'t> {
     ambiguous: Vec<BlockId>,
     totals: Vec<rules::Total>,
     /// Inside `sum`, where arrays and the names of closed blocks can be used.
-    summing: bool,
+    is_in_sum: bool,
     /// Whether what is demanded here holds in every legal input, and so may steer.
-    steering: bool,
+    may_steer: bool,
     /// Where the spec said that the input ends.
     end_of_file: Option<Span>,
 }
 
-pub(super) fn compile(text: &str, statements: &[Statement]) -> Checked<Plan> {
+pub(super) fn compile(text: &str, statements: &[SpecStatement]) -> Checked<SpecPlan> {
     let mut compiler = Compiler {
         text,
-        plan: Plan::default(),
+        plan: SpecPlan::default(),
         path: Vec::new(),
         visible: Vec::new(),
         open_counts: Vec::new(),
         repeats: Vec::new(),
         ambiguous: Vec::new(),
         totals: Vec::new(),
-        summing: false,
-        steering: true,
+        is_in_sum: false,
+        may_steer: true,
         end_of_file: None,
     };
     compiler.block(statements, None)?;
@@ -58,47 +62,21 @@ pub(super) fn compile(text: &str, statements: &[Statement]) -> Checked<Plan> {
     Ok(compiler.plan)
 }
 
-/// The options after a domain or a count, each known to be one of `allowed`.
-struct Options<'s>(Vec<(&'s str, &'s Term)>);
-
-impl<'s> Options<'s> {
-    fn new(terms: &'s [Term], allowed: &[&str]) -> Checked<Self> {
-        let option = |term: &'s Term| {
-            let (name, value) = match &term.form {
-                Form::Name(name) => (name.as_str(), term),
-                Form::Keyed(key, value) => (key.text.as_str(), &**value),
-                _ => ("", term),
-            };
-            if allowed.contains(&name) {
-                return Ok((name, value));
-            }
-            let hint = suggestion(name, allowed.iter().copied()).unwrap_or_else(|| match allowed {
-                [] => "values on one line are separated by commas; write products with `*`".into(),
-                _ => format!("the options here are: {}", allowed.join(", ")),
-            });
-            mistake(term.span, "this is not an option here", hint)
-        };
-        terms.iter().map(option).collect::<Checked<_>>().map(Self)
-    }
-
-    fn get(&self, name: &str) -> Option<&'s Term> {
-        self.0.iter().find(|(found, _)| *found == name).map(|&(_, value)| value)
-    }
-
-    fn has(&self, name: &str) -> bool {
-        self.get(name).is_some()
-    }
-}
-
 impl Compiler<'_> {
     fn quote(&self, span: Span) -> &str {
-        &self.text[span.0..span.1]
+        &self.text[span.start..span.end]
     }
 
     fn interval(&self, expr: &Expr) -> Interval {
         expr.interval(&|slot| self.plan.fields[slot].interval)
     }
 
+    /// The least that `lo` and the most that `hi` can be.
+    fn between(&self, lo: &Expr, hi: &Expr) -> Interval {
+        (self.interval(lo).0, self.interval(hi).1)
+    }
+
+    /// `repeats` is how often the block runs, if it is the body of a loop.
     fn open_block(&mut self, repeats: Option<Expr>) -> BlockId {
         self.path.push(self.plan.blocks.len());
         self.plan.blocks.push(Block::default());
@@ -106,8 +84,9 @@ impl Compiler<'_> {
         self.plan.blocks.len() - 1
     }
 
-    fn block(&mut self, statements: &[Statement], repeats: Option<Expr>) -> Checked<BlockId> {
-        let (id, visible) = (self.open_block(repeats), self.visible.len());
+    fn block(&mut self, statements: &[SpecStatement], repeats: Option<Expr>) -> Checked<BlockId> {
+        let id = self.open_block(repeats);
+        let visible = self.visible.len();
         for statement in statements {
             let step = self.statement(statement)?;
             self.plan.blocks[id].steps.push(step);
@@ -117,44 +96,61 @@ impl Compiler<'_> {
         Ok(id)
     }
 
-    fn statement(&mut self, statement: &Statement) -> Checked<Step> {
-        if let Some(span) = self.end_of_file.filter(|_| !matches!(statement, Statement::Require(_)))
+    fn statement(&mut self, statement: &SpecStatement) -> Checked<Step> {
+        if let Some(span) = self.end_of_file
+            && !matches!(statement, SpecStatement::Require(_))
         {
             let hint = "only `require` can follow it; a closing line is written `until \"0 0\"`";
             return mistake(span, "more input follows `until eof`", hint);
         }
         match statement {
-            Statement::Line(items) => self.line(items),
-            Statement::Repeat { extent, options, body } => self.repeat(extent, options, body),
-            Statement::Choose(span, lines) => self.choose(*span, lines),
-            Statement::If(condition, then, otherwise) => {
-                let condition = self.condition(condition)?;
-                Ok(Step::If(condition, self.block(then, None)?, self.block(otherwise, None)?))
+            SpecStatement::Line(items) => self.line(items),
+            SpecStatement::Repeat { dimension, options, body } => {
+                self.repeat(dimension, options, body)
             }
-            Statement::Require(term) => self.require(term),
+            SpecStatement::Choose { keyword, branches } => self.choose(*keyword, branches),
+            SpecStatement::If { condition, then, otherwise } => {
+                let condition = self.condition(condition)?;
+                let then = self.block(then, None)?;
+                let otherwise = self.block(otherwise, None)?;
+                Ok(Step::If { condition, then, otherwise })
+            }
+            SpecStatement::Require(term) => self.require(term),
         }
     }
 
-    fn repeat(&mut self, extent: &Extent, options: &[Term], body: &[Statement]) -> Checked<Step> {
-        let options = Options::new(options, &["distinct", "until"])?;
-        let (visible, open_counts) = (self.visible.len(), self.open_counts.len());
-        let (times, most) = match options.get("until") {
-            Some(until) => self.until(extent, until)?,
-            None => {
-                let axis = self.axis(extent)?;
-                (Times::Counted(axis.clone()), axis.length)
-            }
+    fn repeat(
+        &mut self,
+        dimension: &Dimension,
+        options: &[Term],
+        body: &[SpecStatement],
+    ) -> Checked<Step> {
+        let options = OptionList::new(options, &["distinct", "until"])?;
+        let visible = self.visible.len();
+        let open_counts = self.open_counts.len();
+        let times = match options.get("until") {
+            Some(until) => Times::Until(self.until(dimension, until)?),
+            None => Times::Counted(self.axis(dimension)?),
+        };
+        let most = match &times {
+            Times::Until(until) => until.hi.clone(),
+            Times::Counted(axis) => axis.length.clone(),
         };
         let body = self.block(body, Some(most))?;
         self.visible.truncate(visible);
         self.open_counts.truncate(open_counts);
-        if matches!(times, Times::Until { closing: None, .. }) {
+        if matches!(times, Times::Until(Until { closing: None, .. })) {
             self.end_of_file = options.get("until").map(|until| until.span);
         }
-        Ok(Step::Repeat { times, distinct: options.has("distinct"), body, span: extent.term.span })
+        Ok(Step::Repeat {
+            times,
+            distinct: options.has("distinct"),
+            body,
+            span: dimension.term.span,
+        })
     }
 
-    fn until(&mut self, extent: &Extent, until: &Term) -> Checked<(Times, Expr)> {
+    fn until(&mut self, dimension: &Dimension, until: &Term) -> Checked<Until> {
         let closing = match &until.form {
             Form::Name(name) if name.eq_ignore_ascii_case("eof") && self.path.len() == 1 => None,
             Form::Text(line) if !line.trim().is_empty() => {
@@ -166,15 +162,18 @@ impl Compiler<'_> {
                 return mistake(until.span, "this cannot end a repeat here", hint);
             }
         };
-        if let Some(index) = &extent.index {
+        if let Some(index) = &dimension.index {
             return mistake(index.span, "a repeat with `until` has no index", "remove it");
         }
-        let (lo, hi) = self.length_range(&extent.term)?;
-        Ok((Times::Until { lo, hi: hi.clone(), closing }, hi))
+        let (lo, hi) = self.length_range(&dimension.term)?;
+        Ok(Until { lo, hi, closing })
     }
 
-    fn choose(&mut self, span: Span, lines: &[Statement]) -> Checked<Step> {
-        let (mut branches, mut openers) = (Vec::new(), Vec::new());
+    fn choose(&mut self, span: Span, lines: &[SpecStatement]) -> Checked<Step> {
+        let mut branches = Vec::new();
+        // A line's first token shows its branch if each branch starts with tokens of its own.
+        let mut first_tokens = foldhash::HashSet::default();
+        let mut is_ambiguous = false;
         for line in lines {
             let branch = self.block(std::slice::from_ref(line), None)?;
             let items = match &self.plan.blocks[branch].steps[..] {
@@ -188,7 +187,7 @@ impl Compiler<'_> {
                     );
                 }
             };
-            if items.iter().all(|item| self.may_be_nothing(item)) {
+            if items.iter().all(|item| self.may_be_empty(item)) {
                 let hint = "start it with a fixed token, or an empty line could not be told from a missing one";
                 return mistake(
                     self.plan.fields[items[0].slot].span,
@@ -196,29 +195,35 @@ impl Compiler<'_> {
                     hint,
                 );
             }
-            openers.push(self.spellings(&items[0]));
+            match self.spellings(&items[0]) {
+                Some(tokens) => {
+                    for token in tokens {
+                        is_ambiguous |= !first_tokens.insert(token);
+                    }
+                }
+                None => is_ambiguous = true,
+            }
             branches.push(branch);
         }
-        let openers =
-            openers.into_iter().collect::<Option<Vec<_>>>().map(|openers| openers.concat());
-        if openers.is_none_or(|all| all.iter().collect::<foldhash::HashSet<_>>().len() < all.len())
-        {
+        if is_ambiguous {
             self.ambiguous.extend(&branches);
         }
         Ok(Step::Choose { name: format!("choice {}", branches[0]), branches })
     }
 
-    /// Compiles a dimension and opens it: its index becomes visible, its counts enclose what follows.
-    fn axis(&mut self, extent: &Extent) -> Checked<Axis> {
-        let term = &extent.term;
-        let axis = match (&extent.index, term.as_range()) {
+    /// Compiles a dimension and opens it. Its index becomes visible, and its counts multiply with
+    /// those inside it, until the caller truncates `visible` and `open_counts`.
+    fn axis(&mut self, dimension: &Dimension) -> Checked<Axis> {
+        let term = &dimension.term;
+        let axis = match (&dimension.index, term.as_range()) {
             (Some(name), Some((first, last))) => {
-                let (first, last) = (self.integer(first)?, self.integer(last)?);
-                let interval = (self.interval(&first).0, self.interval(&last).1);
-                let length = Expr::span(&first, &last).join(Operator::Max, Expr::Number(0));
+                let first = self.integer(first)?;
+                let last = self.integer(last)?;
+                let interval = self.between(&first, &last);
+                let length = Expr::range_size(&first, &last).join(Operator::Max, Expr::Number(0));
                 let slot = self.add_field(name, Domain::Index, interval)?;
                 self.visible.push(slot);
-                Axis { length, index: Some((slot, first)) }
+                Axis { length, index: Some(AxisIndex { slot, first }) }
             }
             (Some(_), None) => {
                 return mistake(term.span, "an index needs a range", "write `i in 1..n`");
@@ -240,14 +245,16 @@ impl Compiler<'_> {
         let fields = &mut self.plan.fields;
         let mut counts = length.slots();
         counts.retain(|&slot| !matches!(fields[slot].domain, Domain::Index));
-        let own = if length.uses(Operator::Multiply) { &counts[..] } else { &[] };
+        // The counts of `n*m` multiply with each other, and those of `n+m` do not.
+        let factors = if length.uses(Operator::Multiply) { &counts[..] } else { &[] };
         for &count in &counts {
             fields[count].is_count = true;
-            for &other in self.open_counts.iter().chain(own) {
-                let (earlier, later) = (count.min(other), count.max(other));
+            for &other in self.open_counts.iter().chain(factors) {
+                let earlier = count.min(other);
+                let later = count.max(other);
                 let are_siblings = earlier < later && fields[earlier].path == fields[later].path;
-                if are_siblings && !fields[later].beside.contains(&earlier) {
-                    fields[later].beside.push(earlier);
+                if are_siblings && !fields[later].multiplied_with.contains(&earlier) {
+                    fields[later].multiplied_with.push(earlier);
                 }
             }
         }
@@ -277,12 +284,12 @@ impl Compiler<'_> {
             path: self.path.clone(),
             axes: Vec::new(),
             is_count: false,
-            divides: false,
-            beside: Vec::new(),
+            splits_total: false,
+            multiplied_with: Vec::new(),
             is_indexed: false,
             bounds: Vec::new(),
             filters: Vec::new(),
-            shares: Vec::new(),
+            total_bounds: Vec::new(),
             adds: Vec::new(),
         });
         Ok(self.plan.fields.len() - 1)

@@ -1,14 +1,16 @@
 //! Terms as expressions: names resolved, and decimals scaled to integers.
 
 use super::Compiler;
-use crate::input::spec::expr::{Expr, Operator, Slot};
+use crate::input::spec::expr::{CONSTANT_LIMIT, Expr, Operator, Slot};
+use crate::input::spec::lexer::MAX_DECIMALS;
 use crate::input::spec::mistake::{Checked, Span, mistake, suggestion};
 use crate::input::spec::plan::Domain;
+use crate::input::spec::symbol::{Comparator, Symbol};
 use crate::input::spec::syntax::{Form, Term, Word};
 
-const COMPARISONS: [&str; 6] = ["<", "<=", ">", ">=", "==", "!="];
-const FUNCTIONS: [&str; 5] = ["min", "max", "abs", "len", "sum"];
-const MAX_SCALE: u32 = 36;
+pub(super) const FUNCTIONS: [&str; 5] = ["min", "max", "abs", "len", "sum"];
+/// The product of two numbers with the most decimals.
+const MAX_SCALE: u32 = 2 * MAX_DECIMALS;
 
 /// An expression whose value is to be divided by `10^scale`.
 pub(super) struct Scaled {
@@ -22,13 +24,13 @@ impl Scaled {
     }
 
     /// The same number as a multiple of `10^-scale`, which is at least as fine as its own.
-    pub fn at(self, scale: u32) -> Expr {
+    pub fn at_scale(self, scale: u32) -> Expr {
         self.expr.join(Operator::Multiply, Expr::Number(10i128.pow(scale - self.scale)))
     }
 
     fn join(self, operator: Operator, other: Scaled) -> Scaled {
         let scale = self.scale.max(other.scale);
-        Scaled { expr: self.at(scale).join(operator, other.at(scale)), scale }
+        Scaled { expr: self.at_scale(scale).join(operator, other.at_scale(scale)), scale }
     }
 }
 
@@ -58,8 +60,9 @@ impl Compiler<'_> {
     /// An integer that must not be negative.
     pub(super) fn length(&mut self, term: &Term) -> Checked<Expr> {
         let length = self.integer(term)?;
-        let fault = ("this length is always negative", "check the ranges of the names in it");
-        self.demand(Expr::Number(0).at_most(length.clone()), term.span, fault)?;
+        let is_length = Expr::Number(0).at_most(length.clone());
+        let hint = "check the ranges of the names in it";
+        self.demand(is_length, term.span, "this length is always negative", hint)?;
         Ok(length)
     }
 
@@ -70,7 +73,8 @@ impl Compiler<'_> {
             self.mark_counts(&length);
             return Ok((length.clone(), length));
         };
-        let (lo, hi) = (self.length(lo)?, self.integer(hi)?);
+        let lo = self.length(lo)?;
+        let hi = self.integer(hi)?;
         self.demand_range(&lo, &hi, term.span)?;
         self.mark_counts(&lo);
         Ok((lo, hi))
@@ -82,24 +86,26 @@ impl Compiler<'_> {
             Form::Name(name) => self.value(name, term.span)?,
             Form::Element(array, index) => self.element(array, index)?,
             Form::Call(function, arguments) => self.call(function, arguments, term.span)?,
-            Form::Binary("+", left, right) => {
+            Form::Binary(Symbol::Plus, left, right) => {
                 self.number(left)?.join(Operator::Add, self.number(right)?)
             }
-            Form::Binary("-", left, right) => {
+            Form::Binary(Symbol::Minus, left, right) => {
                 self.number(left)?.join(Operator::Subtract, self.number(right)?)
             }
-            Form::Binary("*", left, right) => {
-                let (left, right) = (self.number(left)?, self.number(right)?);
+            Form::Binary(Symbol::Times, left, right) => {
+                let left = self.number(left)?;
+                let right = self.number(right)?;
                 let scale = left.scale + right.scale;
                 Scaled { expr: left.expr.join(Operator::Multiply, right.expr), scale }
             }
-            Form::Binary(symbol @ ("/" | "%" | "^"), left, right) => {
-                let operator = match *symbol {
-                    "/" => Operator::Divide,
-                    "%" => Operator::Remainder,
-                    _ => Operator::Power,
-                };
-                Scaled::whole(self.integer(left)?.join(operator, self.integer(right)?))
+            Form::Binary(Symbol::Divide, left, right) => {
+                self.of_integers(Operator::Divide, left, right)?
+            }
+            Form::Binary(Symbol::Remainder, left, right) => {
+                self.of_integers(Operator::Remainder, left, right)?
+            }
+            Form::Binary(Symbol::Power, left, right) => {
+                self.of_integers(Operator::Power, left, right)?
             }
             _ => {
                 return mistake(
@@ -109,14 +115,15 @@ impl Compiler<'_> {
                 );
             }
         };
-        let is_stuck = match &scaled.expr {
+        // `join` leaves two constants unjoined only if their result is undefined or too large.
+        let is_undefined = match &scaled.expr {
             Expr::Binary(_, left, right) => {
                 matches!((&**left, &**right), (Expr::Number(_), Expr::Number(_)))
             }
-            Expr::Number(number) => number.unsigned_abs() >= 1 << 120,
+            Expr::Number(number) => number.unsigned_abs() >= CONSTANT_LIMIT as u128,
             _ => false,
         };
-        if is_stuck || scaled.scale > MAX_SCALE {
+        if is_undefined || scaled.scale > MAX_SCALE {
             let hint =
                 "it overflows or divides by zero; for very long integers use `digits(1..1000)`";
             return mistake(term.span, "this cannot be worked out", hint);
@@ -124,11 +131,22 @@ impl Compiler<'_> {
         Ok(scaled)
     }
 
+    /// An operation that is only defined on integers.
+    fn of_integers(&mut self, operator: Operator, left: &Term, right: &Term) -> Checked<Scaled> {
+        Ok(Scaled::whole(self.integer(left)?.join(operator, self.integer(right)?)))
+    }
+
+    /// The field that a name means here.
     fn find(&self, name: &str, span: Span) -> Checked<Slot> {
         let fields = &self.plan.fields;
         let visible = self.visible.iter().copied().rfind(|&slot| fields[slot].name == name);
         let closed = fields.iter().rposition(|field| field.name == name);
-        if let Some(slot) = visible.or(closed.filter(|_| self.summing)) {
+        if let Some(slot) = visible {
+            return Ok(slot);
+        }
+        if self.is_in_sum
+            && let Some(slot) = closed
+        {
             return Ok(slot);
         }
         let known = || self.visible.iter().map(|&slot| fields[slot].name.as_str());
@@ -145,6 +163,7 @@ impl Compiler<'_> {
         mistake(span, format!("unknown name `{name}`"), hint)
     }
 
+    /// How many decimals a field has, if it can be used as a number.
     fn scale_of(&self, slot: Slot, span: Span) -> Checked<u32> {
         let name = &self.plan.fields[slot].name;
         match &self.plan.fields[slot].domain {
@@ -163,14 +182,14 @@ impl Compiler<'_> {
     fn value(&self, name: &str, span: Span) -> Checked<Scaled> {
         let slot = self.find(name, span)?;
         let field = &self.plan.fields[slot];
-        if !self.summing && !field.axes.is_empty() {
+        if !self.is_in_sum && !field.axes.is_empty() {
             return mistake(
                 span,
                 format!("`{name}` is an array"),
                 format!("write `sum({name})` or `{name}[1]`"),
             );
         }
-        if !self.summing && matches!(field.domain, Domain::Letters { .. }) {
+        if !self.is_in_sum && matches!(field.domain, Domain::Letters { .. }) {
             return mistake(
                 span,
                 format!("`{name}` is a string"),
@@ -185,7 +204,7 @@ impl Compiler<'_> {
         let field = &self.plan.fields[slot];
         let first = match &field.axes[..] {
             [axis] if !matches!(field.domain, Domain::Letters { .. }) => {
-                axis.index.as_ref().map_or(Expr::Number(1), |(_, first)| first.clone())
+                axis.index.as_ref().map_or(Expr::Number(1), |index| index.first.clone())
             }
             _ => {
                 return mistake(
@@ -218,7 +237,7 @@ impl Compiler<'_> {
                 let slot = self.find(name, *span)?;
                 let field = &self.plan.fields[slot];
                 match (&field.domain, &field.axes[..]) {
-                    (Domain::Letters { .. }, axes) if axes.is_empty() || self.summing => {
+                    (Domain::Letters { .. }, axes) if axes.is_empty() || self.is_in_sum => {
                         Ok(Scaled::whole(Expr::Value(slot)))
                     }
                     _ => mistake(
@@ -228,10 +247,10 @@ impl Compiler<'_> {
                     ),
                 }
             }
-            ("sum", [inner]) if !self.summing => {
-                self.summing = true;
+            ("sum", [inner]) if !self.is_in_sum => {
+                self.is_in_sum = true;
                 let Scaled { expr, scale } = self.number(inner)?;
-                self.summing = false;
+                self.is_in_sum = false;
                 Ok(Scaled { expr: self.total(expr, span)?, scale })
             }
             (name, _) if FUNCTIONS.contains(&name) => {
@@ -248,17 +267,19 @@ impl Compiler<'_> {
 
     pub(super) fn condition(&mut self, term: &Term) -> Checked<Expr> {
         match &term.form {
-            Form::Binary("and", left, right) => {
+            Form::Binary(Symbol::And, left, right) => {
                 Ok(self.condition(left)?.join(Operator::And, self.condition(right)?))
             }
-            Form::Binary("or", left, right) => {
+            Form::Binary(Symbol::Or, left, right) => {
                 Ok(self.condition(left)?.join(Operator::Or, self.condition(right)?))
             }
-            Form::Binary(symbol, left, right) if COMPARISONS.contains(symbol) => match &left.form {
-                Form::Binary(earlier, _, middle) if COMPARISONS.contains(earlier) => Ok(self
-                    .condition(left)?
-                    .join(Operator::And, self.comparison(symbol, middle, right)?)),
-                _ => self.comparison(symbol, left, right),
+            Form::Binary(Symbol::Compare(comparator), left, right) => match &left.form {
+                // `a < b < c` is `a < b and b < c`.
+                Form::Binary(Symbol::Compare(_), _, middle) => {
+                    let earlier = self.condition(left)?;
+                    Ok(earlier.join(Operator::And, self.comparison(*comparator, middle, right)?))
+                }
+                _ => self.comparison(*comparator, left, right),
             },
             _ => mistake(
                 term.span,
@@ -268,9 +289,11 @@ impl Compiler<'_> {
         }
     }
 
-    fn comparison(&mut self, symbol: &str, left: &Term, right: &Term) -> Checked<Expr> {
+    fn comparison(&mut self, comparator: Comparator, left: &Term, right: &Term) -> Checked<Expr> {
         let (left, right) = match (&left.form, &right.form) {
-            (Form::Name(name), Form::Text(word)) if matches!(symbol, "==" | "!=") => {
+            (Form::Name(name), Form::Text(word))
+                if matches!(comparator, Comparator::Equal | Comparator::Unequal) =>
+            {
                 let slot = self.find(name, left.span)?;
                 let field = &self.plan.fields[slot];
                 let index = match &field.domain {
@@ -288,23 +311,24 @@ impl Compiler<'_> {
                 (Expr::Value(slot), Expr::Number(index as i128))
             }
             _ => {
-                let (left, right) = (self.number(left)?, self.number(right)?);
+                let left = self.number(left)?;
+                let right = self.number(right)?;
                 let scale = left.scale.max(right.scale);
-                (left.at(scale), right.at(scale))
+                (left.at_scale(scale), right.at_scale(scale))
             }
         };
-        // A strict comparison moves the side that is not a total, which must stay bare to steer.
+        // `a < b` is `a + 1 <= b`. A total must stand alone to be steered, so then `b` moves.
         let less = |a: Expr, b: Expr| match a {
             Expr::Total(_) => a.at_most(b.plus(-1)),
             _ => a.plus(1).at_most(b),
         };
-        Ok(match symbol {
-            "<" => less(left, right),
-            ">" => less(right, left),
-            "<=" => left.at_most(right),
-            ">=" => right.at_most(left),
-            "==" => left.join(Operator::Equal, right),
-            _ => left.join(Operator::Unequal, right),
+        Ok(match comparator {
+            Comparator::Less => less(left, right),
+            Comparator::Greater => less(right, left),
+            Comparator::AtMost => left.at_most(right),
+            Comparator::AtLeast => right.at_most(left),
+            Comparator::Equal => left.join(Operator::Equal, right),
+            Comparator::Unequal => left.join(Operator::Unequal, right),
         })
     }
 }

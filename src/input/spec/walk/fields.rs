@@ -2,29 +2,31 @@
 
 use foldhash::HashSet;
 
-use super::{FIRST_RETRIES, Walk, Walked};
-use crate::input::compound::{Order, Shuffle, Sorted};
-use crate::input::notation::{Decimal, Notation, Ranges, Words};
+use super::{SpecWalker, WalkResult};
+use crate::input::Source;
+use crate::input::compound::{ArrayOrder, GridShape, Shuffle, Sorted};
+use crate::input::notation::{Decimal, Notation, Ranges, WordList};
+use crate::input::provider::{Provider, Retries, RetryScope};
 use crate::input::record::{ListKind, Role};
-use crate::input::spec::expr::{Expr, Interval, Slot};
-use crate::input::spec::plan::{Domain, Item};
-use crate::input::spec::steer::Steering;
-use crate::input::spec::{INTEGERS, REALS};
-use crate::input::{Source, ValueRequest};
+use crate::input::request::{Interval, ValueRequest};
+use crate::input::spec::expr::{Expr, INTEGERS, REALS, Slot};
+use crate::input::spec::plan::{Domain, LineItem};
+use crate::input::spec::steer::{OpenLoop, Steering};
 
-/// How often a value is redrawn for its filters before the rule itself rejects the item.
-const REDRAWS: u32 = 12;
+const STRING_LENGTHS: Interval = (0, INTEGERS.1);
 
-impl<'p> Walk<'p> {
-    pub(super) fn line(&mut self, items: &[Item], source: &mut Source<'_>) -> Walked {
+impl<'p> SpecWalker<'p> {
+    pub(super) fn line(&mut self, items: &[LineItem], source: &mut Source<'_>) -> WalkResult {
         for item in items {
             let field = &self.plan.fields[item.slot];
             if let Domain::Grid { rows, columns, alphabet, marks } = &field.domain {
-                let size = (self.length(rows, source)?, self.length(columns, source)?);
-                return source.grid(&field.name, size, alphabet, *marks, |row| self.absorb(row));
+                let rows = self.length(rows, source)?;
+                let columns = self.length(columns, source)?;
+                let shape = GridShape { rows, columns, marks: *marks };
+                return source.grid(&field.name, shape, alphabet, |row| self.add_to_item_hash(row));
             }
             if item.axes.is_empty() {
-                self.filtered(item.slot, source)?;
+                self.filtered_value(item.slot, source)?;
             } else {
                 self.array(item, source)?;
             }
@@ -35,100 +37,104 @@ impl<'p> Walk<'p> {
         source.end_line()
     }
 
+    /// The part of `lo..=hi` within `widest`. If there is none, the result is an empty range too.
     fn range(
         &self,
-        (lo, hi): (&Expr, &Expr),
+        lo: &Expr,
+        hi: &Expr,
         widest: Interval,
-        source: &mut Source<'_>,
-    ) -> Walked<Interval> {
-        let (lo, hi) = (self.eval(lo, source)?, self.eval(hi, source)?);
-        Ok((lo.clamp(widest.0, widest.1 + 1), hi.clamp(widest.0 - 1, widest.1)))
+        source: &Source<'_>,
+    ) -> WalkResult<Interval> {
+        let lo = self.eval(lo, source)?.clamp(widest.0, widest.1 + 1);
+        let hi = self.eval(hi, source)?.clamp(widest.0 - 1, widest.1);
+        Ok((lo, hi))
     }
 
     fn ranges(
         &self,
         ranges: &[(Expr, Expr)],
         step: i128,
-        source: &mut Source<'_>,
-    ) -> Walked<Ranges> {
-        let ranges = ranges.iter().map(|(lo, hi)| self.range((lo, hi), INTEGERS, source));
-        Ok(Ranges { ranges: ranges.collect::<Walked<_>>()?, step })
+        source: &Source<'_>,
+    ) -> WalkResult<Ranges> {
+        let ranges = ranges.iter().map(|(lo, hi)| self.range(lo, hi, INTEGERS, source));
+        Ok(Ranges { ranges: ranges.collect::<WalkResult<_>>()?, step })
     }
 
-    /// The request for a field's next value, before any steering.
+    /// The request for a field's next value, before any steering. For a string it is the length.
     #[inline]
-    fn request(&self, slot: Slot, source: &mut Source<'_>) -> Walked<ValueRequest<'p>> {
+    fn request(&self, slot: Slot, source: &Source<'_>) -> WalkResult<ValueRequest<'p>> {
         let field = &self.plan.fields[slot];
         let (role, (lo, hi)) = match &field.domain {
-            Domain::Integer { lo, hi } => (Role::Number, self.range((lo, hi), INTEGERS, source)?),
-            Domain::Real { lo, hi, .. } => (Role::Number, self.range((lo, hi), REALS, source)?),
+            Domain::Integer { lo, hi } => (Role::Number, self.range(lo, hi, INTEGERS, source)?),
+            Domain::Real { lo, hi, .. } => (Role::Number, self.range(lo, hi, REALS, source)?),
             Domain::Letters { lo, hi, .. } => {
-                (Role::Count, self.range((lo, hi), (0, INTEGERS.1), source)?)
+                (Role::Count, self.range(lo, hi, STRING_LENGTHS, source)?)
             }
             Domain::Ranges { ranges, step } => {
-                let role = if ranges.iter().all(|(lo, hi)| lo == hi) {
-                    Role::Choice
-                } else {
-                    Role::Number
-                };
+                let are_single_values = ranges.iter().all(|(lo, hi)| lo == hi);
+                let role = if are_single_values { Role::Choice } else { Role::Number };
                 (role, (0, self.ranges(ranges, *step, source)?.len() - 1))
             }
             Domain::Words(_) | Domain::Grid { .. } | Domain::Shuffle { .. } | Domain::Index => {
                 (Role::Choice, field.interval)
             }
         };
-        let size = |&other: &Slot| u64::try_from(self.values.latest[other]).unwrap_or(1).max(1);
+        let factor = |&count: &Slot| u64::try_from(self.values.latest[count]).unwrap_or(1).max(1);
         Ok(ValueRequest {
             name: &field.name,
             site: field.site,
             role: if field.is_count { Role::Count } else { role },
             lo,
             hi,
-            aim: (lo, hi),
-            beside: field.beside.iter().map(size).fold(1, u64::saturating_mul),
-            divides: field.divides,
+            preferred: (lo, hi),
+            multiplier: field.multiplied_with.iter().map(factor).fold(1, u64::saturating_mul),
+            splits_total: field.splits_total,
             is_encoded: matches!(field.domain, Domain::Real { .. } | Domain::Ranges { .. }),
         })
     }
 
+    /// Reads the next value of a field. A provider may redraw one that fails the field's filters;
+    /// if the last one does too, the rule that the filter came from rejects it later.
     #[inline]
-    fn filtered(&mut self, slot: Slot, source: &mut Source<'_>) -> Walked {
-        let (ask, filters) = (self.request(slot, source)?, &self.plan.fields[slot].filters);
-        let Some(calm) =
-            source.sampler().filter(|_| !filters.is_empty()).map(|sampler| sampler.retry_level)
-        else {
-            self.value(slot, ask, None, source)?;
-            return self.settle(slot, source);
-        };
-        let (mark, digest) = (source.mark(), self.digest);
-        for redraw in 1.. {
-            self.value(slot, ask, None, source)?;
-            if redraw > REDRAWS || filters.iter().all(|filter| filter.holds(&self.values)) {
-                break;
-            }
-            source.rewind(mark);
-            self.digest = digest;
-            source.sampler().into_iter().for_each(|sampler| sampler.retry_level = calm + redraw);
+    fn filtered_value(&mut self, slot: Slot, source: &mut Source<'_>) -> WalkResult {
+        let request = self.request(slot, source)?;
+        let filters = &self.plan.fields[slot].filters;
+        if filters.is_empty() || !source.can_retry() {
+            self.value(slot, request, None, source)?;
+        } else {
+            let item_hash = self.item_hash;
+            let passes_filters = |source: &mut Source<'_>| -> WalkResult<bool> {
+                self.item_hash = item_hash;
+                self.value(slot, request, None, source)?;
+                Ok(filters.iter().all(|filter| filter.holds(&self.values)))
+            };
+            let mut retries = Retries::new(RetryScope::Value);
+            source.retry(&mut retries, passes_filters, |passes| matches!(passes, Ok(false)))?;
         }
-        source.sampler().into_iter().for_each(|sampler| sampler.retry_level = calm);
-        self.settle(slot, source)
+        self.keep_latest(slot, source)
     }
 
+    /// Narrows the request's preferred range. `value_of` turns what is drawn into what expressions
+    /// see.
     fn steer(
         &mut self,
         slot: Slot,
-        ask: &mut ValueRequest,
+        request: &mut ValueRequest,
         value_of: impl Fn(i128) -> i128,
         source: &mut Source<'_>,
     ) {
-        let field = &self.plan.fields[slot];
-        if source.is_steerable()
-            && ask.lo <= ask.hi
-            && !(field.bounds.is_empty() && field.shares.is_empty())
+        if let Some(provider) = source.provider()
+            && self.plan.fields[slot].is_steered()
+            && provider.uses_preferred_ranges()
+            && request.lo <= request.hi
         {
-            let (plan, values, loops) = (self.plan, &mut self.values, &self.loops[..]);
-            ask.aim = Steering { plan, values, loops, sampler: source.sampler() }
-                .aim(slot, ask.aim, value_of);
+            let mut steering = Steering {
+                plan: self.plan,
+                values: &mut self.values,
+                loops: &self.loops,
+                share_of_total: |spare, later_terms| provider.share_of_total(spare, later_terms),
+            };
+            request.preferred = steering.narrow(slot, request.preferred, value_of);
         }
     }
 
@@ -137,37 +143,39 @@ impl<'p> Walk<'p> {
     fn value(
         &mut self,
         slot: Slot,
-        mut ask: ValueRequest,
+        mut request: ValueRequest,
         planned: Option<i128>,
         source: &mut Source<'_>,
-    ) -> Walked {
+    ) -> WalkResult {
         let domain = &self.plan.fields[slot].domain;
         if !matches!(domain, Domain::Ranges { .. }) {
-            self.steer(slot, &mut ask, |value| value, source);
+            self.steer(slot, &mut request, |value| value, source);
         }
         self.values.latest[slot] = match domain {
-            Domain::Real { notation, .. } => self.number(&ask, notation, planned, source)?,
+            Domain::Real { notation, .. } => self.number(&request, notation, planned, source)?,
             Domain::Ranges { ranges, step } => {
                 let ranges = self.ranges(ranges, *step, source)?;
-                self.steer(slot, &mut ask, |place| ranges.value(place), source);
-                let value = ranges.value(source.ask_planned(&ask, &ranges, planned)?);
-                self.absorb(value);
+                self.steer(slot, &mut request, |rank| ranges.value(rank), source);
+                let value = ranges.value(source.planned_value(&request, &ranges, planned)?);
+                self.add_to_item_hash(value);
                 value
             }
             Domain::Words(words) => {
-                let index = match words.len() {
-                    1 => source.fixed(ask.name, &Words(words)).map(|()| 0)?,
-                    _ => source.ask_planned(&ask, &Words(words), planned)?,
+                let index = if words.len() == 1 {
+                    source.fixed(request.name, &WordList(words))?;
+                    0
+                } else {
+                    source.planned_value(&request, &WordList(words), planned)?
                 };
-                self.absorb(&words[index as usize]);
+                self.add_to_item_hash(&words[index as usize]);
                 index
             }
             Domain::Letters { alphabet, .. } => {
-                let letters = source.letters(&ask, alphabet)?;
-                self.absorb(&letters);
+                let letters = source.letters(&request, alphabet)?;
+                self.add_to_item_hash(&letters);
                 letters.len() as i128
             }
-            _ => self.number(&ask, &Decimal, planned, source)?,
+            _ => self.number(&request, &Decimal, planned, source)?,
         };
         Ok(())
     }
@@ -175,23 +183,23 @@ impl<'p> Walk<'p> {
     #[inline]
     fn number(
         &mut self,
-        ask: &ValueRequest,
+        request: &ValueRequest,
         notation: &impl Notation,
         planned: Option<i128>,
         source: &mut Source<'_>,
-    ) -> Walked<i128> {
-        let value = source.ask_planned(ask, notation, planned)?;
-        self.absorb(value);
+    ) -> WalkResult<i128> {
+        let value = source.planned_value(request, notation, planned)?;
+        self.add_to_item_hash(value);
         Ok(value)
     }
 
     /// Adds the latest value of a field to its totals and its array.
     #[inline]
-    fn settle(&mut self, slot: Slot, source: &mut Source<'_>) -> Walked {
+    fn keep_latest(&mut self, slot: Slot, source: &Source<'_>) -> WalkResult {
         let field = &self.plan.fields[slot];
         for (total, term) in &field.adds {
-            self.values.totals[*total] =
-                self.values.totals[*total].saturating_add(self.eval(term, source)?);
+            let term = self.eval(term, source)?;
+            self.values.totals[*total] = self.values.totals[*total].saturating_add(term);
         }
         if field.is_indexed {
             self.values.arrays[slot].push(self.values.latest[slot]);
@@ -199,114 +207,142 @@ impl<'p> Walk<'p> {
         Ok(())
     }
 
-    fn array(&mut self, item: &Item, source: &mut Source<'_>) -> Walked {
-        let (slot, field) = (item.slot, &self.plan.fields[item.slot]);
+    fn array(&mut self, item: &LineItem, source: &mut Source<'_>) -> WalkResult {
+        let slot = item.slot;
+        let field = &self.plan.fields[slot];
         if field.is_indexed {
             self.values.arrays[slot].clear();
         }
         if let Domain::Shuffle { first, kinds, each } = &field.domain {
-            let (kinds, each) = (self.length(kinds, source)?, self.length(each, source)?);
+            let kinds = self.length(kinds, source)?;
+            let each = self.length(each, source)?;
             if kinds.checked_mul(each) != Some(self.cells(item, source)?) {
-                return Err(source.broken(format!("the shuffle and {} differ in size", field.name)));
+                return Err(
+                    source.invalid(format!("the shuffle and {} differ in size", field.name))
+                );
             }
             let first = self.eval(first, source)?.clamp(INTEGERS.0, INTEGERS.1);
             let mut shuffle = Shuffle::new(source, &field.name, first, kinds, each)?;
-            return self.elements(item, source, |walk, source| {
-                walk.values.latest[slot] = shuffle.next(source)?;
-                walk.absorb(walk.values.latest[slot]);
-                walk.settle(slot, source)
+            return self.elements(item, source, |walker, source| {
+                let value = shuffle.next(source)?;
+                walker.values.latest[slot] = value;
+                walker.add_to_item_hash(value);
+                walker.keep_latest(slot, source)
             });
         }
-        if item.order != Order::default() {
-            return self.ordered(item, source);
+        if item.order != ArrayOrder::default() {
+            return self.ordered_array(item, source);
         }
         let is_simple =
-            field.is_plain() && !item.varies && self.digest.is_none() && !item.spans_lines();
+            field.is_plain() && !item.varies && self.item_hash.is_none() && !item.spans_lines();
         if is_simple && matches!(field.domain, Domain::Integer { .. }) {
             // The common case, worth a loop with nothing else in it.
-            let (ask, length) = (self.request(slot, source)?, self.cells(item, source)?);
+            let request = self.request(slot, source)?;
+            let length = self.cells(item, source)?;
             let outer = source.open(ListKind::Counted, length)?;
             for at in 0..length as u64 {
                 source.item(at)?;
-                source.ask(&ask, &Decimal)?;
+                source.value(&request, &Decimal)?;
             }
             source.close(outer);
             return Ok(());
         }
-        self.elements(item, source, |walk, source| walk.filtered(slot, source))
+        self.elements(item, source, |walker, source| walker.filtered_value(slot, source))
     }
 
-    fn cells(&self, item: &Item, source: &mut Source<'_>) -> Walked<usize> {
-        item.axes.iter().try_fold(1usize, |cells, axis| {
-            Ok(cells.saturating_mul(self.length(&axis.length, source)?))
-        })
+    /// How many elements an array has.
+    fn cells(&self, item: &LineItem, source: &Source<'_>) -> WalkResult<usize> {
+        let mut cells = 1usize;
+        for axis in &item.axes {
+            cells = cells.saturating_mul(self.length(&axis.length, source)?);
+        }
+        Ok(cells)
     }
 
     /// Runs `element` for each element of an array, and ends the lines that it spans.
     fn elements(
         &mut self,
-        item: &Item,
+        item: &LineItem,
         source: &mut Source<'_>,
-        mut element: impl FnMut(&mut Self, &mut Source<'_>) -> Walked,
-    ) -> Walked {
-        self.along(&item.axes[0], source, |walk, source| {
+        mut element: impl FnMut(&mut Self, &mut Source<'_>) -> WalkResult,
+    ) -> WalkResult {
+        self.along(&item.axes[0], source, |walker, source| {
             match item.axes.get(1) {
-                Some(columns) => walk.along(columns, source, &mut element)?,
-                None => element(walk, source)?,
+                Some(columns) => walker.along(columns, source, &mut element)?,
+                None => element(walker, source)?,
             }
             if item.spans_lines() { source.end_line() } else { Ok(()) }
         })
     }
 
-    fn ordered(&mut self, item: &Item, source: &mut Source<'_>) -> Walked {
-        let (slot, field, order) = (item.slot, &self.plan.fields[item.slot], item.order);
-        // Values from one range are planned together; others are redrawn until they fit.
-        let mut planned = Vec::new().into_iter();
-        if !item.varies && !matches!(field.domain, Domain::Letters { .. }) {
-            let (mut ask, cells) = (self.request(slot, source)?, self.cells(item, source)?);
-            source.make_room(cells)?;
-            self.loops.push((0, cells as u64));
-            if matches!(field.domain, Domain::Integer { .. }) {
-                self.steer(slot, &mut ask, |value| value, source);
-            }
-            self.loops.pop();
-            planned = source.plan_ordered(&ask, cells, order).into_iter();
-        }
-        let (mut retries, mut seen, mut previous) = (FIRST_RETRIES, HashSet::default(), None);
-        self.elements(item, source, |walk, source| {
+    /// An array that is distinct, sorted or both. Values from one range are planned together;
+    /// others are redrawn one by one until they fit.
+    fn ordered_array(&mut self, item: &LineItem, source: &mut Source<'_>) -> WalkResult {
+        let LineItem { slot, order, .. } = *item;
+        let field = &self.plan.fields[slot];
+        let is_numeric = matches!(field.domain, Domain::Integer { .. } | Domain::Real { .. });
+        let mut planned = self.plan_ordered(item, source)?.into_iter();
+        let mut retries = Retries::new(RetryScope::Item);
+        let mut seen = HashSet::default();
+        let mut previous = None;
+        self.elements(item, source, |walker, source| {
+            // A planned value is only good for the first attempt.
             let mut planned = planned.next();
-            walk.persist(&mut retries, source, |walk, source| {
-                let mut ask = walk.request(slot, source)?;
-                if let (Some(previous), Domain::Integer { .. } | Domain::Real { .. }) =
-                    (previous, &field.domain)
-                {
-                    ask.aim = after(previous, ask.aim, order);
+            walker.retry_item(&mut retries, source, |walker, source| {
+                let mut request = walker.request(slot, source)?;
+                if is_numeric && let Some(previous) = previous {
+                    request.preferred = range_after(previous, request.preferred, order);
                 }
-                let digest = walk.digested(|walk| walk.value(slot, ask, planned.take(), source))?;
-                let value = walk.values.latest[slot];
-                let fault = match (order.sorted, previous) {
-                    (Some(Sorted::Ascending), Some(previous)) if value < previous => {
-                        "sorted, but this value is lower than the last"
-                    }
-                    (Some(Sorted::Descending), Some(previous)) if value > previous => {
-                        "descending, but this value is higher than the last"
-                    }
-                    _ if order.distinct && !seen.insert(digest) => {
-                        "distinct, but this value repeats an earlier one"
-                    }
-                    _ => {
-                        previous = Some(value);
-                        return walk.settle(slot, source);
-                    }
-                };
-                Err(source.broken(format!("{} must be {fault}", field.name)))
+                let hash =
+                    walker.hashed(|walker| walker.value(slot, request, planned.take(), source))?;
+                let value = walker.values.latest[slot];
+                let mut fault = previous.and_then(|previous| sorting_fault(order, previous, value));
+                if fault.is_none() && order.distinct && !seen.insert(hash) {
+                    fault = Some("distinct, but this value repeats an earlier one");
+                }
+                if let Some(fault) = fault {
+                    return Err(source.invalid(format!("{} must be {fault}", field.name)));
+                }
+                previous = Some(value);
+                walker.keep_latest(slot, source)
             })
         })
+    }
+
+    /// All the values of an ordered array, or none if they cannot be decided ahead.
+    fn plan_ordered(&mut self, item: &LineItem, source: &mut Source<'_>) -> WalkResult<Vec<i128>> {
+        let domain = &self.plan.fields[item.slot].domain;
+        if item.varies || matches!(domain, Domain::Letters { .. }) {
+            return Ok(Vec::new());
+        }
+        let mut request = self.request(item.slot, source)?;
+        let cells = self.cells(item, source)?;
+        source.check_room(cells)?;
+        if matches!(domain, Domain::Integer { .. }) {
+            // Every element is steered as the first one would be.
+            self.loops.push(OpenLoop::new(cells));
+            self.steer(item.slot, &mut request, |value| value, source);
+            self.loops.pop();
+        }
+        Ok(source.plan_ordered(&request, cells, item.order))
+    }
+}
+
+/// Completes "a must be ...", if `value` cannot follow `previous`.
+fn sorting_fault(order: ArrayOrder, previous: i128, value: i128) -> Option<&'static str> {
+    match order.sorted? {
+        Sorted::Ascending if value < previous => {
+            Some("sorted, but this value is lower than the last")
+        }
+        Sorted::Descending if value > previous => {
+            Some("descending, but this value is higher than the last")
+        }
+        _ => None,
     }
 }
 
 /// The part of a range that keeps `order` after `previous`, or its nearest end.
-fn after(previous: i128, (lo, hi): Interval, order: Order) -> Interval {
+fn range_after(previous: i128, (lo, hi): Interval, order: ArrayOrder) -> Interval {
     let gap = i128::from(order.distinct);
     match order.sorted {
         Some(Sorted::Ascending) => (lo.max(previous + gap).min(hi), hi),

@@ -1,0 +1,316 @@
+//! Turns the lexemes of a spec into its syntax tree, by recursive descent.
+
+use super::lexer::{Lexeme, LexemeKind};
+use super::mistake::{Checked, Span, mistake};
+use super::symbol::Symbol;
+use super::syntax::{Declaration, Dimension, Form, SpecStatement, Term, Word};
+
+const MAX_BLOCK_DEPTH: usize = 12;
+/// The most operators, brackets and calls in one expression, which also bounds its depth.
+const MAX_OPERATORS: usize = 200;
+/// The options that are followed by a value.
+const KEYS: [&str; 5] = ["each", "from", "step", "until", "once"];
+
+struct SpecParser<'t> {
+    /// What is not yet parsed. Nothing takes [`LexemeKind::End`], so this is never empty.
+    rest: &'t [Lexeme],
+    /// How many the current expression has had.
+    operators: usize,
+}
+
+/// `lexemes` must end with [`LexemeKind::End`].
+pub(super) fn parse(lexemes: &[Lexeme]) -> Checked<Vec<SpecStatement>> {
+    let mut parser = SpecParser { rest: lexemes, operators: 0 };
+    let statements = parser.statements(0)?;
+    match parser.next().kind {
+        LexemeKind::End => Ok(statements),
+        _ => mistake(parser.next().span, "this `}` closes nothing", "remove it"),
+    }
+}
+
+/// Looking at lexemes and taking them.
+impl<'t> SpecParser<'t> {
+    fn next(&self) -> &'t Lexeme {
+        &self.rest[0]
+    }
+
+    fn after_next(&self) -> &'t LexemeKind {
+        self.rest.get(1).map_or(&LexemeKind::End, |lexeme| &lexeme.kind)
+    }
+
+    fn next_is(&self, symbol: Symbol) -> bool {
+        self.next().kind == LexemeKind::Symbol(symbol)
+    }
+
+    fn advance(&mut self) -> Span {
+        let span = self.next().span;
+        self.rest = &self.rest[1..];
+        span
+    }
+
+    fn take(&mut self, symbol: Symbol) -> Option<Span> {
+        self.next_is(symbol).then(|| self.advance())
+    }
+
+    fn take_word(&mut self) -> Option<Word> {
+        let LexemeKind::Name(text) = &self.next().kind else { return None };
+        Some(Word { text: text.clone(), span: self.advance() })
+    }
+
+    fn take_keyword(&mut self, keyword: &str) -> Option<Span> {
+        self.next().kind.is_word(keyword).then(|| self.advance())
+    }
+
+    fn skip_line_ends(&mut self) {
+        while self.next().kind == LexemeKind::LineEnd {
+            self.advance();
+        }
+    }
+
+    /// Skips line ends, but only if what follows them is `wanted`.
+    fn skip_line_ends_before(&mut self, wanted: impl Fn(&LexemeKind) -> bool) {
+        let before = self.rest;
+        self.skip_line_ends();
+        if !wanted(&self.next().kind) {
+            self.rest = before;
+        }
+    }
+
+    /// Whether `name:` or `name[` comes next. Any word can be such a name, even a keyword.
+    fn is_at_declared_name(&self) -> bool {
+        matches!(self.next().kind, LexemeKind::Name(_))
+            && matches!(self.after_next(), LexemeKind::Symbol(Symbol::Colon | Symbol::OpenBracket))
+    }
+
+    fn expected<T>(&self, wanted: &str, hint: &str) -> Checked<T> {
+        let found = match &self.next().kind {
+            LexemeKind::Number { .. } => "a number".to_owned(),
+            LexemeKind::Name(name) => format!("`{name}`"),
+            LexemeKind::Text(text) => format!("{text:?}"),
+            LexemeKind::Symbol(symbol) => format!("`{}`", symbol.text()),
+            LexemeKind::LineEnd => "the end of the line".to_owned(),
+            LexemeKind::End => "the end of the spec".to_owned(),
+        };
+        mistake(self.next().span, format!("expected {wanted}, found {found}"), hint)
+    }
+
+    fn expect(&mut self, symbol: Symbol, hint: &str) -> Checked<Span> {
+        match self.take(symbol) {
+            Some(span) => Ok(span),
+            None => self.expected(&format!("`{}`", symbol.text()), hint),
+        }
+    }
+}
+
+/// Statements. `depth` is how many blocks are open.
+impl SpecParser<'_> {
+    fn statements(&mut self, depth: usize) -> Checked<Vec<SpecStatement>> {
+        let mut statements = Vec::new();
+        loop {
+            self.skip_line_ends();
+            if self.next().kind == LexemeKind::End || self.next_is(Symbol::CloseBrace) {
+                return Ok(statements);
+            }
+            statements.push(self.statement(depth)?);
+            if self.next().kind != LexemeKind::LineEnd && !self.next_is(Symbol::CloseBrace) {
+                let hint = "a line looks like `n: 1..100, a[n]: 0..9`; write products with `*`";
+                return self.expected("`,` or the end of the line", hint);
+            }
+        }
+    }
+
+    fn block(&mut self, depth: usize) -> Checked<Vec<SpecStatement>> {
+        self.skip_line_ends_before(|kind| *kind == LexemeKind::Symbol(Symbol::OpenBrace));
+        let open = self.expect(Symbol::OpenBrace, "the lines of a block go between `{` and `}`")?;
+        if depth == MAX_BLOCK_DEPTH {
+            let message = format!("blocks nest more than {depth} deep");
+            return mistake(open, message, "flatten the spec");
+        }
+        let statements = self.statements(depth + 1)?;
+        match self.take(Symbol::CloseBrace) {
+            Some(_) if statements.is_empty() => mistake(open, "this block is empty", "add a line"),
+            Some(_) => Ok(statements),
+            None => mistake(open, "this `{` is never closed", "end the block with `}`"),
+        }
+    }
+
+    fn statement(&mut self, depth: usize) -> Checked<SpecStatement> {
+        if self.is_at_declared_name() {
+            self.line()
+        } else if self.take_keyword("repeat").is_some() {
+            let dimension = self.dimension()?;
+            let options = self.options()?;
+            Ok(SpecStatement::Repeat { dimension, options, body: self.block(depth)? })
+        } else if let Some(keyword) = self.take_keyword("choose") {
+            Ok(SpecStatement::Choose { keyword, branches: self.block(depth)? })
+        } else if self.take_keyword("if").is_some() {
+            self.conditional(depth)
+        } else if self.take_keyword("require").is_some() {
+            Ok(SpecStatement::Require(self.term()?))
+        } else {
+            self.line()
+        }
+    }
+
+    /// What follows an `if`.
+    fn conditional(&mut self, depth: usize) -> Checked<SpecStatement> {
+        let condition = self.term()?;
+        let then = self.block(depth)?;
+        self.skip_line_ends_before(|kind| kind.is_word("else"));
+        let otherwise = if self.take_keyword("else").is_none() {
+            Vec::new()
+        } else if self.take_keyword("if").is_some() {
+            vec![self.conditional(depth + 1)?]
+        } else {
+            self.block(depth)?
+        };
+        Ok(SpecStatement::If { condition, then, otherwise })
+    }
+
+    fn line(&mut self) -> Checked<SpecStatement> {
+        let mut declarations = vec![self.declaration()?];
+        while self.take(Symbol::Comma).is_some() {
+            declarations.push(self.declaration()?);
+        }
+        Ok(SpecStatement::Line(declarations))
+    }
+
+    fn declaration(&mut self) -> Checked<Declaration> {
+        let mut name = None;
+        let mut dimensions = Vec::new();
+        if self.is_at_declared_name() {
+            name = self.take_word();
+            while self.take(Symbol::OpenBracket).is_some() {
+                dimensions.push(self.dimension()?);
+                self.expect(Symbol::CloseBracket, "an array looks like `a[n]: 1..9`")?;
+            }
+            self.expect(Symbol::Colon, "say what the values are, as in `a[n]: 1..9`")?;
+        }
+        Ok(Declaration { name, dimensions, domain: self.term()?, options: self.options()? })
+    }
+
+    fn dimension(&mut self) -> Checked<Dimension> {
+        let index = if self.after_next().is_word("in") { self.take_word() } else { None };
+        if index.is_some() {
+            self.take_keyword("in");
+        }
+        Ok(Dimension { index, term: self.term()? })
+    }
+
+    fn options(&mut self) -> Checked<Vec<Term>> {
+        let mut options = Vec::new();
+        while let Some(word) = self.take_word() {
+            options.push(if KEYS.contains(&word.text.as_str()) {
+                Term::keyed(word, self.term()?)
+            } else {
+                Term { form: Form::Name(word.text), span: word.span }
+            });
+        }
+        Ok(options)
+    }
+}
+
+/// Terms.
+impl SpecParser<'_> {
+    fn term(&mut self) -> Checked<Term> {
+        self.operators = 0;
+        self.binary(0)
+    }
+
+    /// Takes the next lexeme, and counts it against the expression's limit.
+    fn advance_operator(&mut self) -> Checked<Span> {
+        let span = self.advance();
+        self.operators += 1;
+        if self.operators > MAX_OPERATORS {
+            let message = format!("this expression has more than {MAX_OPERATORS} operators");
+            return mistake(span, message, "split or simplify it");
+        }
+        Ok(span)
+    }
+
+    /// An expression whose operators all have at least the precedence `lowest`.
+    fn binary(&mut self, lowest: u8) -> Checked<Term> {
+        let mut left = self.signed()?;
+        while let LexemeKind::Symbol(operator) = self.next().kind
+            && let Some(precedence) = operator.precedence()
+            && precedence >= lowest
+        {
+            self.advance_operator()?;
+            left = Term::binary(operator, left, self.binary(precedence + 1)?);
+        }
+        Ok(left)
+    }
+
+    /// An atom or a power, with any signs before it.
+    fn signed(&mut self) -> Checked<Term> {
+        if let LexemeKind::Symbol(sign @ (Symbol::Minus | Symbol::Plus)) = self.next().kind {
+            let span = self.advance_operator()?;
+            let zero = Term { form: Form::Number { digits: 0, scale: 0 }, span };
+            return Ok(Term::binary(sign, zero, self.signed()?));
+        }
+        let base = self.atom()?;
+        if !self.next_is(Symbol::Power) {
+            return Ok(base);
+        }
+        self.advance_operator()?;
+        Ok(Term::binary(Symbol::Power, base, self.signed()?))
+    }
+
+    fn atom(&mut self) -> Checked<Term> {
+        if let Some(name) = self.take_word() {
+            return self.after_name(name);
+        }
+        match &self.next().kind {
+            &LexemeKind::Number { digits, scale } => {
+                Ok(Term { form: Form::Number { digits, scale }, span: self.advance() })
+            }
+            LexemeKind::Text(text) => {
+                Ok(Term { form: Form::Text(text.clone()), span: self.advance() })
+            }
+            LexemeKind::Symbol(Symbol::OpenParen) => {
+                let open = self.advance_operator()?;
+                let inner = self.binary(0)?;
+                let close = self.expect(Symbol::CloseParen, "close the bracket")?;
+                Ok(Term { span: open.to(close), ..inner })
+            }
+            _ => self.expected("a number, a name or a quoted token", "a range looks like `1..2e5`"),
+        }
+    }
+
+    /// An element, a call, or just the name.
+    fn after_name(&mut self, name: Word) -> Checked<Term> {
+        if self.next_is(Symbol::OpenBracket) {
+            self.advance_operator()?;
+            let index = self.binary(0)?;
+            let close = self.expect(Symbol::CloseBracket, "close the bracket")?;
+            Ok(Term { span: name.span.to(close), form: Form::Element(name, Box::new(index)) })
+        } else if self.next_is(Symbol::OpenParen) {
+            self.advance_operator()?;
+            let mut arguments = vec![self.argument()?];
+            while self.next_is(Symbol::Comma) {
+                self.advance_operator()?;
+                arguments.push(self.argument()?);
+            }
+            let hint = "arguments are separated by commas and end with `)`";
+            let close = self.expect(Symbol::CloseParen, hint)?;
+            Ok(Term { span: name.span.to(close), form: Form::Call(name, arguments) })
+        } else {
+            Ok(Term { form: Form::Name(name.text), span: name.span })
+        }
+    }
+
+    fn argument(&mut self) -> Checked<Term> {
+        // A value may be called `from` too, so a key is only one if a term follows it.
+        let term_follows = match self.after_next() {
+            LexemeKind::Symbol(symbol) => *symbol == Symbol::OpenParen,
+            _ => true,
+        };
+        if term_follows
+            && KEYS.iter().any(|key| self.next().kind.is_word(key))
+            && let Some(key) = self.take_word()
+        {
+            return Ok(Term::keyed(key, self.binary(0)?));
+        }
+        self.binary(0)
+    }
+}
