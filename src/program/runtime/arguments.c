@@ -16,7 +16,7 @@ static void set_arguments(size_t size) {
 int __real_main(int argc, char **argv, char **environment);
 
 int __wrap_main(int argc, char **argv, char **environment) {
-    duipai_fill_heap(true);
+    duipai_set_heap_filling(true);
     if (!argument_count) return __real_main(argc, argv, environment);
     arguments[0] = argv[0];
     return __real_main(argument_count + 1, arguments, environment);

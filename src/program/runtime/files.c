@@ -12,44 +12,55 @@ static struct file *add_file(struct file file) {
 }
 
 static struct file *add_written_file(const char *name) {
-    return add_file((struct file){name, files->contents[files->written_count++], 0, true});
+    char *buffer = files->written_contents[files->written_count++];
+    return add_file((struct file){.name = name, .bytes = buffer, .is_writable = true});
 }
 
+// Adds a read-only file, whose contents are the next blob in the batch.
+static struct file *add_given_file(const char *name, const char **cursor) {
+    size_t size;
+    char *bytes = (char *)take_blob(cursor, &size);
+    return add_file((struct file){.name = name, .bytes = bytes, .size = size});
+}
+
+// Opens the file under the lowest free descriptor, as the kernel does.
 static long add_descriptor(struct file *file, int flags) {
     int fd = 0;
     while (fd < MAX_DESCRIPTORS && files->descriptors[fd]) fd++;
     decline_unless(fd < MAX_DESCRIPTORS && files->open_count < MAX_DESCRIPTORS);
-    files->opened[files->open_count] = (struct open_file){file, 0, flags};
-    files->descriptors[fd] = &files->opened[files->open_count++];
+    files->open_files[files->open_count] = (struct open_file){.file = file, .flags = flags};
+    files->descriptors[fd] = &files->open_files[files->open_count++];
     return fd;
 }
 
 // Reads stdin and the given files from the batch. duipai gives few enough to leave room.
 static void load_files(const char **cursor) {
-    files->file_count = files->written_count = files->open_count = 0;
+    files->file_count = 0;
+    files->written_count = 0;
+    files->open_count = 0;
     memset(files->descriptors, 0, sizeof files->descriptors);
-    size_t size;
-    char *bytes = (char *)take_blob(cursor, &size);
-    add_descriptor(add_file((struct file){"", bytes, size}), O_RDONLY);
+    // The standard streams come first, in both the files and the descriptors.
+    add_descriptor(add_given_file("", cursor), O_RDONLY);
     add_descriptor(add_written_file(""), O_WRONLY);
     add_descriptor(add_written_file(""), O_WRONLY);
     for (uint64_t count = take_word(cursor); count; count--) {
-        const char *name = take_blob(cursor, &size);
-        bytes = (char *)take_blob(cursor, &size);
-        add_file((struct file){name, bytes, size});
+        size_t name_size;
+        const char *name = take_blob(cursor, &name_size);
+        add_given_file(name, cursor);
     }
 }
 
-// Appends stdout, the end of stderr and the written files to the results.
+// Appends stdout, both ends of stderr and the written files to the results.
 static void save_files(char **cursor) {
-    enum { STDERR_BYTES = 4096, STDERR_START_BYTES = 256 };
-    struct file *out = &files->files[STDOUT], *error = &files->files[STDERR];
-    size_t skipped = error->size > STDERR_BYTES ? error->size - STDERR_BYTES : 0;
-    put_blob(cursor, out->bytes, out->size);
-    put_blob(cursor, error->bytes,
-             error->size < STDERR_START_BYTES ? error->size : STDERR_START_BYTES);
-    put_blob(cursor, error->bytes + skipped, error->size - skipped);
-    put_word(cursor, files->written_count - 2);
+    enum { STDERR_END_BYTES = 4096, STDERR_START_BYTES = 256 };
+    struct file *output = &files->files[STDOUT];
+    struct file *error = &files->files[STDERR];
+    size_t start_size = error->size < STDERR_START_BYTES ? error->size : STDERR_START_BYTES;
+    size_t end_size = error->size < STDERR_END_BYTES ? error->size : STDERR_END_BYTES;
+    put_blob(cursor, output->bytes, output->size);
+    put_blob(cursor, error->bytes, start_size);
+    put_blob(cursor, error->bytes + error->size - end_size, end_size);
+    put_word(cursor, files->written_count - 2);  // without stdout and stderr
     for (struct file *file = error + 1; file < files->files + files->file_count; file++) {
         if (!file->is_writable) continue;
         put_blob(cursor, file->name, strlen(file->name));
@@ -57,6 +68,7 @@ static void save_files(char **cursor) {
     }
 }
 
+// Each of the input's names stands for stdin. NULL if there is no such file.
 static struct file *find_file(const char *name) {
     for (int i = STDERR + 1; i < files->file_count; i++)
         if (!strcmp(files->files[i].name, name)) return &files->files[i];
@@ -77,97 +89,105 @@ static bool is_folder(const char *path, size_t size) {
 }
 
 // Copies `path` without `./` and doubled slashes. It must name a file in a folder that we know.
-static void normalize(char name[MAX_NAME], const char *path) {
+static void normalize_path(char name[MAX_NAME_BYTES], const char *path) {
     decline_unless(*path != '/');
-    size_t size = 0, last_part = 0;
+    size_t size = 0;
+    size_t last_part = 0;  // where the part after the last slash starts
     for (; *path; path++) {
         bool starts_part = size == last_part;
         if (starts_part && (*path == '/' || (*path == '.' && path[1] == '/'))) continue;
-        decline_unless(size < MAX_NAME - 1 && !(starts_part && *path == '.'));
+        // Refusing every part that starts with a dot also refuses `..`.
+        decline_unless(!(starts_part && *path == '.'));
+        decline_unless(size < MAX_NAME_BYTES - 1);
         name[size++] = *path;
         if (*path == '/') last_part = size;
     }
     name[size] = 0;
-    decline_unless(size > last_part && !is_folder(name, size));
-    decline_unless(!last_part || is_folder(name, last_part - 1));
+    bool names_a_file = size > last_part && !is_folder(name, size);
+    bool is_in_known_folder = last_part == 0 || is_folder(name, last_part - 1);
+    decline_unless(names_a_file && is_in_known_folder);
 }
 
 static long open_file(const char *path, int flags) {
     decline_unless(!(flags & ~(O_ACCMODE | O_CREAT | O_TRUNC | O_APPEND | O_CLOEXEC)));
-    char name[MAX_NAME];
-    normalize(name, path);
+    char name[MAX_NAME_BYTES];
+    normalize_path(name, path);
     struct file *file = find_file(name);
     if (!file) {
         if (!(flags & O_CREAT)) return -ENOENT;
-        decline_unless(files->written_count < MAX_WRITTEN && files->file_count < MAX_FILES);
-        file = add_written_file(strcpy(files->names[files->written_count], name));
+        decline_unless(files->written_count < MAX_WRITTEN_FILES && files->file_count < MAX_FILES);
+        char *kept_name = strcpy(files->written_names[files->written_count], name);
+        file = add_written_file(kept_name);
     }
     decline_unless(file->is_writable || (flags & ~O_CLOEXEC) == O_RDONLY);
     if (flags & O_TRUNC) file->size = 0;
     return add_descriptor(file, flags);
 }
 
-static struct open_file *opened(int fd) {
+// Declines the case unless the descriptor is open.
+static struct open_file *find_open_file(int fd) {
     decline_unless(fd >= 0 && fd < MAX_DESCRIPTORS && files->descriptors[fd]);
     return files->descriptors[fd];
 }
 
 static long close_file(int fd) {
-    opened(fd);
+    find_open_file(fd);
     files->descriptors[fd] = NULL;
     return 0;
 }
 
 static long duplicate_file(int fd, int copy) {
     decline_unless(copy >= 0 && copy < MAX_DESCRIPTORS && copy != fd);
-    files->descriptors[copy] = opened(fd);
+    files->descriptors[copy] = find_open_file(fd);
     return copy;
 }
 
 static size_t unread_bytes(int fd) {
-    struct open_file *it = opened(fd);
-    decline_unless((it->flags & O_ACCMODE) != O_WRONLY && it->offset <= it->file->size);
-    return it->file->size - it->offset;
+    struct open_file *handle = find_open_file(fd);
+    decline_unless((handle->flags & O_ACCMODE) != O_WRONLY && handle->offset <= handle->file->size);
+    return handle->file->size - handle->offset;
 }
 
 static long read_file(int fd, char *buffer, size_t size) {
     size_t unread = unread_bytes(fd);
-    struct open_file *it = opened(fd);
+    struct open_file *handle = find_open_file(fd);
     if (size > unread) size = unread;
-    memcpy(buffer, it->file->bytes + it->offset, size);
-    it->offset += size;
+    memcpy(buffer, handle->file->bytes + handle->offset, size);
+    handle->offset += size;
     return size;
 }
 
 static long write_file(int fd, const char *bytes, size_t size) {
-    struct open_file *it = opened(fd);
-    struct file *file = it->file;
-    if (it->flags & O_APPEND) it->offset = file->size;
-    decline_unless((it->flags & O_ACCMODE) != O_RDONLY && it->offset <= file->size);
-    decline_unless(size <= FILE_BYTES - it->offset);
-    memcpy(file->bytes + it->offset, bytes, size);
-    it->offset += size;
-    if (it->offset > file->size) file->size = it->offset;
+    struct open_file *handle = find_open_file(fd);
+    struct file *file = handle->file;
+    if (handle->flags & O_APPEND) handle->offset = file->size;
+    decline_unless((handle->flags & O_ACCMODE) != O_RDONLY && handle->offset <= file->size);
+    decline_unless(size <= MAX_FILE_BYTES - handle->offset);
+    memcpy(file->bytes + handle->offset, bytes, size);
+    handle->offset += size;
+    if (handle->offset > file->size) file->size = handle->offset;
     return size;
 }
 
-// On the other tiers stderr is a pipe, and everything else is a regular file.
-static bool is_pipe(struct open_file *it) { return it->file == &files->files[STDERR]; }
+// On the other executors stderr is a pipe, and everything else is a regular file.
+static bool is_pipe(struct open_file *handle) { return handle->file == &files->files[STDERR]; }
 
 static long seek_file(int fd, long offset, int whence) {
-    struct open_file *it = opened(fd);
-    if (is_pipe(it)) return -ESPIPE;
+    struct open_file *handle = find_open_file(fd);
+    if (is_pipe(handle)) return -ESPIPE;
     decline_unless(whence == SEEK_SET || whence == SEEK_CUR || whence == SEEK_END);
-    offset += whence == SEEK_CUR ? it->offset : whence == SEEK_END ? it->file->size : 0;
+    if (whence == SEEK_CUR) offset += handle->offset;
+    if (whence == SEEK_END) offset += handle->file->size;
     if (offset < 0) return -EINVAL;
-    return it->offset = offset;
+    handle->offset = offset;
+    return offset;
 }
 
 static long stat_file(int fd, struct stat *status) {
-    struct open_file *it = opened(fd);
+    struct open_file *handle = find_open_file(fd);
     *status = (struct stat){
-        .st_mode = (is_pipe(it) ? S_IFIFO : S_IFREG) | 0600,
-        .st_size = is_pipe(it) ? 0 : it->file->size,
+        .st_mode = (is_pipe(handle) ? S_IFIFO : S_IFREG) | 0600,
+        .st_size = is_pipe(handle) ? 0 : handle->file->size,
         .st_blksize = PAGE,
     };
     return 0;

@@ -1,16 +1,18 @@
+// Turns the filling of heap blocks off and on.
+//
 // With MALLOC_PERTURB_ set, libc fills every block with a pattern. For the C++ library's own large
 // blocks that would cost more than a small case does, and could show no bug of the user's.
 #include <malloc.h>
 
 static int filling_byte;
 
-static void find_filling(void) {
+static void read_filling_byte(void) {
     const char *setting = getenv("MALLOC_PERTURB_");
     filling_byte = setting ? atoi(setting) : 0;
 }
 
 // iostream.cpp calls this too.
-void duipai_fill_heap(bool is_on) {
+void duipai_set_heap_filling(bool is_on) {
 #ifdef M_PERTURB
     if (filling_byte) mallopt(M_PERTURB, is_on ? filling_byte : 0);
 #endif
@@ -18,4 +20,4 @@ void duipai_fill_heap(bool is_on) {
 
 // By link order this runs after the user's constructors and before the library's, one of which
 // sets 72 KB aside for exceptions. `main` turns filling on again.
-__attribute__((constructor)) static void pause_filling(void) { duipai_fill_heap(false); }
+__attribute__((constructor)) static void pause_filling(void) { duipai_set_heap_filling(false); }

@@ -1,5 +1,5 @@
 // The fork server: a copy of this process for every case. duipai prepares the standard streams
-// and the folder, which each copy inherits, and watches the limits. fork_server.py does the same.
+// and the folder, which each copy inherits, and watches the limits. fork_server.py is its twin.
 #include <elf.h>
 #include <sys/auxv.h>
 #include <sys/mman.h>
@@ -8,52 +8,61 @@
 #include <sys/wait.h>
 
 struct fork_report {
-    uint64_t wait_status, cpu_microseconds, peak_kilobytes;
-    uint64_t left_processes;  // if so, duipai kills them all and starts another server
+    uint64_t wait_status, cpu_microseconds, peak_kibibytes;
+    uint64_t has_left_processes;  // if so, duipai kills them all and starts another server
 };
 
 static uint64_t microseconds(struct timeval time) {
     return time.tv_sec * 1000000ull + time.tv_usec;
 }
 
-static void report_on(pid_t child, int channel) {
+static void wait_and_report(pid_t child, int channel) {
     int status;
     struct rusage used;
     if (child < 0 || wait4(child, &status, 0, &used) != child) quit();
     struct fork_report report = {
         .wait_status = status,
         .cpu_microseconds = microseconds(used.ru_utime) + microseconds(used.ru_stime),
-        .peak_kilobytes = used.ru_maxrss,
-        .left_processes = wait4(-1, NULL, WNOHANG, NULL) != -1,
+        .peak_kibibytes = used.ru_maxrss,
+        .has_left_processes = wait4(-1, NULL, WNOHANG, NULL) != -1,
     };
     reply(channel, &report, sizeof report);
 }
 
-// Each fork would fault our code in from its file again, which is a third of a small case. So we
-// swap the code for a copy in huge pages, which a fork inherits. The static link leaves the room.
-static void keep_code_mapped(void) {
 #ifdef SNAPSHOT
-    const size_t huge = 2 << 20;
-    const Elf64_Phdr *code = (void *)getauxval(AT_PHDR), *data = code + 1;
-    char *start = (char *)code->p_vaddr;
-    if (code->p_type != PT_LOAD || data->p_type != PT_LOAD || !(data->p_flags & PF_W) ||
-        code->p_vaddr % huge || code->p_memsz > huge || data->p_vaddr < code->p_vaddr + huge)
-        return;
-    char *copy = mmap(NULL, 2 * huge, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (copy == MAP_FAILED) return;
-    copy += -(uintptr_t)copy % huge;
-    madvise(copy, huge, MADV_HUGEPAGE);
-    memcpy(copy, start, code->p_memsz);
-    if (!mprotect(copy, huge, PROT_READ | PROT_EXEC))
-        mremap(copy, huge, huge, MREMAP_MAYMOVE | MREMAP_FIXED, start);
-#endif
+// Each fork would fault our code in from its file again, which is a third of a small case. So we
+// swap the code for a copy in a huge page, which a fork inherits. The static link leaves the room.
+// This only saves time, so it does nothing if the layout is not as expected or a call fails.
+static void move_code_to_huge_page(void) {
+    const size_t huge_page = 2 << 20;
+    const Elf64_Phdr *code = (void *)getauxval(AT_PHDR);
+    const Elf64_Phdr *data = code + 1;
+    bool is_code_then_data =
+        code->p_type == PT_LOAD && data->p_type == PT_LOAD && (data->p_flags & PF_W);
+    bool has_page_to_itself = code->p_vaddr % huge_page == 0 && code->p_memsz <= huge_page &&
+                              data->p_vaddr >= code->p_vaddr + huge_page;
+    if (!is_code_then_data || !has_page_to_itself) return;
+
+    // Twice the size is sure to hold one aligned huge page.
+    int flags = MAP_PRIVATE | MAP_ANONYMOUS;
+    char *room = mmap(NULL, 2 * huge_page, PROT_READ | PROT_WRITE, flags, -1, 0);
+    if (room == MAP_FAILED) return;
+    char *copy = (char *)(((uintptr_t)room + huge_page - 1) / huge_page * huge_page);
+    char *original = (char *)code->p_vaddr;
+    madvise(copy, huge_page, MADV_HUGEPAGE);
+    memcpy(copy, original, code->p_memsz);
+    if (mprotect(copy, huge_page, PROT_READ | PROT_EXEC) == 0)
+        mremap(copy, huge_page, huge_page, MREMAP_MAYMOVE | MREMAP_FIXED, original);
 }
+#endif
 
 // Returns in each copy.
 static void serve_forks(int channel) {
     // Orphans become our children, so that we notice them.
     if (prctl(PR_SET_CHILD_SUBREAPER, 1)) quit();
-    keep_code_mapped();
+#ifdef SNAPSHOT
+    move_code_to_huge_page();
+#endif
     greet(channel);
     for (;;) {
         uint64_t size;
@@ -65,6 +74,6 @@ static void serve_forks(int channel) {
             set_arguments(size);
             return;
         }
-        report_on(child, channel);
+        wait_and_report(child, channel);
     }
 }

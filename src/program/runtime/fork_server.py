@@ -22,26 +22,38 @@ PRELOADED = frozenset(
     "typing".split()
 )
 PR_SET_CHILD_SUBREAPER = 36
+# What the interpreter exits with if it cannot flush the standard streams.
+FLUSH_FAILED_CODE = 120
 IS_CPYTHON = sys.implementation.name == "cpython"
 
 
 def preload(program: types.CodeType, folder: str) -> None:
-    """Import what the script does, unless its own files might be what it means."""
-    neighbours = {name.partition(".")[0] for name in os.listdir(folder)}
+    """Import the standard modules that the script names, so that no case has to.
+
+    A file in the script's folder hides a standard module of the same name. If there
+    is one, nothing is imported, since any module might import the hidden one.
+    """
+    local_modules = {name.partition(".")[0] for name in os.listdir(folder)}
     standard = getattr(sys, "stdlib_module_names", PRELOADED)
-    shadowed = neighbours.intersection(standard)
+    shadowed = local_modules.intersection(standard)
     if shadowed.intersection(sys.modules):
         sys.exit(
             "a file beside the script has the name of a module that is already loaded"
         )
-    for name in () if shadowed else PRELOADED.intersection(program.co_names):
+    if shadowed:
+        return
+    for name in PRELOADED.intersection(program.co_names):
         __import__(name)
 
 
 def receive(channel: int, size: int) -> bytes:
+    """Read exactly `size` bytes, or exit if duipai has closed the socket."""
     data = b""
     while len(data) < size:
-        data += os.read(channel, size - len(data)) or os._exit(0)
+        part = os.read(channel, size - len(data))
+        if not part:
+            os._exit(0)
+        data += part
     return data
 
 
@@ -70,13 +82,13 @@ def serve(channel: int) -> list[str]:
             os.close(channel)
             return [os.fsdecode(word) for word in arguments.split(b"\0")[:-1]]
         _, status, used = os.wait4(child, 0)
-        cpu = int((used.ru_utime + used.ru_stime) * 1e6)
-        os.write(
-            channel, struct.pack("4Q", status, cpu, used.ru_maxrss, has_children())
-        )
+        cpu_microseconds = int((used.ru_utime + used.ru_stime) * 1e6)
+        report = (status, cpu_microseconds, used.ru_maxrss, has_children())
+        os.write(channel, struct.pack("4Q", *report))
 
 
 def exit_code(request: SystemExit) -> int:
+    """Do as the interpreter does with the argument of `sys.exit`."""
     if request.code is None or isinstance(request.code, int):
         return (request.code or 0) & 255
     print(request.code, file=sys.stderr)
@@ -99,20 +111,20 @@ def has_finalizers() -> bool:
     return any(hasattr(kind, "__del__") for kind in set(map(type, gc.get_objects())))
 
 
-def shut_down(known: set[str], code: int) -> NoReturn:
+def shut_down(server_modules: set[str], code: int) -> NoReturn:
     """Take those steps of the interpreter's exit that a script can see. The rest is slow."""
     if "threading" in sys.modules:
         sys.modules["threading"]._shutdown()
     atexit._run_exitfuncs()
     if not flush(sys.stdout, sys.stderr):
-        code = 120
+        code = FLUSH_FAILED_CODE
     sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__
     # Files left open are written out when they are dropped. PyPy does not promise that.
     if IS_CPYTHON and has_finalizers():
         # As at a real exit, a first collection puts each file ahead of its buffer in the queue.
         gc.collect()
-        if len(sys.modules) > len(known):
-            for name in sys.modules.keys() - known:
+        if len(sys.modules) > len(server_modules):
+            for name in sys.modules.keys() - server_modules:
                 del sys.modules[name]
         del sys.modules["__main__"]
         gc.collect()
@@ -120,12 +132,12 @@ def shut_down(known: set[str], code: int) -> NoReturn:
     os._exit(code)
 
 
-def new_script(path: str) -> types.ModuleType:
-    script = types.ModuleType("__main__")
-    vars(script).update(
+def new_main_module(path: str) -> types.ModuleType:
+    module = types.ModuleType("__main__")
+    vars(module).update(
         __file__=path, __builtins__=builtins, __cached__=None, __annotations__={}
     )
-    return script
+    return module
 
 
 def main() -> None:
@@ -135,12 +147,13 @@ def main() -> None:
         program = compile(file.read(), path, "exec", dont_inherit=True)
     sys.path[0] = os.path.dirname(os.path.realpath(path))
     preload(program, sys.path[0])
+    # The script is about to take the name `__main__`, and this module must stay alive.
     sys.modules["duipai_fork_server"] = sys.modules["__main__"]
-    known = set(sys.modules)
+    server_modules = set(sys.modules)
 
     sys.argv = [path, *serve(channel)]
     # Made after the freeze, so that `shut_down` can collect it.
-    sys.modules["__main__"] = new_script(path)
+    sys.modules["__main__"] = new_main_module(path)
     code = 0
     try:
         exec(program, vars(sys.modules["__main__"]))  # noqa: S102
@@ -148,9 +161,10 @@ def main() -> None:
         code = exit_code(request)
     except BaseException as error:  # noqa: BLE001
         code = 1
-        trace = error.__traceback__ and error.__traceback__.tb_next
+        # The first frame is this function's, which a fresh process would not show.
+        trace = error.__traceback__.tb_next if error.__traceback__ else None
         sys.excepthook(type(error), error.with_traceback(trace), trace)
-    shut_down(known, code)
+    shut_down(server_modules, code)
 
 
 if __name__ == "__main__":

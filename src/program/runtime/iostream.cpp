@@ -5,14 +5,14 @@
 static std::ios_base::Init streams __attribute__((init_priority(101)));
 
 extern "C" {
-void duipai_fill_heap(bool is_on);
+void duipai_set_heap_filling(bool is_on);
 bool __real__ZNSt8ios_base15sync_with_stdioEb(bool sync);
 
-// `sync_with_stdio(false)` allocates 120 KB of buffers. See filling.c.
+// `sync_with_stdio(false)` allocates 120 KB of buffers. filling.c says why they are not filled.
 bool __wrap__ZNSt8ios_base15sync_with_stdioEb(bool sync) {
-    duipai_fill_heap(false);
+    duipai_set_heap_filling(false);
     bool previous = __real__ZNSt8ios_base15sync_with_stdioEb(sync);
-    duipai_fill_heap(true);
+    duipai_set_heap_filling(true);
     return previous;
 }
 }

@@ -1,32 +1,45 @@
 // Puts the program's memory back as it was in the snapshot.
 //
-// A page starts cold, that is write-protected. The first write faults; we save the page and make
-// it hot, that is writable. After each case every hot page is restored, and stays hot. So a cold
-// page always holds the snapshot, and a program that keeps to the same pages never faults again.
+// A page starts clean, and is write-protected. The first write faults; we save the page and make it
+// dirty, that is writable. After each case every dirty page is restored, and stays dirty. So a
+// clean page always holds the snapshot, and a program that keeps to the same pages faults no more.
 #include <fcntl.h>
 
 static struct pages *const pages = &state->pages;
 
-static char *page_of(const void *address) { return (char *)((uintptr_t)address & -PAGE); }
-
-static void add_region(char *start, char *end, int cold_protection) {
-    if (pages->region_count == MAX_REGIONS) quit();
-    pages->regions[pages->region_count++] = (struct region){start, end, cold_protection};
+static char *round_up_to_page(const char *address) {
+    return (char *)(((uintptr_t)address + PAGE - 1) / PAGE * PAGE);
 }
 
-// Every private writable mapping, except our own.
+static void add_region(char *start, char *end, int clean_protection) {
+    if (pages->region_count == MAX_REGIONS) quit();
+    pages->regions[pages->region_count++] =
+        (struct region){.start = start, .end = end, .clean_protection = clean_protection};
+}
+
+// Adds every private writable mapping, except our own state.
 static void find_regions(void) {
-    char *text = pages->saved, *end = text;
+    // Nothing is saved yet, so that buffer can hold the list. Its lines start "400000-452000 rw-p".
+    char *text = pages->saved;
+    char *text_end = text;
     long maps = KERNEL(open, "/proc/self/maps", O_RDONLY, 0, 0);
-    for (long count; (count = KERNEL(read, maps, end, PAGE, 0)); end += count)
+    for (;;) {
+        long count = KERNEL(read, maps, text_end, PAGE, 0);
         if (count < 0) quit();
+        if (count == 0) break;
+        text_end += count;
+    }
     KERNEL(close, maps, 0, 0, 0);
-    for (char *line = text; line < end; line = strchr(line, '\n') + 1) {
-        char *start = (char *)strtoul(line, &line, 16);
-        char *stop = (char *)strtoul(line + 1, &line, 16);
-        if (line[2] != 'w' || line[4] != 'p' || start == (char *)state) continue;
-        if (line[3] == 'x') quit();
-        add_region(start, stop, PROT_READ);
+
+    for (char *line = text; line < text_end; line = strchr(line, '\n') + 1) {
+        char *rest;
+        char *start = (char *)strtoul(line, &rest, 16);
+        char *end = (char *)strtoul(rest + 1, &rest, 16);
+        const char *permissions = rest + 1;
+        bool is_private_and_writable = permissions[1] == 'w' && permissions[3] == 'p';
+        if (!is_private_and_writable || start == (char *)state) continue;
+        if (permissions[2] == 'x') quit();
+        add_region(start, end, PROT_READ);
     }
 }
 
@@ -37,91 +50,119 @@ static void track_pages(size_t budget) {
     (void)*((volatile char *)__builtin_frame_address(0) - budget);
     find_regions();
 
-    // libc does not see the heap grow. Until it asks for the new part, even a read must fault.
+    // The heap is grown now, without libc knowing. Until libc asks for the new part, even a read of
+    // it must fault, as it would in a fresh process.
     pages->first_break = (char *)KERNEL(brk, 0, 0, 0, 0);
-    char *growth = page_of(pages->first_break + PAGE - 1);
-    pages->last_break = growth + budget;
+    char *heap_growth = round_up_to_page(pages->first_break);
+    pages->last_break = heap_growth + budget;
     if ((char *)KERNEL(brk, pages->last_break, 0, 0, 0) != pages->last_break) quit();
-    add_region(growth, pages->last_break, PROT_NONE);
+    add_region(heap_growth, pages->last_break, PROT_NONE);
 
     for (int i = 0; i < pages->region_count; i++) {
         struct region *region = &pages->regions[i];
-        size_t count = (region->end - region->start) / PAGE;
-        region->is_hot = reserve(NULL, 2 * count);
-        region->was_hot = region->is_hot + count;
+        size_t page_count = (region->end - region->start) / PAGE;
+        region->is_dirty = reserve(NULL, 2 * page_count);
+        region->was_ever_dirty = region->is_dirty + page_count;
     }
 }
 
-// The hot pages must hold the snapshot when this is called.
-static void cool_pages(void) {
+// Makes every page clean. The dirty ones must hold the snapshot when this is called.
+static void protect_all_pages(void) {
     for (int i = 0; i < pages->region_count; i++) {
         struct region *region = &pages->regions[i];
         size_t size = region->end - region->start;
-        if (KERNEL(mprotect, region->start, size, region->cold_protection, 0)) quit();
-        memset(region->is_hot, false, size / PAGE);
+        if (KERNEL(mprotect, region->start, size, region->clean_protection, 0)) quit();
+        memset(region->is_dirty, false, size / PAGE);
     }
-    pages->span_count = pages->hot_bytes = pages->saved_bytes = 0;
-    pages->cases = pages->restored_pages = 0;
+    pages->span_count = 0;
+    pages->dirty_bytes = 0;
+    pages->saved_bytes = 0;
+    pages->case_count = 0;
+    pages->restored_pages = 0;
 }
 
-// How many pages to heat from `index` on, going by `step`. A long hot run behind a fault means
-// that the program is sweeping through memory, so we run ahead of it.
-static long sweep_length(const bool *is_hot, long index, long step, long count) {
-    long behind = 0, ahead = 1;
-    for (long at = index - step; at >= 0 && at < count && is_hot[at] && behind < 2048; at -= step)
-        behind++;
-    for (long at = index + step; at >= 0 && at < count && !is_hot[at] && ahead < behind / 4 - 2;
-         at += step)
-        ahead++;
-    return ahead;
+// How many pages to make dirty from `index` on, going up (`step` 1) or down (-1). A long run of
+// dirty pages behind a fault means that the program is sweeping through memory. Taking more pages
+// ahead of the fault, in proportion to that run, saves most of the faults to come.
+static long pages_to_take(const bool *is_dirty, long page_count, long index, long step) {
+    // Tuned by hand; not critical. Runs of under 16 pages take nothing ahead.
+    enum { LONGEST_COUNTED_RUN = 2048, PAGES_BEHIND_PER_PAGE_AHEAD = 4, PAGES_HELD_BACK = 2 };
+    long behind = 0;
+    for (long at = index - step; at >= 0 && at < page_count && is_dirty[at]; at -= step) {
+        if (++behind == LONGEST_COUNTED_RUN) break;
+    }
+    long wanted = behind / PAGES_BEHIND_PER_PAGE_AHEAD - PAGES_HELD_BACK;
+    long taken = 1;
+    for (long at = index + step; at >= 0 && at < page_count && !is_dirty[at]; at += step) {
+        if (taken >= wanted) break;
+        taken++;
+    }
+    return taken;
 }
 
-static bool is_zero(const char *bytes, size_t size) {
-    return !bytes[0] && !memcmp(bytes, bytes + 1, size - 1);
+// If the first byte is zero and each byte equals the next, all are zero.
+static bool is_all_zeros(const char *bytes, size_t size) {
+    return bytes[0] == 0 && memcmp(bytes, bytes + 1, size - 1) == 0;
 }
 
-static bool heat_span(struct region *region, long first, long count) {
-    struct span span = {region->start + first * PAGE, count * PAGE, NULL};
-    if (pages->span_count == MAX_SPANS || pages->hot_bytes + span.size > pages->budget ||
-        KERNEL(mprotect, span.start, span.size, PROT_READ | PROT_WRITE, 0))
-        return false;
-    if (region->cold_protection != PROT_NONE && !is_zero(span.start, span.size)) {
+// Saves `count` clean pages from `first` on, and lets the program write to them.
+static bool make_dirty(struct region *region, long first, long count) {
+    struct span span = {.start = region->start + first * PAGE, .size = count * PAGE, .saved = NULL};
+    if (pages->span_count == MAX_SPANS) return false;
+    if (pages->dirty_bytes + span.size > pages->budget) return false;
+    if (KERNEL(mprotect, span.start, span.size, PROT_READ | PROT_WRITE, 0)) return false;
+
+    bool is_heap_growth = region->clean_protection == PROT_NONE;
+    if (!is_heap_growth && !is_all_zeros(span.start, span.size)) {
         span.saved = memcpy(pages->saved + pages->saved_bytes, span.start, span.size);
         pages->saved_bytes += span.size;
     }
     for (long index = first; index < first + count; index++) {
-        pages->resident_bytes += region->was_hot[index] ? 0 : PAGE;
-        region->is_hot[index] = region->was_hot[index] = true;
+        if (!region->was_ever_dirty[index]) pages->resident_bytes += PAGE;
+        region->was_ever_dirty[index] = true;
+        region->is_dirty[index] = true;
     }
     pages->spans[pages->span_count++] = span;
-    pages->hot_bytes += span.size;
+    pages->dirty_bytes += span.size;
     return true;
 }
 
-// Handles a fault. False if it is the program's own, or if the case uses too much memory.
-static bool heat(char *address) {
+// False if the fault is a bug of the program's, or if the case uses too much memory.
+static bool handle_page_fault(char *address) {
     for (int i = 0; i < pages->region_count; i++) {
         struct region *region = &pages->regions[i];
-        bool is_growth = region->cold_protection == PROT_NONE;
-        char *end = is_growth ? page_of(pages->current_break + PAGE - 1) : region->end;
+        bool is_heap_growth = region->clean_protection == PROT_NONE;
+        char *end = is_heap_growth ? round_up_to_page(pages->current_break) : region->end;
         if (address < region->start || address >= end) continue;
-        long index = (address - region->start) / PAGE, count = (end - region->start) / PAGE;
-        if (region->is_hot[index]) return false;
-        long up = sweep_length(region->is_hot, index, 1, count);
-        long down = sweep_length(region->is_hot, index, -1, count);
-        return heat_span(region, index - (down - 1), up + down - 1);
+
+        long index = (address - region->start) / PAGE;
+        long page_count = (end - region->start) / PAGE;
+        if (region->is_dirty[index]) return false;
+        // Both of these count the page that faulted.
+        long up = pages_to_take(region->is_dirty, page_count, index, 1);
+        long down = pages_to_take(region->is_dirty, page_count, index, -1);
+        return make_dirty(region, index - (down - 1), up + down - 1);
     }
     return false;
 }
 
-// Pages that later cases no longer write are restored for nothing, but cooling makes the others
-// fault again. Costs are in units of one page restored.
-static bool should_cool(void) {
-    enum { FEW_PAGES = 64, FAULT_COST = 64, PATIENCE = 8 };
-    uint64_t hot = pages->hot_bytes / PAGE;
-    uint64_t heating = pages->span_count * FAULT_COST + hot * 2;
-    bool is_getting_dearer = hot * pages->cases > pages->restored_pages + heating;
-    return hot > FEW_PAGES && (is_getting_dearer || pages->restored_pages > PATIENCE * heating);
+// Dirty pages that later cases no longer write are restored for nothing, but protecting everything
+// again makes the other pages fault again. This weighs the two, in units of one page restored.
+static bool should_protect_again(void) {
+    // All four are tuned by hand; not critical.
+    enum {
+        FEW_PAGES = 64,           // so few are not worth the trouble
+        COST_OF_FAULT = 64,       // of the signal and the `mprotect`
+        COST_OF_SAVING_PAGE = 2,  // of checking it for zeros and copying it
+        RESTORING_PER_RETRY = 8,  // try a new start once restoring has cost this many times more
+    };
+    uint64_t dirty_pages = pages->dirty_bytes / PAGE;
+    if (dirty_pages <= FEW_PAGES) return false;
+    uint64_t dirtying_cost = pages->span_count * COST_OF_FAULT + dirty_pages * COST_OF_SAVING_PAGE;
+    uint64_t total_cost = pages->restored_pages + dirtying_cost;
+    // The next restore would cost more than the average case has since the last new start.
+    bool is_above_average = dirty_pages * pages->case_count > total_cost;
+    return is_above_average || pages->restored_pages > RESTORING_PER_RETRY * dirtying_cost;
 }
 
 static void restore_pages(void) {
@@ -131,9 +172,9 @@ static void restore_pages(void) {
         else
             memset(span->start, 0, span->size);
     }
-    pages->cases++;
-    pages->restored_pages += pages->hot_bytes / PAGE;
-    if (state->status == DECLINED || should_cool()) cool_pages();
+    pages->case_count++;
+    pages->restored_pages += pages->dirty_bytes / PAGE;
+    if (state->status == DECLINED || should_protect_again()) protect_all_pages();
 }
 
 // The `brk` system call. Memory given back would have to be zeroed, so libc is told to keep it.

@@ -36,7 +36,7 @@ __attribute__((constructor(102))) static void serve(void) {
     char *rest;
     int channel = strtol(setting, &rest, 10);
     unsetenv("DUIPAI_SERVER");
-    find_filling();
+    read_filling_byte();
 #ifdef SNAPSHOT
     if (*rest) {
         serve_snapshots(channel, strtol(rest, NULL, 10));

@@ -3,41 +3,50 @@
 #include <sys/mman.h>
 #include <time.h>
 
+// A case that needs more than one of these bounds is declined. They are chosen to fit contest
+// programs with room to spare, and are not critical.
 enum {
     PAGE = 4096,
     MAX_REGIONS = 16,
     MAX_SPANS = 8192,
-    MAX_BUDGET = 128 << 20,
-    MAX_FILES = 16,
-    MAX_WRITTEN = 6,  // with stdout and stderr
-    MAX_NAME = 200,
+    MAX_BUDGET = 128 << 20,  // bytes of memory that one case writes to
+    MAX_FILES = 16,          // given and written, with the three standard streams
+    MAX_WRITTEN_FILES = 6,   // with stdout and stderr
+    MAX_NAME_BYTES = 200,
     MAX_DESCRIPTORS = 32,
-    FILE_BYTES = 4 << 20,
+    MAX_FILE_BYTES = 4 << 20,
 };
 
-// Memory that the program can write to.
+// Added to the size of each file's buffer, so that their starts fall on different cache lines.
+enum { CACHE_STAGGER_BYTES = 320 };
+
+// A mapping that the program can write to. pages.c explains clean and dirty pages.
 struct region {
     char *start, *end;
-    int cold_protection;
-    bool *is_hot;  // for each page
-    bool *was_hot;
+    int clean_protection;
+    bool *is_dirty, *was_ever_dirty;  // one for each page
 };
 
-// Hot pages, and their contents in the snapshot: NULL for zeros.
+// Pages that became dirty in one fault.
 struct span {
     char *start;
     size_t size;
-    const char *saved;
+    const char *saved;  // their contents in the snapshot, or NULL for zeros
 };
 
 struct pages {
     struct region regions[MAX_REGIONS];
-    int region_count, span_count;
+    int region_count;
+    // The end of the heap: in the snapshot, as the case sees it, and at most.
     char *first_break, *current_break, *last_break;
-    size_t budget, hot_bytes, saved_bytes;
-    size_t resident_bytes;  // of pages that have ever been hot
-    uint64_t cases, restored_pages;  // since the last cooling; faults are `span_count`
-    volatile bool is_heating;
+    size_t budget;          // the most that `dirty_bytes` may be
+    size_t resident_bytes;  // of pages that have ever been dirty
+    volatile bool is_handling_fault;
+
+    // The rest is counted since all pages were last protected.
+    int span_count;  // which is also the number of faults
+    size_t dirty_bytes, saved_bytes;
+    uint64_t case_count, restored_pages;
     struct span spans[MAX_SPANS];
     _Alignas(PAGE) char saved[MAX_BUDGET];
 };
@@ -56,32 +65,39 @@ struct open_file {
 };
 
 struct files {
-    const char *input_names;  // a list in the batch
+    const char *input_names;  // points to the list at the start of the batch
     int file_count, written_count, open_count;
     struct file files[MAX_FILES];
-    struct open_file opened[MAX_DESCRIPTORS], *descriptors[MAX_DESCRIPTORS];
-    char names[MAX_WRITTEN][MAX_NAME];
-    char contents[MAX_WRITTEN][FILE_BYTES + 320];  // the odd size spreads them over the cache
+    struct open_file open_files[MAX_DESCRIPTORS];
+    struct open_file *descriptors[MAX_DESCRIPTORS];  // after `dup2`, two may point to the same
+    char written_names[MAX_WRITTEN_FILES][MAX_NAME_BYTES];
+    char written_contents[MAX_WRITTEN_FILES][MAX_FILE_BYTES + CACHE_STAGGER_BYTES];
 };
 
-// A case ends with the program's exit code, or this: "run it on another tier".
+// A case ends with the program's exit code, or this: "run it on another executor".
 enum { DECLINED = 256 };
 
 struct state {
     int channel;
     const char *batch;
     char *results;
+    // The saved stack pointers that `duipai_switch` goes between.
     void *server_context, *program_context;
+
+    // The current case.
     const char *arguments;
     size_t argument_size;
-    uint64_t started;
+    uint64_t start_nanoseconds;
     volatile bool is_running;
-    volatile int ticks, status;
+    volatile int timer_ticks;
+    volatile int status;
+
     _Alignas(16) char server_stack[1 << 16], signal_stack[1 << 18];
     struct files files;
     struct pages pages;
 };
 
+// On x86-64 Linux, executables, heaps, libraries and stacks are all far from this address.
 static struct state *const state = (struct state *)0x300000000000;
 
 // Leaves the program wherever it is, even in a signal handler, and continues the server.
@@ -93,11 +109,12 @@ __attribute__((noreturn)) static void end_case(int status) {
     __builtin_unreachable();
 }
 
-// What we cannot follow exactly, we do not guess.
-static void decline_unless(bool can_follow) {
-    if (!can_follow) end_case(DECLINED);
+// Gives up on the case if we cannot do exactly what the kernel would.
+static void decline_unless(bool can_emulate) {
+    if (!can_emulate) end_case(DECLINED);
 }
 
+// Maps zeroed memory, which takes no space until it is written. `address` may be NULL for any.
 static void *reserve(void *address, size_t size) {
     int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
     void *memory = mmap(address, size, PROT_READ | PROT_WRITE, flags, -1, 0);

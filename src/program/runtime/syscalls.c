@@ -7,10 +7,12 @@
 #include <sys/sysinfo.h>
 #include <sys/uio.h>
 
-// The kernel cannot write to a cold page, so it answers into a buffer of ours.
+// The kernel cannot write to a write-protected page. So in the next three functions it answers into
+// a buffer on our stack, and our copy to the program's memory faults as any other write does.
+
 static long read_clock(clockid_t id, struct timespec *answer) {
-    // A case has not waited for anything, so its age stands for its CPU time.
-    uint64_t age = nanoseconds() - state->started;
+    // A case has not waited for anything, so its age stands in for its CPU time.
+    uint64_t age = nanoseconds() - state->start_nanoseconds;
     struct timespec now = {age / 1000000000, age % 1000000000};
     bool is_cpu = id == CLOCK_PROCESS_CPUTIME_ID || id == CLOCK_THREAD_CPUTIME_ID;
     decline_unless(is_cpu || (id >= 0 && !KERNEL(clock_gettime, id, &now, 0, 0)));
@@ -39,14 +41,16 @@ static long write_parts(int fd, const struct iovec *parts, int count) {
     return total;
 }
 
+// `ioctl`, as used to ask whether a stream is a terminal and how much is left to read.
 static long control_file(int fd, unsigned request, int *answer) {
-    opened(fd);
+    find_open_file(fd);
     if (request == TCGETS) return -ENOTTY;
     decline_unless(request == FIONREAD);
     *answer = unread_bytes(fd);
     return 0;
 }
 
+// Returns what the kernel would: the result, or a negated `errno`.
 static long emulate(long number, long a, long b, long c, long d) {
     switch (number) {
         case SYS_read: return read_file(a, (char *)b, c);
@@ -62,13 +66,17 @@ static long emulate(long number, long a, long b, long c, long d) {
             decline_unless((d & AT_EMPTY_PATH) && !*(char *)b);
             return stat_file(a, (struct stat *)c);
         case SYS_open: return open_file((char *)a, b);
-        case SYS_openat: decline_unless((int)a == AT_FDCWD); return open_file((char *)b, c);
+        case SYS_openat:
+            decline_unless((int)a == AT_FDCWD);
+            return open_file((char *)b, c);
         case SYS_brk: return move_break((char *)a);
         case SYS_clock_gettime: return read_clock(a, (struct timespec *)b);
         case SYS_getrandom: return read_random((char *)a, b, c);
         case SYS_sysinfo: return read_system_info((struct sysinfo *)a);
-        // With one thread there is nobody to wake.
-        case SYS_futex: decline_unless((b & FUTEX_CMD_MASK) == FUTEX_WAKE); return 0;
+        case SYS_futex:
+            // With one thread there is nobody to wake.
+            decline_unless((b & FUTEX_CMD_MASK) == FUTEX_WAKE);
+            return 0;
         case SYS_exit_group: end_case(a & 255);
         default: end_case(DECLINED);
     }
@@ -77,7 +85,8 @@ static long emulate(long number, long a, long b, long c, long d) {
 // False in a fork server. If the program overwrites it, its calls are merely trapped instead.
 static bool is_snapshot;
 
-static long shortcut(long number, long a, long b, long c) {
+// Stands in for one of libc's functions, and so reports an error as libc does.
+static long wrapped_syscall(long number, long a, long b, long c) {
     long result = is_snapshot ? emulate(number, a, b, c, 0) : ordinary_syscall(number, a, b, c);
     if (result >= 0) return result;
     errno = -result;
@@ -86,7 +95,7 @@ static long shortcut(long number, long a, long b, long c) {
 
 // The build reads these lines to know what to wrap.
 #define WRAP(function, call) \
-    long __wrap_##function(long a, long b, long c) { return shortcut(SYS_##call, a, b, c); }
+    long __wrap_##function(long a, long b, long c) { return wrapped_syscall(SYS_##call, a, b, c); }
 WRAP(read, read)
 WRAP(__read, read)
 WRAP(__libc_read, read)

@@ -6,7 +6,8 @@ long duipai_syscall(long number, long a, long b, long c, long d);
 void duipai_sigreturn(void);
 extern char duipai_trusted_end[];
 
-// Saves the running context in `*from` and continues the context `to`.
+// A context is a stack pointer, with the registers that a call must preserve pushed above it. This
+// saves the running context in `*from`, and continues the context `to`.
 void duipai_switch(void **from, void *to);
 
 __asm__(
@@ -16,7 +17,7 @@ __asm__(
     "    syscall\n"
     "    ret\n"
     "duipai_sigreturn:\n"
-    "    mov $15, %eax\n"
+    "    mov $15, %eax\n"  // rt_sigreturn
     "    syscall\n"
     "    ud2\n"
     "duipai_trusted_end:\n"
@@ -28,6 +29,7 @@ __asm__(
     "    ret\n"
     ".popsection\n");
 
+// A system call that is not trapped. It returns the result, or a negated `errno`.
 #define KERNEL(name, a, b, c, d) \
     duipai_syscall(SYS_##name, (long)(a), (long)(b), (long)(c), (long)(d))
 
@@ -37,7 +39,7 @@ static long ordinary_syscall(long number, long a, long b, long c) {
     return number;
 }
 
-// A context that calls `entry` on the given stack.
+// Makes a context that calls `entry` on the given stack.
 static void *new_context(char *stack, size_t size, void (*entry)(void)) {
     // Six registers, the address to return to, and a slot that aligns the stack as a call does.
     void **context = (void **)(stack + size - 8 * sizeof(void *));
@@ -45,24 +47,30 @@ static void *new_context(char *stack, size_t size, void (*entry)(void)) {
     return context;
 }
 
-// Rounding modes and exception flags, as a new process has them.
+// Sets the rounding modes and exception flags as a new process has them.
 static void reset_floating_point(void) {
-    static const uint32_t initial = 0x1f80;
-    __asm__ volatile("fninit; ldmxcsr %0" : : "m"(initial));
+    static const uint32_t initial_mxcsr = 0x1f80;
+    __asm__ volatile("fninit; ldmxcsr %0" : : "m"(initial_mxcsr));
 }
 
 // Answers the system call that raised SIGSYS.
-static void answer_trap(ucontext_t *context, long number,
-                        long (*emulate)(long, long, long, long, long)) {
-    greg_t *r = context->uc_mcontext.gregs;
-    r[REG_RAX] = emulate(number, r[REG_RDI], r[REG_RSI], r[REG_RDX], r[REG_R10]);
+static void answer_trapped_syscall(ucontext_t *context, long number,
+                                   long (*emulate)(long, long, long, long, long)) {
+    greg_t *registers = context->uc_mcontext.gregs;
+    registers[REG_RAX] = emulate(number, registers[REG_RDI], registers[REG_RSI], registers[REG_RDX],
+                                 registers[REG_R10]);
 }
 
 // libc's `sigaction` would return from the handler through an untrusted system call.
-static bool handle_signal(int number, void (*handler)(int, siginfo_t *, void *)) {
+static bool install_handler(int number, void (*handler)(int, siginfo_t *, void *)) {
     enum { HAS_RESTORER = 0x04000000 };
     // No signal is ever blocked, so a handler may be left without returning.
     uint64_t flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER | SA_RESTART | HAS_RESTORER;
-    uint64_t action[] = {(uint64_t)handler, flags, (uint64_t)duipai_sigreturn, 0};
-    return KERNEL(rt_sigaction, number, action, NULL, 8) == 0;
+    struct {
+        void (*handler)(int, siginfo_t *, void *);
+        uint64_t flags;
+        void (*restorer)(void);
+        uint64_t blocked_signals;
+    } action = {handler, flags, duipai_sigreturn, 0};
+    return KERNEL(rt_sigaction, number, &action, NULL, sizeof action.blocked_signals) == 0;
 }
