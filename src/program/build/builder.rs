@@ -50,7 +50,7 @@ impl ProgramBuilder {
     }
 
     pub fn is_program(&self, path: &Path) -> bool {
-        let is_source = |file: &Path| self.languages.of_file(file).is_some();
+        let is_source = |file: &Path| self.languages.name_of(file).is_some();
         if !path.is_dir() {
             return path.is_file() && (is_source(path) || looks_executable(path));
         }

@@ -1,23 +1,19 @@
-//! Stepping down, and the replays that catch a tier or a build giving another result.
+//! Stepping down, and the audits that catch an executor or a build giving another result.
 
 use super::*;
 
-fn assert_noted(program: &Program, words: &str) {
-    let notes = program.notes();
-    assert!(notes.len() == 1 && notes[0].to_string().contains(words), "{notes:?}");
-}
-
 #[test]
-fn the_first_large_input_is_replayed() {
+fn the_first_large_input_is_audited() {
     for tier in [Tier::Snapshot, Tier::Fork] {
-        let program =
-            build(&fixture("special/two_faced.c"), ProgramRole::Solution, Some(tier.max(BEST)));
+        let program = build(
+            &fixture("special/wrong_when_served_if_long.c"),
+            ProgramRole::Solution,
+            Some(tier.max(BEST)),
+        );
         let cases = [1, 2, 3, 4, 5, 1000, 1000].map(case);
         let requests = cases.each_ref().map(|(input, _)| stdin(input));
-        for (run, (_, sum)) in run_batch(&program, &requests, Limits::default()).iter().zip(&cases)
-        {
-            assert_eq!(text(&run.stdout), *sum);
-        }
+        let runs = run_batch(&program, &requests, Limits::default());
+        assert_eq!(outputs(&runs), cases.each_ref().map(|(_, sum)| sum.as_str()));
         assert_eq!(program.tier(), Tier::Fresh);
         assert_noted(&program, "a fresh process gave a different result");
     }
@@ -25,18 +21,15 @@ fn the_first_large_input_is_replayed() {
 
 #[test]
 fn later_runs_are_sampled() {
-    let program = solution("special/two_faced_later.c");
+    let program = solution("special/wrong_when_served_at_13.c");
     run_batch(&program, &[stdin("1\n1\n"); 10], Limits::default());
     assert_eq!(program.tier(), BEST);
-    let mut is_right = false;
-    for _ in 0..5000 {
+    // Only an audited run gives the right sum.
+    let has_right_sum = || {
         let runs = run_batch(&program, &[stdin(TRIGGER); 100], Limits::default());
-        is_right = runs.iter().any(|run| run.stdout == b"13\n");
-        if is_right {
-            break;
-        }
-    }
-    assert!(is_right);
+        runs.iter().any(|run| run.stdout == b"13\n")
+    };
+    assert!((0..5000).any(|_| has_right_sum()));
     assert_noted(&program, "a fresh process gave a different result");
 }
 
@@ -50,17 +43,21 @@ fn a_dead_server_costs_no_case() {
 }
 
 #[test]
-fn a_tier_that_is_slower_is_left_silently() {
+fn an_executor_that_is_slower_is_left_silently() {
     let program = solution("special/scattered.c");
     let inputs: Vec<_> = (0..100).map(|number| format!("1 {number}")).collect();
-    run_batch(&program, &inputs.iter().map(|it| stdin(it)).collect::<Vec<_>>(), Limits::default());
+    run_batch(
+        &program,
+        &inputs.iter().map(|input| stdin(input)).collect::<Vec<_>>(),
+        Limits::default(),
+    );
     assert_ne!(program.tier(), Tier::Snapshot);
     assert_eq!(program.notes(), []);
 }
 
 #[test]
 fn the_caller_can_step_a_program_down() {
-    let program = solution("special/two_faced_later.c");
+    let program = solution("special/wrong_when_served_at_13.c");
     run_batch(&program, &[stdin("1 1"); 5], Limits::default());
     program.step_down(StepDownReason::CheckerVerdictChanged);
     assert_eq!(run_batch(&program, &[stdin(TRIGGER)], Limits::default())[0].stdout, b"13\n");
@@ -68,7 +65,7 @@ fn the_caller_can_step_a_program_down() {
 }
 
 #[test]
-fn filling_shows_uninitialised_memory_and_does_not_blame_the_tier() {
+fn filling_shows_uninitialised_memory_and_does_not_blame_the_executor() {
     let program = solution("special/uninitialised.c");
     let pattern = format!("{}\n", 0x5a5a_5a5a_5a5a_5a5a_i64);
     let runs = run_batch(&program, &[stdin(""); 4], Limits::default());
@@ -90,8 +87,8 @@ fn filling_cannot_break_the_memory_limit() {
 #[test]
 fn the_sanitizers_name_the_fault_and_the_line() {
     let program = solution("special/undefined.cpp");
-    let diagnoses =
-        ["0", "1", "2", "3", "4", "5"].map(|it| diagnose(&program, &stdin(it), Limits::default()));
+    let diagnoses = ["0", "1", "2", "3", "4", "5"]
+        .map(|fault| diagnose(&program, &stdin(fault), Limits::default()));
     let expected = [
         None,
         Some("signed overflow at undefined.cpp:11"),
@@ -113,7 +110,7 @@ fn a_sanitized_search_fails_only_on_diagnostics() {
     let program = build("special/undefined.cpp");
     let runs = run_batch(&program, &["0", "1", "0"].map(stdin), Limits::default());
     assert_eq!(
-        runs.iter().map(|it| it.ending.is_success()).collect::<Vec<_>>(),
+        runs.iter().map(|run| run.ending.is_success()).collect::<Vec<_>>(),
         [true, false, true]
     );
     assert_eq!(runs[1].hint.as_deref(), Some("signed overflow at undefined.cpp:11"));

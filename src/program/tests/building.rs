@@ -58,10 +58,8 @@ fn a_source_edited_mid_run_is_not_mixed_in() {
     write(folder.path(), "my value.h", "#define V 1");
     let program = build(&write(folder.path(), "a.c", PRINT_VALUE), ProgramRole::Solution, None);
     write(folder.path(), "my value.h", "#define V 2");
-    assert!(
-        run_batch(&program, &[stdin(""); 5], Limits::default()).iter().all(|it| it.stdout == b"1")
-    );
-    assert!(program.notes()[0].to_string().contains("the source has changed"));
+    assert_eq!(outputs(&run_batch(&program, &[stdin(""); 5], Limits::default())), ["1"; 5]);
+    assert_noted(&program, "the source has changed");
 }
 
 #[test]
@@ -87,7 +85,10 @@ fn the_big_header_is_precompiled() {
     // With -H the compiler marks a precompiled header that it uses with `!`.
     let path = write(folder.path(), "a.cpp", "#include <bits/stdc++.h>\n#error stop");
     let message = error_of("cpp = { compiler = 'g++', flags = '-H -std=c++98' }", &path);
-    assert!(message.lines().any(|it| it.starts_with("! ") && it.ends_with(".gch")), "{message}");
+    assert!(
+        message.lines().any(|line| line.starts_with("! ") && line.ends_with(".gch")),
+        "{message}"
+    );
 }
 
 #[test]
@@ -163,9 +164,6 @@ fn folders_and_executables_are_programs() {
 
 #[test]
 fn java_takes_any_class_name() {
-    if which::which("javac").is_err() {
-        return;
-    }
     let program = solution("special/any_name.java");
     let limits = Limits { memory: 128 * MIB, ..time_limit(10_000) };
     let runs = run_batch(&program, &["2 3 4", TRIGGER].map(stdin), limits);

@@ -10,9 +10,10 @@ fn talk(solution: &str, interactor: &str) -> Conversation {
     let settings = format!("c.flags = ['-DSCRIPT=\"{solution}\"']");
     let solution =
         toolchain(&settings, BuildOptions::default()).build(&path, ProgramRole::Solution).unwrap();
-    let judge = build(&path, ProgramRole::Tool, None);
+    let interactor_program = build(&path, ProgramRole::Tool, None);
     let request = Request { args: &[interactor.to_owned()], ..Request::default() };
-    converse(&solution, &judge, &request, Limits { output: MIB, ..time_limit(200) }, 0).unwrap()
+    converse(&solution, &interactor_program, &request, Limits { output: MIB, ..time_limit(200) }, 0)
+        .unwrap()
 }
 
 #[test]
@@ -31,6 +32,7 @@ fn the_dialogue_is_recorded_in_turns() {
 
 #[test]
 fn the_party_at_fault_ends_first() {
+    // The two scripts, who ends first, and how each ends.
     let expectations = [
         ("rx", "wr", Solution, Exited(1), Exited(7)),
         ("rr", "wx", Interactor, Exited(7), Exited(1)),
@@ -44,10 +46,17 @@ fn the_party_at_fault_ends_first() {
         ("f", "rx", Interactor, OutputLimit, Exited(1)),
         ("f", "f", Solution, TimeLimit, OutputLimit),
     ];
-    in_parallel(&expectations, |(solution, interactor, first, ours, theirs)| {
-        let talk = talk(solution, interactor);
-        let facts = (&talk.first_to_end, &talk.solution.ending, &talk.interactor.ending);
-        assert_eq!(facts, (first, ours, theirs), "{solution} against {interactor}");
-        assert!(talk.dialogue.iter().map(|(_, said)| said.len()).sum::<usize>() <= 64 << 10);
-    });
+    in_parallel(
+        &expectations,
+        |(solution, interactor, first, solution_ending, interactor_ending)| {
+            let talk = talk(solution, interactor);
+            let facts = (&talk.first_to_end, &talk.solution.ending, &talk.interactor.ending);
+            assert_eq!(
+                facts,
+                (first, solution_ending, interactor_ending),
+                "{solution} against {interactor}"
+            );
+            assert!(talk.dialogue.iter().map(|(_, said)| said.len()).sum::<usize>() <= 64 << 10);
+        },
+    );
 }

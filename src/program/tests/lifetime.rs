@@ -1,29 +1,8 @@
 //! Processes, descriptors and temporary files: few at a time, and none afterwards.
 
-use std::process::{Child, Command, Stdio};
 use std::time::Instant;
 
 use super::*;
-
-const FOLDER: &str = "DUIPAI_TEST_FOLDER";
-
-/// Runs a test again in a process of its own, where `own_folder` is `folder`.
-fn rerun(test: &str, folder: &Path) -> Child {
-    fs::create_dir(folder.join("tmp")).unwrap();
-    Command::new("sh")
-        .args(["-c", "ulimit -n 1024 && exec \"$0\" --exact \"$1\" --nocapture"])
-        .arg(std::env::current_exe().unwrap())
-        .arg(format!("program::tests::lifetime::{test}"))
-        .env(FOLDER, folder)
-        .env("TMPDIR", folder.join("tmp"))
-        .stdout(Stdio::null())
-        .spawn()
-        .unwrap()
-}
-
-fn own_folder() -> Option<PathBuf> {
-    std::env::var_os(FOLDER).map(PathBuf::from)
-}
 
 fn eventually(what: &str, holds: impl Fn() -> bool) {
     let deadline = Instant::now() + Duration::from_secs(60);
@@ -42,14 +21,17 @@ fn run_family(folder: &Path, tier: Tier, limits: Limits) -> Result<(), ProgramEr
     })
 }
 
-fn family(folder: &Path) -> Vec<String> {
+fn listed_processes(folder: &Path) -> Vec<String> {
     let list = fs::read_to_string(folder.join("family")).unwrap_or_default();
     list.lines().map(str::to_owned).collect()
 }
 
+/// A zombie counts as gone, as there may be nobody to reap it in a container.
 fn assert_gone(processes: &[String]) {
     let is_gone = |pid| {
-        fs::read_to_string(format!("/proc/{pid}/stat")).ok().is_none_or(|it| it.contains(") Z "))
+        fs::read_to_string(format!("/proc/{pid}/stat"))
+            .ok()
+            .is_none_or(|stat| stat.contains(") Z "))
     };
     eventually("the processes are gone", || processes.iter().all(is_gone));
 }
@@ -63,18 +45,18 @@ fn children_are_gone_after_a_limit() {
     in_parallel(&TIERS, |&tier| {
         let folder = tempfile::tempdir().unwrap();
         run_family(folder.path(), tier, time_limit(50)).unwrap();
-        assert_eq!(family(folder.path()).len(), 3);
-        assert_gone(&family(folder.path()));
+        assert_eq!(listed_processes(folder.path()).len(), 3);
+        assert_gone(&listed_processes(folder.path()));
     });
 }
 
 #[test]
 fn an_interrupt_ends_everything() {
-    if let Some(folder) = own_folder() {
+    if let Some(folder) = rerun_folder() {
         return std::thread::scope(|scope| {
             let run = |tier| run_family(&folder, tier, time_limit(60_000));
             let workers = TIERS.map(|tier| scope.spawn(move || run(tier)));
-            eventually("all have started", || family(&folder).len() == 9);
+            eventually("all have started", || listed_processes(&folder).len() == 9);
             crate::interrupt::request();
             kill_all();
             for worker in workers {
@@ -85,29 +67,32 @@ fn an_interrupt_ends_everything() {
         });
     }
     let folder = tempfile::tempdir().unwrap();
-    assert!(rerun("an_interrupt_ends_everything", folder.path()).wait().unwrap().success());
-    assert_eq!(family(folder.path()).len(), 9);
-    assert_gone(&family(folder.path()));
+    let status = rerun("lifetime::an_interrupt_ends_everything", folder.path()).status().unwrap();
+    assert!(status.success());
+    assert_eq!(listed_processes(folder.path()).len(), 9);
+    assert_gone(&listed_processes(folder.path()));
     assert!(is_empty(&folder.path().join("tmp")));
 }
 
 #[test]
 fn a_kill_leaves_nothing_behind() {
-    if let Some(folder) = own_folder() {
+    if let Some(folder) = rerun_folder() {
         return in_parallel(&TIERS, |&tier| drop(run_family(&folder, tier, time_limit(60_000))));
     }
     let folder = tempfile::tempdir().unwrap();
-    let mut harness = rerun("a_kill_leaves_nothing_behind", folder.path());
-    eventually("all have started", || family(folder.path()).len() == 9);
-    harness.kill().unwrap();
-    harness.wait().unwrap();
+    let mut duipai =
+        rerun("lifetime::a_kill_leaves_nothing_behind", folder.path()).spawn().unwrap();
+    eventually("all have started", || listed_processes(folder.path()).len() == 9);
+    duipai.kill().unwrap();
+    duipai.wait().unwrap();
     // A process in a session of its own is out of reach by now.
-    let is_leader = |pid: &String| {
+    let leads_a_session = |pid: &String| {
         let stat = fs::read_to_string(format!("/proc/{pid}/stat")).unwrap_or_default();
-        stat.split(' ').nth(5) == Some(pid)
+        let session = stat.split(' ').nth(5);
+        session == Some(pid)
     };
     let (escaped, others): (Vec<_>, Vec<_>) =
-        family(folder.path()).into_iter().partition(is_leader);
+        listed_processes(folder.path()).into_iter().partition(leads_a_session);
     for pid in escaped {
         Command::new("sh").args(["-c", "kill -9 \"$0\"", &pid]).status().unwrap();
     }
@@ -116,15 +101,18 @@ fn a_kill_leaves_nothing_behind() {
 }
 
 #[test]
-fn hundreds_of_programs_and_many_cases_hold_little() {
-    let Some(folder) = own_folder() else {
-        let folder = tempfile::tempdir().unwrap();
-        let mut harness = rerun("hundreds_of_programs_and_many_cases_hold_little", folder.path());
-        assert!(harness.wait().unwrap().success());
-        return assert!(
-            folder.path().join("done").exists() && is_empty(&folder.path().join("tmp"))
-        );
-    };
+fn hundreds_of_programs_and_many_cases_hold_few_descriptors() {
+    if let Some(folder) = rerun_folder() {
+        return count_descriptors_under_load(&folder);
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let test = "lifetime::hundreds_of_programs_and_many_cases_hold_few_descriptors";
+    assert!(rerun(test, folder.path()).status().unwrap().success());
+    assert!(folder.path().join("done").exists());
+    assert!(is_empty(&folder.path().join("tmp")));
+}
+
+fn count_descriptors_under_load(folder: &Path) {
     let descriptors = || fs::read_dir("/proc/self/fd").unwrap().count();
     let at_first = descriptors();
     let programs: Vec<_> = (0..200).map(|_| solution("misbehaving/assertion.c")).collect();
@@ -133,14 +121,19 @@ fn hundreds_of_programs_and_many_cases_hold_little() {
     in_parallel(&programs, |program| {
         assert_eq!(run_batch(program, &requests, Limits::default()).len(), 2)
     });
-    assert!(programs.iter().all(|it| it.tier() == BEST) && descriptors() < 600);
+    assert!(programs.iter().all(|program| program.tier() == BEST));
+    // Idle servers may take half of the 1024 that `rerun` allows.
+    assert!(descriptors() < 600);
 
     let repeat = || run_batch(&programs[0], &[requests[0]; 1000], Limits::default());
     repeat();
     let before = descriptors();
-    (0..if BEST == Tier::Snapshot { 100 } else { 2 }).for_each(|_| drop(repeat()));
+    let rounds = if BEST == Tier::Snapshot { 100 } else { 2 };
+    for _ in 0..rounds {
+        assert_eq!(repeat().len(), 1000);
+    }
     assert_eq!(descriptors(), before);
     drop(programs);
     assert_eq!(descriptors(), at_first);
-    write(&folder, "done", "");
+    write(folder, "done", "");
 }

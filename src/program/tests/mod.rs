@@ -1,16 +1,18 @@
-//! These tests build and run real programs, most of them from `tests/programs`.
+//! These tests build and run real programs, most of them from `tests/programs`. They need
+//! `cc`, `g++`, `rustc`, `python3`, `pypy3` and `javac`, and fail if one is missing.
 
 mod audits;
 mod building;
 mod conversing;
+mod executors;
 mod lifetime;
 mod running;
-mod tiers;
 
 use std::collections::BTreeMap;
 use std::fs;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -19,7 +21,8 @@ use super::*;
 
 /// The input on which the misbehaving programs misbehave.
 const TRIGGER: &str = "1\n13\n";
-const BEST: Tier = if cfg!(target_arch = "x86_64") { Tier::Snapshot } else { Tier::Fork };
+/// The fastest executor that a C program can have here.
+const BEST: Tier = if os::CAN_SNAPSHOT { Tier::Snapshot } else { Tier::Fork };
 const TIERS: [Tier; 3] = [Tier::Snapshot, Tier::Fork, Tier::Fresh];
 
 fn fixture(name: &str) -> PathBuf {
@@ -57,7 +60,7 @@ fn stdin(text: &str) -> Request<'_> {
     Request { stdin: text.as_bytes(), ..Request::default() }
 }
 
-/// `count` numbers, none of whose sums is the trigger, and the right output.
+/// An input of `count` numbers, and the right output. All are even, so the sum is never 13.
 fn case(count: i64) -> (String, String) {
     let numbers = (0..count).map(|index| (index * 37 + count) % 101 * 2 - 90);
     let words: Vec<_> = numbers.clone().map(|number| number.to_string()).collect();
@@ -83,6 +86,10 @@ fn text(bytes: &[u8]) -> String {
     String::from_utf8_lossy(bytes).into_owned()
 }
 
+fn outputs(runs: &[Run]) -> Vec<String> {
+    runs.iter().map(|run| text(&run.stdout)).collect()
+}
+
 fn time_limit(milliseconds: u64) -> Limits {
     Limits { time: Duration::from_millis(milliseconds), ..Limits::default() }
 }
@@ -91,10 +98,39 @@ fn signalled(name: &str) -> Ending {
     Ending::Signalled(name.to_owned())
 }
 
+/// Calls `each` with every item, on up to three threads.
 fn in_parallel<T: Sync>(items: &[T], each: impl Fn(&T) + Sync) {
     std::thread::scope(|scope| {
         for part in items.chunks(items.len().div_ceil(3)) {
             scope.spawn(|| part.iter().for_each(&each));
         }
     });
+}
+
+const RERUN_FOLDER: &str = "DUIPAI_TEST_FOLDER";
+
+/// A command that runs one test again in a process of its own, for a test that affects the whole
+/// process. There `rerun_folder` returns `folder`, and temporary files go in `folder/tmp`.
+fn rerun(test: &str, folder: &Path) -> Command {
+    fs::create_dir(folder.join("tmp")).unwrap();
+    let mut command = Command::new("sh");
+    command
+        .args(["-c", "ulimit -n 1024 && exec \"$0\" --exact \"$1\" --nocapture"])
+        .arg(std::env::current_exe().unwrap())
+        .arg(format!("program::tests::{test}"))
+        .env(RERUN_FOLDER, folder)
+        .env("TMPDIR", folder.join("tmp"))
+        .stdout(Stdio::null());
+    command
+}
+
+/// `None` unless this process was started by `rerun`.
+fn rerun_folder() -> Option<PathBuf> {
+    std::env::var_os(RERUN_FOLDER).map(PathBuf::from)
+}
+
+#[track_caller]
+fn assert_noted(program: &Program, words: &str) {
+    let notes = program.notes();
+    assert!(notes.len() == 1 && notes[0].to_string().contains(words), "{notes:?}");
 }

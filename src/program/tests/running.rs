@@ -7,6 +7,7 @@ use crate::program::watch::{LimitWatch, StopReason};
 #[test]
 fn a_mistyped_output_name_is_pointed_out() {
     let runs = run_batch(&solution("special/mistyped.c"), &[stdin("1 1"); 5], Limits::default());
+    assert_eq!(runs.len(), 5);
     for run in runs {
         let hint = run.hint.unwrap();
         assert!(run.stdout.is_empty() && hint.contains("\"bal.out\"") && hint.contains("ball.out"));
@@ -24,7 +25,7 @@ fn a_crash_comes_with_the_end_of_stderr() {
 }
 
 #[test]
-fn the_limit_is_on_cpu_time_and_sleep_has_a_backstop() {
+fn the_limit_is_on_cpu_time_and_sleep_is_bounded_too() {
     let folder = tempfile::tempdir().unwrap();
     let path = write(folder.path(), "nap.c", "#include <unistd.h>\nint main() { usleep(400000); }");
     let nap = run_plain(&build(&path, ProgramRole::Solution, None), "", time_limit(100));
@@ -57,7 +58,9 @@ fn odd_paths_gbk_and_ignored_input_just_work() {
     let program =
         build(&write(folder.path(), "a $b/-题 1.cpp", source), ProgramRole::Solution, None);
     let input = "ignored ".repeat(100_000);
-    for run in run_batch(&program, &[stdin(&input); 4], Limits::default()) {
+    let runs = run_batch(&program, &[stdin(&input); 4], Limits::default());
+    assert_eq!(runs.len(), 4);
+    for run in runs {
         assert!(run.ending.is_success() && run.stdout == b"\xcc\xe2".repeat(2_500_000));
     }
     assert_eq!(fs::read_dir(folder.path().join("a $b")).unwrap().count(), 1);
@@ -79,13 +82,13 @@ fn named_files_work_in_parallel() {
         for _ in 0..10 {
             assert_eq!(text(&run_plain(&program, &input, Limits::default()).stdout), sum);
             let runs = run_batch(&program, &[stdin(&input); 50], Limits::default());
-            assert!(runs.iter().all(|run| text(&run.stdout) == sum));
+            assert_eq!(outputs(&runs), [sum.as_str(); 50]);
         }
     });
 }
 
 #[test]
-fn both_ends_of_stderr_are_kept_on_every_tier() {
+fn both_ends_of_stderr_are_kept_on_every_executor() {
     // The first three runs are audited, so their results come from a fresh process.
     let counts = [1, 1, 1, 30_000, 0, 3, 500];
     let inputs = counts.map(|count| count.to_string());

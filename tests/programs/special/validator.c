@@ -1,4 +1,4 @@
-// A Kattis output validator: `validator ANSWER FEEDBACK/ < output`.
+// A tool that reads given files and writes one: `validator ANSWER FEEDBACK/ < output`.
 #include <stdio.h>
 
 int main(int argc, char **argv) {

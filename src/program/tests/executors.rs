@@ -1,8 +1,8 @@
-//! The tiers against each other, and against the right answers.
+//! The executors against each other, and against the right answers.
 
 use super::*;
 
-/// Runs a summing program on each tier, which must hold up to `best` without help from the next.
+/// Runs a summing program on each executor. It must stay on any that is no faster than `best`.
 fn check_sums(path: &Path, best: Tier) {
     // Large cases stand before small ones, so that anything left over shows.
     let cases = [300, 1, 5, 300, 2, 2, 0, 40, 3, 1].map(case);
@@ -27,16 +27,17 @@ fn check_sums(path: &Path, best: Tier) {
 }
 
 fn check_folder(name: &str, best_for_c: Tier, at_least: usize) {
-    let paths: Vec<_> = fs::read_dir(fixture(name)).unwrap().map(|it| it.unwrap().path()).collect();
+    let paths: Vec<_> =
+        fs::read_dir(fixture(name)).unwrap().map(|entry| entry.unwrap().path()).collect();
     assert!(paths.len() >= at_least);
     in_parallel(&paths, |path| {
-        let is_c = path.extension().is_some_and(|it| it == "c" || it == "cpp");
+        let is_c = path.extension().is_some_and(|found| found == "c" || found == "cpp");
         check_sums(path, if is_c { best_for_c.max(BEST) } else { Tier::Fork });
     });
 }
 
 #[test]
-fn ordinary_programs_are_right_on_every_tier() {
+fn ordinary_programs_are_right_on_every_executor() {
     check_folder("ordinary", Tier::Snapshot, 25);
 }
 
@@ -51,7 +52,7 @@ fn what_a_snapshot_cannot_undo_runs_on_the_fork_server() {
 }
 
 #[test]
-fn misbehaving_programs_end_alike_on_every_tier() {
+fn misbehaving_programs_end_alike_on_every_executor() {
     let roomy = Limits { memory: 32 * MIB, output: MIB, ..Limits::default() };
     let brief = Limits { time: Duration::from_millis(100), ..roomy };
     let expectations = [
@@ -86,9 +87,10 @@ fn misbehaving_programs_end_alike_on_every_tier() {
 
 fn check_misbehaviour(name: &str, tier: Tier, limits: Limits, ending: &Ending) {
     let program = build(&fixture("misbehaving").join(name), ProgramRole::Solution, Some(tier));
-    let (context, tier) = (format!("{name} on {tier}"), program.tier());
+    let context = format!("{name} on {tier}");
+    let first_tier = program.tier();
     let (input, sum) = case(3);
-    // The trigger comes after the runs that are always replayed.
+    // The trigger comes after the runs that are always audited.
     let requests = [&input, &input, &input, &input, TRIGGER, &input].map(stdin);
     let runs = run_batch(&program, &requests, limits);
     assert_eq!(runs.len(), if ending.is_limit() { 5 } else { 6 }, "{context}");
@@ -96,14 +98,14 @@ fn check_misbehaviour(name: &str, tier: Tier, limits: Limits, ending: &Ending) {
     assert!(runs[4].stderr.len() <= Run::STDERR_BYTES, "{context}");
     let after = run_batch(&program, &requests[..1], limits);
     assert_eq!(text(&after[0].stdout), sum, "{context}");
-    assert_eq!(program.tier(), tier, "{context}: {:?}", program.notes());
+    assert_eq!(program.tier(), first_tier, "{context}: {:?}", program.notes());
 }
 
 #[test]
-fn generators_get_their_arguments_on_every_tier() {
+fn generators_get_their_arguments_on_every_executor() {
     let long = "x".repeat(20_000);
     let lists = [&["1"][..], &["a b", "题"], &["2"], &[], &["", "-n"], &[&long], &["3", "4"]];
-    let lists = lists.map(|list| list.iter().map(|it| it.to_string()).collect::<Vec<_>>());
+    let lists = lists.map(|list| list.iter().map(|arg| arg.to_string()).collect::<Vec<_>>());
     let requests = lists.each_ref().map(|args| Request { args, ..Request::default() });
     for (name, best) in [("c", BEST), ("rs", Tier::Fork), ("py", Tier::Fork)] {
         for tier in TIERS {
@@ -112,8 +114,9 @@ fn generators_get_their_arguments_on_every_tier() {
                 ProgramRole::Tool,
                 Some(tier),
             );
-            for (run, args) in run_batch(&program, &requests, Limits::default()).iter().zip(&lists)
-            {
+            let runs = run_batch(&program, &requests, Limits::default());
+            assert_eq!(runs.len(), lists.len(), "{name} on {tier}");
+            for (run, args) in runs.iter().zip(&lists) {
                 let expected: String = args.iter().map(|arg| format!("[{arg}]")).collect();
                 assert_eq!((&run.ending, text(&run.stdout)), (&Ending::Exited(0), expected));
             }
@@ -123,7 +126,7 @@ fn generators_get_their_arguments_on_every_tier() {
 }
 
 #[test]
-fn checkers_get_their_files_on_every_tier() {
+fn tools_get_their_files_on_every_executor() {
     let args = ["answer".to_owned(), "feedback/".to_owned()];
     let answers = ["1", "2", "1", "3", "4", "1"];
     let files = answers.map(|answer| [("answer", answer.as_bytes()), ("feedback/", b"")]);
@@ -132,7 +135,9 @@ fn checkers_get_their_files_on_every_tier() {
         files.each_ref().map(|files| Request { stdin: b"1", args: &args, files, collect });
     for tier in TIERS {
         let program = build(&fixture("special/validator.c"), ProgramRole::Tool, Some(tier));
-        for (run, answer) in run_batch(&program, &requests, Limits::default()).iter().zip(answers) {
+        let runs = run_batch(&program, &requests, Limits::default());
+        assert_eq!(runs.len(), answers.len(), "{tier}");
+        for (run, answer) in runs.iter().zip(answers) {
             let expected = match answer {
                 "1" => (Ending::Exited(42), String::new()),
                 _ => (Ending::Exited(43), format!("expected {answer}")),
@@ -164,16 +169,13 @@ fn a_batch_may_mix_sizes_and_stop_early() {
     };
     runner::run_batch(&program, &requests[20..], Limits::default(), &mut stop_at_10).unwrap();
     assert_eq!(delivered, 10);
-    let sums = run_batch(&program, &requests, Limits::default()).into_iter().map(|it| it.stdout);
+    let sums = run_batch(&program, &requests, Limits::default()).into_iter().map(|run| run.stdout);
     assert!(sums.eq(cases.iter().map(|(_, sum)| sum.as_bytes())));
     assert_eq!((program.tier(), program.notes()), (BEST, vec![]));
 }
 
 #[test]
-fn pypy_has_a_zygote_too() {
-    if which::which("pypy3").is_err() {
-        return;
-    }
+fn pypy_has_a_fork_server_too() {
     let options = BuildOptions { pypy: true, ..BuildOptions::default() };
     let folder = tempfile::tempdir().unwrap();
     let path = write(folder.path(), "a.py", "import sys\nprint(sys.implementation.name, input())");
