@@ -4,7 +4,7 @@ DUIPAI = cargo run --quiet --release --
 FUZZ_SECONDS ?= 60
 PYTHON_SOURCE = src/program
 
-.PHONY: help test lint bench bench-zoo soak mutants campaign replay corpus-check fuzz fuzz-planted fuzz-import
+.PHONY: help test lint lint-runtime bench bench-zoo soak mutants campaign replay corpus-check fuzz fuzz-planted fuzz-import
 
 help: ## list these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-14s%s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -12,7 +12,7 @@ help: ## list these targets
 test: ## every test; needs cc, c++, python3, pypy3, javac
 	cargo test --workspace
 
-lint: ## rustfmt, clippy, rustdoc, ruff and mypy
+lint: lint-runtime ## rustfmt, clippy, rustdoc, ruff and mypy, after lint-runtime
 	cargo fmt --all --check
 	cargo fmt --manifest-path fuzz/Cargo.toml --check
 	cargo clippy --workspace --all-targets -- -D warnings
@@ -23,6 +23,19 @@ lint: ## rustfmt, clippy, rustdoc, ruff and mypy
 	ruff check .
 	ruff format --check .
 	mypy --strict $(PYTHON_SOURCE)
+
+# Every compile of the runtime that src/program/build/server.rs makes, with warnings as errors.
+# A C++ program's runtime is compiled by its C++ compiler, as C.
+RUNTIME = src/program/runtime
+RUNTIME_FLAGS = -O2 -fPIC -Wall -Wextra -Werror -c -o /dev/null
+RUNTIME_C_FLAGS = $(RUNTIME_FLAGS) -x c -std=gnu11 -fno-stack-protector -U_FORTIFY_SOURCE
+RUNTIME_MODES = -USNAPSHOT $(if $(filter x86_64,$(shell uname -m)),-DSNAPSHOT)
+
+lint-runtime: ## the C runtime, with warnings as errors; CC=clang CXX=clang++ for Clang
+	for compiler in '$(CC)' '$(CXX)'; do for mode in $(RUNTIME_MODES); do \
+	  $$compiler $(RUNTIME_C_FLAGS) $$mode $(RUNTIME)/runtime.c || exit; \
+	done; done
+	$(CXX) $(RUNTIME_FLAGS) -x c++ $(RUNTIME)/iostream.cpp
 
 bench: ## the solvers, the harness, the shrinker and the executors; a few minutes
 	cargo bench --bench solvers --bench harness --bench shrinking --bench executors

@@ -15,6 +15,7 @@ use crate::program::launch::Launch;
 use crate::program::{os, runtime};
 
 /// With `-w`, no warning can fail a build, even if the user's `$CC` has `-Werror` in it.
+/// `make lint-runtime` makes each compile in this file with warnings as errors; keep it in step.
 const COMMON_FLAGS: [&str; 4] = ["-O2", "-fPIC", "-w", "-c"];
 /// The runtime switches stacks and reaches far down them, which these two checks take for faults.
 const C_FLAGS: [&str; 5] = ["-x", "c", "-std=gnu11", "-fno-stack-protector", "-U_FORTIFY_SOURCE"];
@@ -111,7 +112,7 @@ pub fn runtime_link_args(
     let mut wrapped = vec!["main"];
     if kind == ServerKind::Snapshot {
         args.extend(STATIC_LINK_FLAGS.map(OsString::from));
-        wrapped.extend(runtime::wrapped_libc_functions());
+        wrapped.extend(runtime::WRAPPED_LIBC_FUNCTIONS);
         if language == LanguageKind::Cpp {
             args.push(compile(&["-x", "c++"], "iostream.cpp")?);
             wrapped.push(runtime::WRAPPED_IOSTREAM_FUNCTION);

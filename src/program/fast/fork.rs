@@ -10,6 +10,7 @@ use crate::program::error::check_interrupt;
 use crate::program::file_names::InputNames;
 use crate::program::os::{self, ProcessExit, ResourceUsage};
 use crate::program::run::{Limits, Request};
+use crate::program::runtime::protocol;
 use crate::program::scratch::Scratch;
 use crate::program::watch::{LimitWatch, StopReason};
 use crate::program::workspace::ObservedRun;
@@ -85,17 +86,17 @@ impl ForkServer {
 
     /// Reads how the case ended. Processes that it left behind are killed, with the server.
     fn receive_exit(&mut self) -> io::Result<ProcessExit> {
-        let [wait_status, cpu_microseconds, peak_kibibytes, has_left_processes] =
-            self.process.receive_words()?;
-        if has_left_processes != 0 {
+        let report: [u64; protocol::FORK_REPORT_WORDS] = self.process.receive_words()?;
+        if report[protocol::FORK_HAS_LEFT_PROCESSES] != 0 {
             self.kill()?;
         }
         let usage = ResourceUsage {
-            cpu: Duration::from_micros(cpu_microseconds),
-            memory: peak_kibibytes.saturating_mul(1024),
+            cpu: Duration::from_micros(report[protocol::FORK_CPU_MICROSECONDS]),
+            memory: report[protocol::FORK_PEAK_KIBIBYTES].saturating_mul(1024),
             is_runnable: false,
         };
-        Ok(ProcessExit { ending: os::ending_of_wait_status(wait_status as i32), usage })
+        let ending = os::ending_of_wait_status(report[protocol::FORK_WAIT_STATUS] as i32);
+        Ok(ProcessExit { ending, usage })
     }
 
     /// Kills the server and all its descendants.

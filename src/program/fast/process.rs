@@ -5,12 +5,16 @@ use std::time::Duration;
 
 use crate::program::build::ServerBuild;
 use crate::program::os::{Child, ServerSocket, SharedFile};
-use crate::program::run::Limits;
+use crate::program::run::{Ending, Limits};
+use crate::program::runtime::protocol;
 use crate::program::scratch::Scratch;
 use crate::program::workspace::Workspace;
 
 /// Servers answer within a fraction of a second of CPU time; this is for one that is stuck.
 const REPLY_TIMEOUT: Duration = Duration::from_secs(30);
+
+/// Keeps a note to about two lines.
+const MAX_REASON_LETTERS: usize = 160;
 
 /// What a server build is started as.
 pub enum ServerMode<'a> {
@@ -42,7 +46,7 @@ impl ServerProcess {
             ServerMode::Fork => socket_number.to_string(),
             ServerMode::Snapshot(file) => format!("{socket_number} {}", file.pass_to(&mut command)),
         };
-        command.env("DUIPAI_SERVER", descriptors);
+        command.env(protocol::SERVER_VARIABLE, descriptors);
         // The time limit is for each case, and the kernel's would be for all of them together.
         let limits = Limits { time: Duration::MAX, ..limits };
         let mut child = Child::spawn(command, limits, scratch.children())?;
@@ -50,13 +54,17 @@ impl ServerProcess {
         Ok(ServerProcess { child, workspace, socket })
     }
 
-    /// A server sends one byte once it is ready for cases.
     pub fn wait_until_ready(&mut self) -> io::Result<()> {
-        self.receive(&mut [0])
+        let mut byte = [0];
+        self.receive(&mut byte)?;
+        if usize::from(byte[0]) != protocol::READY_BYTE {
+            return Err(io::Error::other("it sent something other than that it is ready"));
+        }
+        Ok(())
     }
 
     pub fn send(&mut self, bytes: &[u8]) -> io::Result<()> {
-        self.socket.send(bytes)
+        self.socket.send(bytes).map_err(|error| self.explain(&error))
     }
 
     /// Waits for at most `timeout`, and says whether there is a reply or the server has died.
@@ -71,9 +79,64 @@ impl ServerProcess {
     }
 
     fn receive(&mut self, bytes: &mut [u8]) -> io::Result<()> {
-        self.socket.receive(bytes).map_err(|error| match error.kind() {
-            io::ErrorKind::WouldBlock => io::Error::other("it stopped answering"),
-            _ => io::Error::other("it died"),
-        })
+        self.socket.receive(bytes).map_err(|error| self.explain(&error))
+    }
+
+    /// Finds out why the socket failed. Short of a timeout, that is because the server has ended.
+    fn explain(&mut self, socket_error: &io::Error) -> io::Error {
+        if socket_error.kind() == io::ErrorKind::WouldBlock {
+            return io::Error::other("it stopped answering");
+        }
+        match self.child.finish() {
+            Ok(exit) => {
+                io::Error::other(reason_for_end(&exit.ending, &self.workspace.stderr.take().end))
+            }
+            Err(error) => error,
+        }
+    }
+}
+
+/// Why a server ended, in its own words if it left any.
+fn reason_for_end(ending: &Ending, stderr: &[u8]) -> String {
+    let stderr = String::from_utf8_lossy(stderr);
+    let last_line = stderr.trim_end().lines().last().unwrap_or_default();
+    // The line may be the user's program's, and so may hold anything.
+    let last_line: String =
+        last_line.chars().filter(|letter| !letter.is_control()).take(MAX_REASON_LETTERS).collect();
+    match ending {
+        Ending::Exited(code) if last_line.is_empty() => format!("it exited with code {code}"),
+        Ending::Exited(code) if *code == protocol::QUIT_EXIT_CODE as i32 => {
+            with_errno_in_words(last_line)
+        }
+        Ending::Exited(code) => format!("it exited with code {code}: {last_line}"),
+        Ending::Signalled(signal) => format!("it was killed by {signal}"),
+        Ending::TimeLimit | Ending::MemoryLimit | Ending::OutputLimit => {
+            "it exceeded a resource limit".to_owned()
+        }
+    }
+}
+
+fn with_errno_in_words(line: String) -> String {
+    if let Some((reason, number)) = line.rsplit_once(protocol::ERRNO_MARKER)
+        && let Ok(errno) = number.parse()
+    {
+        return format!("{reason}: {}", io::Error::from_raw_os_error(errno));
+    }
+    line
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_server_that_did_not_quit_in_order_is_described_by_how_it_ended() {
+        let exited = |code, stderr: &[u8]| reason_for_end(&Ending::Exited(code), stderr);
+        assert_eq!(exited(3, b"\n"), "it exited with code 3");
+        assert_eq!(
+            exited(1, b"Traceback:\nOSError: \x1b\xff\n\n"),
+            "it exited with code 1: OSError: \u{fffd}"
+        );
+        assert!(exited(1, &[b'x'; 10_000]).len() < 2 * MAX_REASON_LETTERS);
     }
 }

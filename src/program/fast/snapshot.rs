@@ -15,13 +15,9 @@ use crate::program::bytes::MIB;
 use crate::program::os::SharedFile;
 use crate::program::plan::RunPlan;
 use crate::program::run::{Limits, Request};
+use crate::program::runtime::protocol::{self, BATCH_BYTES, MAX_GIVEN_FILES, RESULT_BYTES};
 use crate::program::scratch::Scratch;
 use crate::program::workspace::ObservedRun;
-
-// From `runtime/snapshot.c` and `runtime/state.c`.
-const BATCH_BYTES: usize = 4 << 20;
-const RESULT_BYTES: usize = 32 << 20;
-const MAX_GIVEN_FILES: usize = 8;
 
 /// A case may write to this much of the memory that the limit leaves after start-up. Such a case
 /// cannot reach the limit in a fresh process; a larger one is declined. Tuned by hand.
@@ -163,14 +159,17 @@ impl SnapshotServer {
 
     /// Has the server run at least one more case.
     fn fetch_results(&mut self) -> io::Result<()> {
-        let order = [self.next_case_offset, self.pending_cases as u64].map(u64::to_ne_bytes);
-        self.process.send(order.as_flattened())?;
-        let [next_case_offset, results_size, program_bytes] = self.process.receive_words()?;
+        let mut order = [0; protocol::ORDER_WORDS];
+        order[protocol::ORDER_CASE_OFFSET] = self.next_case_offset;
+        order[protocol::ORDER_CASE_COUNT] = self.pending_cases as u64;
+        self.process.send(order.map(u64::to_ne_bytes).as_flattened())?;
+        let reply: [u64; protocol::REPLY_WORDS] = self.process.receive_words()?;
+        let results_size = reply[protocol::REPLY_RESULTS_SIZE];
         if results_size > RESULT_BYTES as u64 {
             return Err(damaged_results());
         }
-        self.next_case_offset = next_case_offset;
-        self.program_bytes = program_bytes;
+        self.next_case_offset = reply[protocol::REPLY_NEXT_CASE_OFFSET];
+        self.program_bytes = reply[protocol::REPLY_RESIDENT_BYTES];
         self.next_result_offset = 0;
         self.results.resize(results_size as usize, 0);
         self.shared.read_at(BATCH_BYTES, &mut self.results)

@@ -5,6 +5,7 @@ use std::time::Duration;
 use super::wire::WireReader;
 use crate::program::file_names::{AnswerLocation, InputNames};
 use crate::program::run::{Ending, Request, Run};
+use crate::program::runtime::protocol;
 
 /// It borrows from the buffer of results, so that reading it allocates nothing.
 pub struct SnapshotResult<'a> {
@@ -39,10 +40,10 @@ impl<'a> ResultFile<'a> {
 impl<'a> SnapshotResult<'a> {
     /// `None` if the bytes are not a whole result.
     pub fn read(reader: &mut WireReader<'a>) -> Option<SnapshotResult<'a>> {
-        let exit_code = u8::try_from(reader.word()?).ok();
-        let written_bytes = reader.word()?;
-        let elapsed = Duration::from_nanos(reader.word()?);
-        let overhead = Duration::from_nanos(reader.word()?);
+        let words: [u64; protocol::RESULT_WORDS] = reader.words()?;
+        let status = words[protocol::RESULT_STATUS];
+        let is_declined = status == protocol::DECLINED as u64;
+        let exit_code = if is_declined { None } else { Some(u8::try_from(status).ok()?) };
         let stdout = reader.blob()?;
         let stderr_start = reader.blob()?;
         let stderr = reader.blob()?;
@@ -54,9 +55,9 @@ impl<'a> SnapshotResult<'a> {
         let encoded_files = &from_files_on[..from_files_on.len() - reader.unread().len()];
         Some(SnapshotResult {
             exit_code,
-            written_bytes,
-            elapsed,
-            overhead,
+            written_bytes: words[protocol::RESULT_WRITTEN_BYTES],
+            elapsed: Duration::from_nanos(words[protocol::RESULT_RUNNING_NANOSECONDS]),
+            overhead: Duration::from_nanos(words[protocol::RESULT_OVERHEAD_NANOSECONDS]),
             stdout,
             stderr_start,
             stderr,

@@ -1,13 +1,10 @@
-//! The encoding of what goes to and from a server.
+//! The encoding of what goes to and from a server, as `runtime/protocol.h` lays it down.
 //!
 //! A *word* is 64 bits in the machine's byte order. A *blob* is a word for its size, then its
 //! bytes, then a zero, so that C can use it as a string where it lies.
 
 use crate::program::run::Request;
-
-/// From `runtime/arguments.c`.
-const ARGUMENT_BYTES: usize = 16384;
-const ARGUMENT_COUNT: usize = 256;
+use crate::program::runtime::protocol::{MAX_ARGUMENT_BYTES, MAX_ARGUMENT_COUNT};
 
 /// The bytes of a blob beside its contents.
 pub const BLOB_OVERHEAD: usize = size_of::<u64>() + 1;
@@ -37,8 +34,8 @@ pub fn arguments_size(request: &Request) -> usize {
 
 /// Whether a server has room for the arguments, and they can be encoded.
 pub fn arguments_fit(request: &Request) -> bool {
-    request.args.len() <= ARGUMENT_COUNT
-        && arguments_size(request) <= ARGUMENT_BYTES
+    request.args.len() <= MAX_ARGUMENT_COUNT
+        && arguments_size(request) <= MAX_ARGUMENT_BYTES
         && !request.args.iter().any(|arg| arg.contains('\0'))
 }
 
@@ -61,6 +58,14 @@ impl<'a> WireReader<'a> {
         let (word, rest) = self.unread.split_first_chunk()?;
         self.unread = rest;
         Some(u64::from_ne_bytes(*word))
+    }
+
+    pub fn words<const N: usize>(&mut self) -> Option<[u64; N]> {
+        let mut words = [0; N];
+        for word in &mut words {
+            *word = self.word()?;
+        }
+        Some(words)
     }
 
     pub fn blob(&mut self) -> Option<&'a [u8]> {

@@ -1,23 +1,60 @@
-// The socket to duipai. A server ends when it is closed.
+// The socket to duipai, and the way that a server ends.
+//
+// Nothing here may call libc for a system call in a snapshot server, where that would be trapped.
 
-static void quit(void) { syscall(SYS_exit_group, 1); }
+#ifndef SNAPSHOT
+// The twin of the macro in x86_64.c. It returns the result, or a negated `errno`.
+#define KERNEL(name, a, b, c, d) \
+    result_or_error(syscall(SYS_##name, (long)(a), (long)(b), (long)(c), (long)(d)))
+#endif
 
-static void transfer(long call, int channel, char *bytes, size_t size) {
-    while (size) {
-        long count = syscall(call, channel, bytes, size);
-        if (count <= 0) quit();
-        bytes += count;
-        size -= count;
+// Turns libc's -1 and `errno` into the kernel's negated `errno`.
+static long result_or_error(long libc_result) { return libc_result == -1 ? -errno : libc_result; }
+
+static void print_error(const char *text) { KERNEL(write, STDERR_FILENO, text, strlen(text), 0); }
+
+// Ends the server, and tells duipai why. `error` is an `errno`, or 0 if no system call failed.
+__attribute__((noreturn, cold)) static void quit_with_error(const char *reason, int error) {
+    // A case may have left a line unfinished.
+    print_error("\n");
+    print_error(reason);
+    if (error > 0) {
+        char digits[16] = {0};
+        char *first = digits + sizeof digits - 1;
+        for (; error; error /= 10) *--first = '0' + error % 10;
+        print_error(ERRNO_MARKER);
+        print_error(first);
+    }
+    print_error("\n");
+    for (;;) KERNEL(exit_group, QUIT_EXIT_CODE, 0, 0, 0);
+}
+
+__attribute__((noreturn, cold)) static void quit(const char *reason) { quit_with_error(reason, 0); }
+
+// Passes on the result of a system call, unless that is a negated `errno`.
+static long or_quit(long result, const char *reason) {
+    if (result < 0) quit_with_error(reason, -result);
+    return result;
+}
+
+// A signal handler of the user's may interrupt a call, so these two try again after `EINTR`.
+
+static void receive(int channel, void *bytes, size_t size) {
+    for (size_t done = 0; done < size;) {
+        long count = KERNEL(read, channel, (char *)bytes + done, size - done, 0);
+        if (count == 0) quit("duipai has closed the socket");
+        if (count != -EINTR) done += or_quit(count, "cannot read from duipai");
     }
 }
 
-static void receive(int channel, void *bytes, size_t size) {
-    transfer(SYS_read, channel, bytes, size);
+static void reply(int channel, const void *bytes, size_t size) {
+    for (size_t done = 0; done < size;) {
+        long count = KERNEL(write, channel, (const char *)bytes + done, size - done, 0);
+        if (count != -EINTR) done += or_quit(count, "cannot write to duipai");
+    }
 }
 
-static void reply(int channel, void *bytes, size_t size) {
-    transfer(SYS_write, channel, bytes, size);
+static void say_ready(int channel) {
+    const char ready = READY_BYTE;
+    reply(channel, &ready, 1);
 }
-
-// Tells duipai that the server has started.
-static void greet(int channel) { reply(channel, "!", 1); }

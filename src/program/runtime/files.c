@@ -33,7 +33,7 @@ static long add_descriptor(struct file *file, int flags) {
     return fd;
 }
 
-// Reads stdin and the given files from the batch. duipai gives few enough to leave room.
+// Reads stdin and the given files from the batch. There are at most `MAX_GIVEN_FILES`.
 static void load_files(const char **cursor) {
     files->file_count = 0;
     files->written_count = 0;
@@ -52,7 +52,6 @@ static void load_files(const char **cursor) {
 
 // Appends stdout, both ends of stderr and the written files to the results.
 static void save_files(char **cursor) {
-    enum { STDERR_END_BYTES = 4096, STDERR_START_BYTES = 256 };
     struct file *output = &files->files[STDOUT];
     struct file *error = &files->files[STDERR];
     size_t start_size = error->size < STDERR_START_BYTES ? error->size : STDERR_START_BYTES;

@@ -15,6 +15,8 @@ static void read_filling_byte(void) {
 void duipai_set_heap_filling(bool is_on) {
 #ifdef M_PERTURB
     if (filling_byte) mallopt(M_PERTURB, is_on ? filling_byte : 0);
+#else
+    (void)is_on;
 #endif
 }
 

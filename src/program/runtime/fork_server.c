@@ -7,11 +7,6 @@
 #include <sys/resource.h>
 #include <sys/wait.h>
 
-struct fork_report {
-    uint64_t wait_status, cpu_microseconds, peak_kibibytes;
-    uint64_t has_left_processes;  // if so, duipai kills them all and starts another server
-};
-
 static uint64_t microseconds(struct timeval time) {
     return time.tv_sec * 1000000ull + time.tv_usec;
 }
@@ -19,14 +14,19 @@ static uint64_t microseconds(struct timeval time) {
 static void wait_and_report(pid_t child, int channel) {
     int status;
     struct rusage used;
-    if (child < 0 || wait4(child, &status, 0, &used) != child) quit();
-    struct fork_report report = {
-        .wait_status = status,
-        .cpu_microseconds = microseconds(used.ru_utime) + microseconds(used.ru_stime),
-        .peak_kibibytes = used.ru_maxrss,
-        .has_left_processes = wait4(-1, NULL, WNOHANG, NULL) != -1,
+    long result;
+    do {
+        result = result_or_error(wait4(child, &status, 0, &used));
+    } while (result == -EINTR);
+    or_quit(result, "cannot wait for a case");
+    uint64_t report[FORK_REPORT_WORDS] = {
+        [FORK_WAIT_STATUS] = status,
+        [FORK_CPU_MICROSECONDS] = microseconds(used.ru_utime) + microseconds(used.ru_stime),
+        [FORK_PEAK_KIBIBYTES] = used.ru_maxrss,
+        // This call fails only if we have no child at all.
+        [FORK_HAS_LEFT_PROCESSES] = wait4(-1, NULL, WNOHANG, NULL) != -1,
     };
-    reply(channel, &report, sizeof report);
+    reply(channel, report, sizeof report);
 }
 
 #ifdef SNAPSHOT
@@ -59,16 +59,19 @@ static void move_code_to_huge_page(void) {
 // Returns in each copy.
 static void serve_forks(int channel) {
     // Orphans become our children, so that we notice them.
-    if (prctl(PR_SET_CHILD_SUBREAPER, 1)) quit();
+    if (prctl(PR_SET_CHILD_SUBREAPER, 1)) quit_with_error("cannot adopt orphans", errno);
 #ifdef SNAPSHOT
     move_code_to_huge_page();
 #endif
-    greet(channel);
+    say_ready(channel);
     for (;;) {
         uint64_t size;
         receive(channel, &size, sizeof size);
+        check_argument_size(size);
         receive(channel, argument_text, size);
+        check_argument_text(argument_text, size);
         pid_t child = fork();
+        if (child < 0) quit_with_error("cannot fork", errno);
         if (child == 0) {
             syscall(SYS_close, channel);
             set_arguments(size);

@@ -1,6 +1,6 @@
 """The fork server for Python: start the interpreter once, and fork it for every case.
 
-Run as `python fork_server.py SCRIPT`. It speaks the protocol of fork_server.c.
+Run as `python fork_server.py SCRIPT`. It speaks the protocol of protocol.h.
 """
 
 from __future__ import annotations
@@ -21,10 +21,22 @@ PRELOADED = frozenset(
     "heapq io itertools json math operator queue random re statistics string threading time "
     "typing".split()
 )
+
+# From protocol.h. A test in protocol.rs fails if they differ.
+SERVER_VARIABLE = "DUIPAI_SERVER"
+READY_BYTE = ord("!")
+QUIT_EXIT_CODE = 70
+FORK_REPORT_WORDS = 4
+
 PR_SET_CHILD_SUBREAPER = 36
 # What the interpreter exits with if it cannot flush the standard streams.
 FLUSH_FAILED_CODE = 120
 IS_CPYTHON = sys.implementation.name == "cpython"
+
+
+def quit_server(reason: str) -> NoReturn:
+    print(reason, file=sys.stderr)
+    sys.exit(QUIT_EXIT_CODE)
 
 
 def preload(program: types.CodeType, folder: str) -> None:
@@ -36,10 +48,10 @@ def preload(program: types.CodeType, folder: str) -> None:
     local_modules = {name.partition(".")[0] for name in os.listdir(folder)}
     standard = getattr(sys, "stdlib_module_names", PRELOADED)
     shadowed = local_modules.intersection(standard)
-    if shadowed.intersection(sys.modules):
-        sys.exit(
-            "a file beside the script has the name of a module that is already loaded"
-        )
+    loaded = shadowed.intersection(sys.modules)
+    if loaded:
+        name = min(loaded)
+        quit_server(f"{name} beside the script hides a module that the server needs")
     if shadowed:
         return
     for name in PRELOADED.intersection(program.co_names):
@@ -69,11 +81,12 @@ def serve(channel: int) -> list[str]:
     """Return in each forked copy, with the arguments of its case."""
     # Orphans become our children, so that we notice them.
     ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+    report_format = f"{FORK_REPORT_WORDS}Q"
     if hasattr(gc, "freeze"):
         # A collection that visited our objects would copy every page that they are on.
         gc.collect()
         gc.freeze()
-    os.write(channel, b"!")
+    os.write(channel, bytes([READY_BYTE]))
     while True:
         (size,) = struct.unpack("Q", receive(channel, 8))
         arguments = receive(channel, size)
@@ -84,7 +97,7 @@ def serve(channel: int) -> list[str]:
         _, status, used = os.wait4(child, 0)
         cpu_microseconds = int((used.ru_utime + used.ru_stime) * 1e6)
         report = (status, cpu_microseconds, used.ru_maxrss, has_children())
-        os.write(channel, struct.pack("4Q", *report))
+        os.write(channel, struct.pack(report_format, *report))
 
 
 def exit_code(request: SystemExit) -> int:
@@ -141,7 +154,7 @@ def new_main_module(path: str) -> types.ModuleType:
 
 
 def main() -> None:
-    channel = int(os.environ.pop("DUIPAI_SERVER"))
+    channel = int(os.environ.pop(SERVER_VARIABLE))
     path = sys.argv[1]
     with open(path, "rb") as file:
         program = compile(file.read(), path, "exec", dont_inherit=True)

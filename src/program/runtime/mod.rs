@@ -3,6 +3,8 @@
 //! It is written in C and Python, and is embedded here as text, to be compiled on the user's
 //! machine with the user's compiler. Start reading at `runtime.c`.
 
+pub mod protocol;
+
 pub struct RuntimeFile {
     pub name: &'static str,
     pub text: &'static str,
@@ -23,6 +25,7 @@ pub const FILES: &[RuntimeFile] = embed![
     "fork_server.py",
     "iostream.cpp",
     "pages.c",
+    "protocol.h",
     "runtime.c",
     "snapshot.c",
     "state.c",
@@ -34,7 +37,49 @@ pub const FILES: &[RuntimeFile] = embed![
 pub const WRAPPED_IOSTREAM_FUNCTION: &str = "_ZNSt8ios_base15sync_with_stdioEb";
 
 /// The functions of libc that `syscalls.c` replaces through the linker's `--wrap`.
-pub fn wrapped_libc_functions() -> impl Iterator<Item = &'static str> {
-    let wraps = include_str!("syscalls.c").lines().filter_map(|line| line.strip_prefix("WRAP("));
-    wraps.filter_map(|rest| rest.split(',').next())
+pub const WRAPPED_LIBC_FUNCTIONS: &[&str] = &[
+    "read",
+    "__read",
+    "__libc_read",
+    "write",
+    "__write",
+    "__libc_write",
+    "writev",
+    "lseek64",
+    "__lseek64",
+    "__fstat64",
+    "__open",
+    "__libc_open",
+    "__close_nocancel",
+    "__close",
+    "__dup3",
+    "_exit",
+];
+
+#[cfg(all(test, target_os = "linux", target_arch = "x86_64"))]
+mod tests {
+    use std::collections::BTreeSet;
+    use std::process::Command;
+
+    use super::*;
+
+    /// A function that the linker is not told to wrap would still work, only slowly and unnoticed.
+    #[test]
+    fn the_linker_is_told_of_every_function_that_the_runtime_wraps() {
+        let folder = tempfile::tempdir().unwrap();
+        for file in FILES {
+            std::fs::write(folder.path().join(file.name), file.text).unwrap();
+        }
+        let script = "cc -DSNAPSHOT -c runtime.c && c++ -c iostream.cpp && nm *.o";
+        let mut command = Command::new("sh");
+        let output = command.args(["-c", script]).current_dir(folder.path()).output().unwrap();
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+
+        let symbols = String::from_utf8(output.stdout).unwrap();
+        let defined: BTreeSet<_> =
+            symbols.split_whitespace().filter_map(|word| word.strip_prefix("__wrap_")).collect();
+        let mut listed = BTreeSet::from(["main", WRAPPED_IOSTREAM_FUNCTION]);
+        listed.extend(WRAPPED_LIBC_FUNCTIONS);
+        assert_eq!(defined, listed);
+    }
 }

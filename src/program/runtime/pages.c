@@ -12,7 +12,7 @@ static char *round_up_to_page(const char *address) {
 }
 
 static void add_region(char *start, char *end, int clean_protection) {
-    if (pages->region_count == MAX_REGIONS) quit();
+    if (pages->region_count == MAX_REGIONS) quit("the program has too many writable mappings");
     pages->regions[pages->region_count++] =
         (struct region){.start = start, .end = end, .clean_protection = clean_protection};
 }
@@ -23,9 +23,9 @@ static void find_regions(void) {
     char *text = pages->saved;
     char *text_end = text;
     long maps = KERNEL(open, "/proc/self/maps", O_RDONLY, 0, 0);
+    or_quit(maps, "cannot open /proc/self/maps");
     for (;;) {
-        long count = KERNEL(read, maps, text_end, PAGE, 0);
-        if (count < 0) quit();
+        long count = or_quit(KERNEL(read, maps, text_end, PAGE, 0), "cannot read /proc/self/maps");
         if (count == 0) break;
         text_end += count;
     }
@@ -38,7 +38,8 @@ static void find_regions(void) {
         const char *permissions = rest + 1;
         bool is_private_and_writable = permissions[1] == 'w' && permissions[3] == 'p';
         if (!is_private_and_writable || start == (char *)state) continue;
-        if (permissions[2] == 'x') quit();
+        if (permissions[2] == 'x')
+            quit("the program has memory that is both writable and executable");
         add_region(start, end, PROT_READ);
     }
 }
@@ -55,7 +56,8 @@ static void track_pages(size_t budget) {
     pages->first_break = (char *)KERNEL(brk, 0, 0, 0, 0);
     char *heap_growth = round_up_to_page(pages->first_break);
     pages->last_break = heap_growth + budget;
-    if ((char *)KERNEL(brk, pages->last_break, 0, 0, 0) != pages->last_break) quit();
+    if ((char *)KERNEL(brk, pages->last_break, 0, 0, 0) != pages->last_break)
+        quit("cannot grow the heap");
     add_region(heap_growth, pages->last_break, PROT_NONE);
 
     for (int i = 0; i < pages->region_count; i++) {
@@ -71,7 +73,8 @@ static void protect_all_pages(void) {
     for (int i = 0; i < pages->region_count; i++) {
         struct region *region = &pages->regions[i];
         size_t size = region->end - region->start;
-        if (KERNEL(mprotect, region->start, size, region->clean_protection, 0)) quit();
+        or_quit(KERNEL(mprotect, region->start, size, region->clean_protection, 0),
+                "cannot write-protect the program's memory");
         memset(region->is_dirty, false, size / PAGE);
     }
     pages->span_count = 0;

@@ -1,7 +1,7 @@
 // Linked into a user's program so that one process can serve many cases. See docs/executors.md.
 //
 // This is the only file given to the compiler. It includes the others, so that every name can be
-// static and none can clash with the user's. Without DUIPAI_SERVER the program runs as usual.
+// static and none can clash with the user's. Unless duipai asks for a server, it does nothing.
 #define _GNU_SOURCE
 #include <errno.h>
 #include <signal.h>
@@ -13,14 +13,16 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-// In this order: each uses those before it.
-#include "filling.c"
-#include "arguments.c"
-#include "channel.c"
-#include "fork_server.c"
-
+// In this order: each uses those before it. SNAPSHOT is defined for a static link on x86-64.
+#include "protocol.h"
 #ifdef SNAPSHOT
 #include "x86_64.c"
+#endif
+#include "channel.c"
+#include "filling.c"
+#include "arguments.c"
+#include "fork_server.c"
+#ifdef SNAPSHOT
 #include "state.c"
 #include "files.c"
 #include "pages.c"
@@ -31,11 +33,11 @@
 // Runs after libc and iostream are set up but before the user's constructors, which may already
 // read input. A server returns from here once for every case.
 __attribute__((constructor(102))) static void serve(void) {
-    const char *setting = getenv("DUIPAI_SERVER");
+    const char *setting = getenv(SERVER_VARIABLE);
     if (!setting) return;
     char *rest;
     int channel = strtol(setting, &rest, 10);
-    unsetenv("DUIPAI_SERVER");
+    unsetenv(SERVER_VARIABLE);
     read_filling_byte();
 #ifdef SNAPSHOT
     if (*rest) {

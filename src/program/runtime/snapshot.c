@@ -8,11 +8,6 @@
 #include <sys/resource.h>
 #include <sys/time.h>
 
-enum {
-    BATCH_BYTES = 4 << 20,
-    RESULT_BYTES = 32 << 20,  // holds `TURN_BYTES`, and then the largest result
-};
-
 // These are tuned by hand. They affect only speed, and are not critical.
 enum {
     // The server hands over its results once they are this large, or have taken this long.
@@ -27,13 +22,19 @@ enum {
     INITIAL_HEAP_BYTES = 256 << 10,
 };
 
+// A turn may be just short of its end when the largest result comes. One more file's size is ample
+// for that result's words and names.
+_Static_assert(TURN_BYTES + (MAX_WRITTEN_FILES + 1) * MAX_FILE_BYTES <= RESULT_BYTES,
+               "the results of one turn must fit");
+
 static void on_signal(int number, siginfo_t *info, void *context) {
     if (number == SIGPROF) {
         // Leaving in the middle of a page fault would lose track of a page.
         if (state->is_running && !pages->is_handling_fault)
             decline_unless(++state->timer_ticks < MAX_TICKS);
     } else if (!state->is_running) {
-        KERNEL(exit_group, 1, 0, 0, 0);
+        if (number == SIGSYS) quit("the program made a system call between cases");
+        quit("it crashed between cases");
     } else if (number == SIGSYS) {
         answer_trapped_syscall(context, info->si_syscall, emulate);
     } else {
@@ -48,6 +49,8 @@ static void on_signal(int number, siginfo_t *info, void *context) {
 // and returns the time at its end, which saves one reading of the clock for each case.
 static uint64_t run_case(const char **input, char **output, uint64_t started) {
     state->arguments = take_blob(input, &state->argument_size);
+    check_argument_size(state->argument_size);
+    check_argument_text(state->arguments, state->argument_size);
     load_files(input);
     pages->current_break = pages->first_break;
     reset_floating_point();
@@ -70,19 +73,22 @@ static uint64_t run_case(const char **input, char **output, uint64_t started) {
     // where it took longer than the case.
     uint64_t overhead = faults * FAULT_NANOSECONDS;
     if (restoring_time > running_time) overhead += restoring_time - running_time;
-    put_word(output, state->status);
-    put_word(output, written_at_most);
-    put_word(output, running_time);
-    put_word(output, overhead);
+    uint64_t result[RESULT_WORDS] = {
+        [RESULT_STATUS] = state->status,
+        [RESULT_WRITTEN_BYTES] = written_at_most,
+        [RESULT_RUNNING_NANOSECONDS] = running_time,
+        [RESULT_OVERHEAD_NANOSECONDS] = overhead,
+    };
+    for (int i = 0; i < RESULT_WORDS; i++) put_word(output, result[i]);
     save_files(output);
     return restored;
 }
 
 // Waits for an order, runs at least one case of it, and reports where it stopped.
 static void serve_one_order(void) {
-    struct { uint64_t case_offset, case_count; } order;
-    if (KERNEL(read, state->channel, &order, sizeof order, 0) != sizeof order) quit();
-    const char *input = state->batch + order.case_offset;
+    uint64_t order[ORDER_WORDS];
+    receive(state->channel, order, sizeof order);
+    const char *input = state->batch + order[ORDER_CASE_OFFSET];
     char *output = state->results;
     uint64_t started = nanoseconds();
     uint64_t now = started;
@@ -90,10 +96,14 @@ static void serve_one_order(void) {
         now = run_case(&input, &output, now);
         bool is_turn_over =
             output - state->results >= TURN_BYTES || now - started >= TURN_NANOSECONDS;
-        if (done >= order.case_count || state->status == DECLINED || is_turn_over) break;
+        if (done >= order[ORDER_CASE_COUNT] || state->status == DECLINED || is_turn_over) break;
     }
-    uint64_t report[] = {input - state->batch, output - state->results, pages->resident_bytes};
-    KERNEL(write, state->channel, report, sizeof report, 0);
+    uint64_t report[REPLY_WORDS] = {
+        [REPLY_NEXT_CASE_OFFSET] = input - state->batch,
+        [REPLY_RESULTS_SIZE] = output - state->results,
+        [REPLY_RESIDENT_BYTES] = pages->resident_bytes,
+    };
+    reply(state->channel, report, sizeof report);
 }
 
 // From here on every crash, tick of the timer and system call of libc's arrives in `on_signal`.
@@ -101,22 +111,23 @@ static void install_traps(void) {
     // These two are missing from the headers of kernels before 5.11.
     enum { SET_SYSCALL_USER_DISPATCH = 59, DISPATCH_ON = 1 };
     stack_t stack = {.ss_sp = state->signal_stack, .ss_size = sizeof state->signal_stack};
-    if (KERNEL(sigaltstack, &stack, NULL, 0, 0)) quit();
+    or_quit(KERNEL(sigaltstack, &stack, NULL, 0, 0), "cannot set a stack for signals");
     const int signals[] = {SIGSEGV, SIGSYS, SIGPROF, SIGFPE, SIGILL, SIGBUS, SIGTRAP};
     for (size_t i = 0; i < sizeof signals / sizeof *signals; i++)
-        if (!install_handler(signals[i], on_signal)) quit();
+        or_quit(install_handler(signals[i], on_signal), "cannot install a signal handler");
     struct itimerval timer = {{0, TICK_MICROSECONDS}, {0, TICK_MICROSECONDS}};
-    if (KERNEL(setitimer, ITIMER_PROF, &timer, NULL, 0)) quit();
+    or_quit(KERNEL(setitimer, ITIMER_PROF, &timer, NULL, 0), "cannot start a timer");
     char *trusted = (char *)duipai_syscall;
     long size = duipai_trusted_end - trusted;
-    if (syscall(SYS_prctl, SET_SYSCALL_USER_DISPATCH, DISPATCH_ON, trusted, size, NULL)) quit();
+    if (syscall(SYS_prctl, SET_SYSCALL_USER_DISPATCH, DISPATCH_ON, trusted, size, NULL))
+        quit_with_error("cannot turn on Syscall User Dispatch, which needs Linux 5.11", errno);
 }
 
 // Runs on the server's stack. The program's memory, as it is now, is the snapshot.
 static void server_main(void) {
     install_traps();
     protect_all_pages();
-    KERNEL(write, state->channel, "!", 1, 0);
+    say_ready(state->channel);
     for (;;) serve_one_order();
 }
 
@@ -126,7 +137,8 @@ static void serve_snapshots(int channel, int shared_file) {
     state->channel = channel;
     state->batch = mmap(NULL, BATCH_BYTES, PROT_READ, MAP_SHARED, shared_file, 0);
     state->results = mmap(NULL, RESULT_BYTES, PROT_WRITE, MAP_SHARED, shared_file, BATCH_BYTES);
-    if (state->batch == MAP_FAILED || state->results == MAP_FAILED) quit();
+    if (state->batch == MAP_FAILED || state->results == MAP_FAILED)
+        quit_with_error("cannot map the file shared with duipai", errno);
     files->input_names = state->batch;
 
     // All of the heap must come from `brk`, and none go back.

@@ -17,6 +17,8 @@ enum {
     MAX_FILE_BYTES = 4 << 20,
 };
 
+_Static_assert(3 + MAX_GIVEN_FILES <= MAX_FILES, "the streams and the given files must fit");
+
 // Added to the size of each file's buffer, so that their starts fall on different cache lines.
 enum { CACHE_STAGGER_BYTES = 320 };
 
@@ -74,9 +76,6 @@ struct files {
     char written_contents[MAX_WRITTEN_FILES][MAX_FILE_BYTES + CACHE_STAGGER_BYTES];
 };
 
-// A case ends with the program's exit code, or this: "run it on another executor".
-enum { DECLINED = 256 };
-
 struct state {
     int channel;
     const char *batch;
@@ -90,7 +89,7 @@ struct state {
     uint64_t start_nanoseconds;
     volatile bool is_running;
     volatile int timer_ticks;
-    volatile int status;
+    volatile int status;  // its exit code, or `DECLINED`
 
     _Alignas(16) char server_stack[1 << 16], signal_stack[1 << 18];
     struct files files;
@@ -118,7 +117,8 @@ static void decline_unless(bool can_emulate) {
 static void *reserve(void *address, size_t size) {
     int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
     void *memory = mmap(address, size, PROT_READ | PROT_WRITE, flags, -1, 0);
-    if (memory == MAP_FAILED || (address && memory != address)) quit();
+    if (memory == MAP_FAILED) quit_with_error("cannot map memory for the snapshot", errno);
+    if (address && memory != address) quit("the address for the snapshot's state is taken");
     return memory;
 }
 
@@ -128,7 +128,8 @@ static uint64_t nanoseconds(void) {
     return now.tv_sec * 1000000000ull + now.tv_nsec;
 }
 
-// Batches and results are made of words, and of blobs: a size, the bytes and a zero.
+// These read and write the words and blobs of protocol.h, and move the cursor past them.
+
 static uint64_t take_word(const char **cursor) {
     uint64_t word;
     memcpy(&word, *cursor, sizeof word);

@@ -93,7 +93,7 @@ static long wrapped_syscall(long number, long a, long b, long c) {
     return -1;
 }
 
-// The build reads these lines to know what to wrap.
+// mod.rs has the same list, for the linker, and a test there fails if they differ.
 #define WRAP(function, call) \
     long __wrap_##function(long a, long b, long c) { return wrapped_syscall(SYS_##call, a, b, c); }
 WRAP(read, read)

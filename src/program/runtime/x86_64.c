@@ -61,8 +61,9 @@ static void answer_trapped_syscall(ucontext_t *context, long number,
                                  registers[REG_R10]);
 }
 
-// libc's `sigaction` would return from the handler through an untrusted system call.
-static bool install_handler(int number, void (*handler)(int, siginfo_t *, void *)) {
+// Returns 0, or a negated `errno`. libc's `sigaction` is no use here, as it would return
+// from the handler through an untrusted system call.
+static long install_handler(int number, void (*handler)(int, siginfo_t *, void *)) {
     enum { HAS_RESTORER = 0x04000000 };
     // No signal is ever blocked, so a handler may be left without returning.
     uint64_t flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER | SA_RESTART | HAS_RESTORER;
@@ -72,5 +73,5 @@ static bool install_handler(int number, void (*handler)(int, siginfo_t *, void *
         void (*restorer)(void);
         uint64_t blocked_signals;
     } action = {handler, flags, duipai_sigreturn, 0};
-    return KERNEL(rt_sigaction, number, &action, NULL, sizeof action.blocked_signals) == 0;
+    return KERNEL(rt_sigaction, number, &action, NULL, sizeof action.blocked_signals);
 }

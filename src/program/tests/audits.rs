@@ -34,15 +34,6 @@ fn later_runs_are_sampled() {
 }
 
 #[test]
-fn a_dead_server_costs_no_case() {
-    let program = build(&fixture("special/kills_group.c"), ProgramRole::Solution, Some(Tier::Fork));
-    let runs = run_batch(&program, &["1 1", TRIGGER, "1 2"].map(stdin), Limits::default());
-    assert_eq!((&runs[1].ending, text(&runs[2].stdout)), (&signalled("SIGKILL"), "2\n".into()));
-    assert_eq!(program.tier(), Tier::Fresh);
-    assert_noted(&program, "its server failed");
-}
-
-#[test]
 fn an_executor_that_is_slower_is_left_silently() {
     let program = solution("special/scattered.c");
     let inputs: Vec<_> = (0..100).map(|number| format!("1 {number}")).collect();

@@ -7,6 +7,7 @@ mod conversing;
 mod executors;
 mod lifetime;
 mod running;
+mod servers;
 
 use std::collections::BTreeMap;
 use std::fs;
