@@ -114,3 +114,24 @@ fn a_run_tells_its_peak_memory() {
         assert!(run.memory > limits.memory && run.ran_out_of_memory_or_stack(), "{run:?}");
     }
 }
+
+#[test]
+fn a_program_is_not_started_if_its_limits_cannot_be_set() {
+    if let Some(folder) = rerun_folder() {
+        let program = build(Path::new("/bin/true"), ProgramRole::Tool, None);
+        let result = run_fresh(&program, Build::Plain, &stdin(""), Limits::default());
+        write(&folder, "error", result.err().map(|error| error.to_string()).unwrap_or_default());
+        return;
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let library = folder.path().join("library.so");
+    let mut compile = Command::new("cc");
+    compile.args(["-shared", "-fPIC"]).arg(fixture("special/failing_setrlimit.c"));
+    assert!(compile.arg("-o").arg(&library).status().unwrap().success());
+
+    let test = "running::a_program_is_not_started_if_its_limits_cannot_be_set";
+    assert!(rerun(test, folder.path()).env("LD_PRELOAD", &library).status().unwrap().success());
+    let error = fs::read_to_string(folder.path().join("error")).unwrap();
+    let expected = "cannot start /bin/true: its resource limits cannot be set: Operation not";
+    assert!(error.starts_with(expected), "{error:?}");
+}

@@ -36,7 +36,7 @@ impl Child {
     ) -> io::Result<Child> {
         command.process_group(0);
         sys::set_limits_at_spawn(&mut command, kernel_limits(limits));
-        let pid = spawn_retrying_while_busy(&mut command)?;
+        let pid = spawn_retrying_while_busy(&mut command).map_err(sys::explain_spawn_error)?;
         registry.add(pid);
         let exit_event = sys::exit_event(pid);
         Ok(Child { pid, exit_event, is_reaped: false, registry: registry.clone() })

@@ -123,16 +123,30 @@ pub enum ResourceLimit {
     CpuSeconds(u64),
 }
 
+/// Only an `errno` comes back from between fork and exec. This bit, which no `errno` has, marks one
+/// that is from setting a limit and not from `exec`.
+const LIMIT_ERROR_BIT: c_int = 1 << 16;
+
 /// Has the command start under these limits. One that is above the hard limit is lowered to that.
+/// If one cannot be set the spawn fails, with an error to pass through `explain_spawn_error`.
 pub fn set_limits_at_spawn<const N: usize>(command: &mut Command, limits: [ResourceLimit; N]) {
     let set_all = move || {
-        for limit in limits {
-            let _ = set_soft_limit(limit);
-        }
-        Ok(())
+        limits.into_iter().try_for_each(set_soft_limit).map_err(|error| {
+            io::Error::from_raw_os_error(error.raw_os_error().unwrap_or(0) | LIMIT_ERROR_BIT)
+        })
     };
     // SAFETY: between fork and exec the closure only makes system calls, and does not allocate.
     unsafe { command.pre_exec(set_all) };
+}
+
+pub fn explain_spawn_error(error: io::Error) -> io::Error {
+    match error.raw_os_error() {
+        Some(code) if code & LIMIT_ERROR_BIT != 0 => {
+            let cause = io::Error::from_raw_os_error(code & !LIMIT_ERROR_BIT);
+            io::Error::other(format!("its resource limits cannot be set: {cause}"))
+        }
+        _ => error,
+    }
 }
 
 fn set_soft_limit(wanted: ResourceLimit) -> io::Result<()> {
