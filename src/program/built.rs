@@ -4,9 +4,12 @@
 //! for running cases. To *step down* is to change that plan to a slower executor, for good.
 
 use std::fmt;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
+
+use tracing::debug;
 
 use super::audit_schedule::AuditSchedule;
 use super::build::{BuildRecipe, PlainBuild, ServerBuild};
@@ -62,6 +65,8 @@ pub struct Program {
     pub(super) plain: Launch,
     pub(super) scratch: Arc<Scratch>,
     pub(super) audit_schedule: Mutex<AuditSchedule>,
+    /// As the user gave it. It names the program in the log.
+    path: PathBuf,
     recipe: BuildRecipe,
     /// The executor that the user chose, if any.
     chosen_tier: Option<Tier>,
@@ -77,6 +82,7 @@ pub struct Program {
 
 impl Program {
     pub(super) fn new(
+        path: &Path,
         build: PlainBuild,
         role: ProgramRole,
         options: BuildOptions,
@@ -96,6 +102,8 @@ impl Program {
         };
         let best_tier = build.recipe.best_tier(flavor);
         let tier = options.executor.unwrap_or(best_tier);
+        let why = if options.executor.is_some() { "as asked" } else { "the fastest for it" };
+        debug!(?role, ?flavor, "{}: chose the {tier} executor, {why}", path.display());
         let plan = RunPlan { tier, flavor, input_names: Arc::new(input_names), version: 0 };
         let program = Program {
             id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
@@ -103,6 +111,7 @@ impl Program {
             plain: build.launch,
             scratch,
             audit_schedule: Mutex::default(),
+            path: path.to_owned(),
             recipe: build.recipe,
             chosen_tier: options.executor,
             executables: Default::default(),
@@ -148,7 +157,7 @@ impl Program {
 
     /// Steps down because something went wrong, which the user should know.
     pub(super) fn step_down_after_fault(&self, to: Tier, reason: StepDownReason) {
-        if let Some(from) = self.lower_tier(to) {
+        if let Some(from) = self.lower_tier(to, &reason) {
             self.add_note(Note::SteppedDown { from, to, reason });
         }
     }
@@ -156,7 +165,7 @@ impl Program {
     /// Steps down because the program cannot have its executor. That is ordinary, so the user is
     /// told only if they chose that executor.
     pub(super) fn step_down_as_unsupported(&self, to: Tier, reason: StepDownReason) {
-        if let Some(from) = self.lower_tier(to)
+        if let Some(from) = self.lower_tier(to, &reason)
             && self.chosen_tier == Some(from)
         {
             self.add_note(Note::ExecutorUnavailable { chosen: from, used: to, reason });
@@ -166,13 +175,22 @@ impl Program {
     /// Steps down because that is faster for this program, unless the user chose the executor.
     fn step_down_for_speed(&self, to: Tier) {
         if self.chosen_tier != Some(self.tier()) {
-            self.lower_tier(to);
+            self.lower_tier(to, &"that is faster for this program");
         }
     }
 
     /// Returns the former executor, or `None` if that was no faster and so nothing changed.
-    fn lower_tier(&self, to: Tier) -> Option<Tier> {
-        self.change_plan(|plan| (plan.tier < to).then(|| std::mem::replace(&mut plan.tier, to)))
+    fn lower_tier(&self, to: Tier, reason: &dyn fmt::Display) -> Option<Tier> {
+        let from = self.change_plan(|plan| {
+            let from = plan.tier;
+            plan.tier = from.max(to);
+            from
+        });
+        if from >= to {
+            return None;
+        }
+        debug!("{}: stepped down from {from} to {to}: {reason}", self.path.display());
+        Some(from)
     }
 
     /// Takes in how some snapshot runs went, and steps down if the snapshot does not pay.
@@ -207,11 +225,13 @@ impl Program {
     /// Makes the plain build the search build from now on.
     pub(super) fn search_with_plain_build(&self, why: SearchBuildProblem) {
         let former = self.change_plan(|plan| std::mem::replace(&mut plan.flavor, Flavor::Plain));
-        match former {
-            Flavor::Plain => {}
-            Flavor::Filled => self.add_note(Note::MemoryNotFilled(why)),
-            Flavor::Sanitized => self.add_note(Note::SanitizersNotUsed(why)),
-        }
+        let note = match former {
+            Flavor::Plain => return,
+            Flavor::Filled => Note::MemoryNotFilled(why),
+            Flavor::Sanitized => Note::SanitizersNotUsed(why),
+        };
+        debug!("{}: searching with the plain build; {note}", self.path.display());
+        self.add_note(note);
     }
 
     /// The current plan, with the build that it needs made. Each turn of the loop that finds a
@@ -322,6 +342,7 @@ impl Program {
     }
 
     fn build_failed(&self, flavor: Flavor, error: &ProgramError) {
+        debug!(?flavor, "{}: a build failed: {error}", self.path.display());
         let problem = SearchBuildProblem::BuildFailed(error.summary());
         if flavor == self.search_flavor() {
             self.search_with_plain_build(problem);
@@ -334,7 +355,11 @@ impl Program {
     pub(super) fn server(&self, flavor: Flavor) -> Option<&ServerBuild> {
         match &self.recipe {
             BuildRecipe::CFamily(program) => {
-                self.servers[flavor as usize].get_or_init(|| program.server(flavor).ok()).as_ref()
+                let log = |error: &ProgramError| {
+                    debug!(?flavor, "{}: it has no server: {error}", self.path.display());
+                };
+                let build = || program.server(flavor).inspect_err(log).ok();
+                self.servers[flavor as usize].get_or_init(build).as_ref()
             }
             BuildRecipe::Python(server) => Some(server),
             BuildRecipe::Rust(server) => server.as_ref(),
@@ -351,6 +376,6 @@ impl Drop for Program {
 
 impl fmt::Debug for Program {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.debug_tuple("Program").field(&self.plain.executable).finish()
+        formatter.debug_tuple("Program").field(&self.path).finish()
     }
 }

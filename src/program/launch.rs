@@ -1,6 +1,7 @@
 //! The command line and environment that start a program or a compiler.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
+use std::fmt;
 use std::path::PathBuf;
 use std::process::Command;
 
@@ -53,5 +54,40 @@ impl Launch {
         }
         command.envs(self.env.iter().cloned());
         command
+    }
+}
+
+/// Shows the command as a line for a POSIX shell, for the log.
+impl fmt::Display for Launch {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        for (name, value) in &self.env {
+            write!(formatter, "{name}={} ", shell_word(value))?;
+        }
+        formatter.write_str(&shell_word(self.executable.as_os_str()))?;
+        for arg in &self.args {
+            write!(formatter, " {}", shell_word(arg))?;
+        }
+        Ok(())
+    }
+}
+
+fn shell_word(word: &OsStr) -> String {
+    let word = word.to_string_lossy();
+    let is_plain = |letter: char| letter.is_alphanumeric() || "+,-./:=_".contains(letter);
+    if !word.is_empty() && word.chars().all(is_plain) {
+        return word.into_owned();
+    }
+    format!("'{}'", word.replace('\'', r"'\''"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_logged_command_can_be_pasted_into_a_shell() {
+        let args = ["-std=gnu++20", "a b.c", "", "it's", "$HOME"];
+        let line = Launch::new("/bin/cc").args(args).env("TMPDIR", "/my tmp").to_string();
+        assert_eq!(line, r"TMPDIR='/my tmp' /bin/cc -std=gnu++20 'a b.c' '' 'it'\''s' '$HOME'");
     }
 }

@@ -53,6 +53,6 @@ impl Toolchain {
     pub fn build(&self, path: &Path, role: ProgramRole) -> Result<Arc<Program>, ProgramError> {
         check_interrupt()?;
         let plain = self.builder.build(path)?;
-        Ok(Arc::new(Program::new(plain, role, self.options, self.scratch.clone())))
+        Ok(Arc::new(Program::new(path, plain, role, self.options, self.scratch.clone())))
     }
 }

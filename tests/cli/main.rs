@@ -7,6 +7,7 @@ mod campaigns;
 mod corpus;
 mod files;
 mod interactive;
+mod logging;
 mod problems;
 mod references;
 mod reports;

@@ -5,6 +5,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use tracing::debug;
+
 use super::cache::CacheKey;
 use super::context::{BuildContext, InstalledTool};
 use super::dependencies::read_dependencies;
@@ -90,10 +92,11 @@ impl CFamilyProgram {
     /// The program joined with our runtime. The static link that has the snapshot server is tried
     /// even for a program that will be forked, as a static program forks faster.
     pub fn server(&self, flavor: Flavor) -> Result<ServerBuild, ProgramError> {
-        if ServerKind::best_for(flavor) == ServerKind::Snapshot
-            && let Ok(server) = self.link_server(flavor, ServerKind::Snapshot)
-        {
-            return Ok(server);
+        if ServerKind::best_for(flavor) == ServerKind::Snapshot {
+            match self.link_server(flavor, ServerKind::Snapshot) {
+                Ok(server) => return Ok(server),
+                Err(error) => debug!("the static link with the runtime failed: {error}"),
+            }
         }
         self.link_server(flavor, ServerKind::Fork)
     }

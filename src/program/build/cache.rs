@@ -13,6 +13,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use tempfile::{NamedTempFile, TempDir};
+use tracing::debug;
 
 use crate::program::error::{IoContext, ProgramError, check_interrupt};
 use crate::program::os;
@@ -30,13 +31,14 @@ const LAST_USE: &str = ".used";
 /// A hash of everything that decides what a build step makes.
 #[derive(Clone)]
 pub struct CacheKey {
+    kind: &'static str,
     hasher: blake3::Hasher,
 }
 
 impl CacheKey {
     /// `kind` says what the entry holds, such as "object".
     pub fn new(kind: &'static str) -> CacheKey {
-        CacheKey { hasher: blake3::Hasher::new() }.bytes(kind.as_bytes())
+        CacheKey { kind, hasher: blake3::Hasher::new() }.bytes(kind.as_bytes())
     }
 
     /// The length is hashed too, so that "ab", "c" and "a", "bc" give different keys.
@@ -104,6 +106,7 @@ impl BuildCache {
         if let Some(entry) = self.find(key) {
             return Ok(entry);
         }
+        debug!("cache miss for {}", key.kind);
         let folder = self.unfinished_folder()?;
         make(folder.path())?;
         self.publish(folder, key)
@@ -124,6 +127,7 @@ impl BuildCache {
         if let Some(entry) = self.find_tracked(key, base) {
             return Ok(entry);
         }
+        debug!("cache miss for {}", key.kind);
         let folder = self.unfinished_folder()?;
         let started = SystemTime::now();
         let inputs = make(folder.path())?;
@@ -135,6 +139,7 @@ impl BuildCache {
             return self.publish(folder, &full_key);
         }
         // We cannot tell what was compiled, so nobody may find this entry again.
+        debug!("this {} is not reused, as its inputs are unknown or have changed", key.kind);
         let unique_key = key.clone().words([folder.path()]);
         self.publish(folder, &unique_key)
     }
@@ -144,6 +149,7 @@ impl BuildCache {
         if !entry.is_dir() {
             return None;
         }
+        debug!("cache hit for {}: {}", key.kind, entry.display());
         record_use(&entry);
         Some(entry)
     }

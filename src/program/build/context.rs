@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use tracing::debug;
+
 use super::cache::{BuildCache, CacheKey, size_and_time};
 use super::language::{Language, LanguageKind};
 use crate::program::bytes::MIB;
@@ -118,11 +120,13 @@ impl BuildContext {
             Streams::Compiler { folder, stderr: stderr_file.try_clone().context("open a file")? };
         // A compiler that is killed leaves its temporary files behind, so they go in our folder.
         let step = step.env("TMPDIR", scratch);
+        debug!("running in {}: {step}", folder.display());
         let no_input = Request::default();
         let no_names = InputNames::default();
         let process =
             FreshProcess::start(&self.scratch, &step, &no_input, &no_names, BUILD_LIMITS, streams)?;
         let mut run = process.run_to_end()?.run;
+        debug!(ending = ?run.ending, cpu = ?run.cpu, "{} has ended", step.executable.display());
         run.stdout.truncate(MESSAGE_BYTES as usize);
         Ok(StepOutput {
             ending: run.ending,

@@ -2,6 +2,8 @@
 
 use std::ffi::OsString;
 
+use tracing::debug;
+
 use super::context::BuildContext;
 use super::dependencies::read_dependencies;
 use super::language::{Language, LanguageKind};
@@ -22,10 +24,14 @@ pub fn build(
 ) -> Result<(Launch, Option<ServerBuild>), ProgramError> {
     if let Some(c) = c
         && os::supports_servers()
-        && let Ok(launch) = compile_with_runtime(context, rust, c, sources)
     {
-        let server = ServerBuild::native(launch.clone(), ServerKind::Fork);
-        return Ok((launch, Some(server)));
+        match compile_with_runtime(context, rust, c, sources) {
+            Ok(launch) => {
+                let server = ServerBuild::native(launch.clone(), ServerKind::Fork);
+                return Ok((launch, Some(server)));
+            }
+            Err(error) => debug!("the build with the runtime failed: {error}"),
+        }
     }
     Ok((compile(context, rust, sources, &[])?, None))
 }

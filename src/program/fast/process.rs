@@ -3,6 +3,8 @@
 use std::io;
 use std::time::Duration;
 
+use tracing::debug;
+
 use crate::program::build::ServerBuild;
 use crate::program::os::{Child, ServerSocket, SharedFile};
 use crate::program::run::{Ending, Limits};
@@ -37,6 +39,11 @@ impl ServerProcess {
         limits: Limits,
         mode: ServerMode,
     ) -> io::Result<ServerProcess> {
+        let kind = match mode {
+            ServerMode::Fork => "fork",
+            ServerMode::Snapshot(_) => "snapshot",
+        };
+        debug!("starting a {kind} server: {}", build.launch);
         let workspace = Workspace::new(scratch)?;
         let (socket, servers_end) = ServerSocket::pair(REPLY_TIMEOUT)?;
         let mut command = build.launch.command(limits);
