@@ -55,7 +55,7 @@ pub fn converse(
     let no_names = InputNames::default();
     let interactor_limits =
         Limits { output: limits.output.max(Limits::default().output), ..limits.relaxed() };
-    let (mut interactor, interactor_pipes) = Participant::start(
+    let (mut interactor, interactor_pipes) = DialogueSide::start(
         Party::Interactor,
         interactor,
         interactor_request,
@@ -63,7 +63,7 @@ pub fn converse(
         interactor_limits,
     )?;
     let (mut solution, solution_pipes) =
-        Participant::start(Party::Solution, solution, &no_request, &no_names, limits)?;
+        DialogueSide::start(Party::Solution, solution, &no_request, &no_names, limits)?;
 
     let transcript = Arc::<Mutex<Transcript>>::default();
     let relays = [
@@ -148,34 +148,34 @@ struct PartyPipes {
     stdout: PipeReader,
 }
 
-struct Participant<'a> {
+struct DialogueSide<'a> {
     party: Party,
     process: FreshProcess<'a>,
     /// `None` while it is running.
     run: Option<Run>,
 }
 
-impl<'a> Participant<'a> {
+impl<'a> DialogueSide<'a> {
     fn start(
         party: Party,
         program: &Program,
         request: &'a Request<'a>,
         input_names: &'a InputNames,
         limits: Limits,
-    ) -> Result<(Participant<'a>, PartyPipes), ProgramError> {
+    ) -> Result<(DialogueSide<'a>, PartyPipes), ProgramError> {
         let (stdin, to_stdin) = io::pipe().context("make a pipe")?;
         let (from_stdout, stdout) = io::pipe().context("make a pipe")?;
         let streams = Streams::Pipes { stdin, stdout };
         let Program { scratch, plain, .. } = program;
         let process = FreshProcess::start(scratch, plain, request, input_names, limits, streams)?;
         let pipes = PartyPipes { stdin: to_stdin, stdout: from_stdout };
-        Ok((Participant { party, process, run: None }, pipes))
+        Ok((DialogueSide { party, process, run: None }, pipes))
     }
 
     /// Waits a moment, and finishes this party's run if it has exited or must be stopped.
     fn poll(
         &mut self,
-        other: &mut Participant,
+        other: &mut DialogueSide,
         transcript: &Mutex<Transcript>,
     ) -> Result<(), ProgramError> {
         if self.run.is_some() {
@@ -206,7 +206,7 @@ impl<'a> Participant<'a> {
     /// interactor is not.
     fn resolve_stall(
         &mut self,
-        other: &mut Participant,
+        other: &mut DialogueSide,
         transcript: &Mutex<Transcript>,
     ) -> Result<(), ProgramError> {
         let (solution, interactor) = match self.party {

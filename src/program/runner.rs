@@ -27,7 +27,7 @@ pub fn run_batch(
     if requests.is_empty() {
         return Ok(());
     }
-    let mut runner = BatchRunner::new(program, limits);
+    let mut runner = RequestRunner::new(program, limits);
     for index in 0..requests.len() {
         let run = runner.run_first(&requests[index..])?;
         if each(run).is_break() || run.ending.is_limit() {
@@ -65,7 +65,7 @@ pub fn diagnose(program: &Program, request: &Request, limits: Limits) -> Option<
 
 /// The state of one call of `run_batch`. It has its own servers and its own copies of what the
 /// program shares between threads, so that an ordinary case takes no lock.
-struct BatchRunner<'a> {
+struct RequestRunner<'a> {
     program: &'a Program,
     limits: Limits,
     plan: RunPlan,
@@ -76,12 +76,12 @@ struct BatchRunner<'a> {
     latest: ObservedRun,
 }
 
-impl<'a> BatchRunner<'a> {
-    fn new(program: &'a Program, limits: Limits) -> BatchRunner<'a> {
+impl<'a> RequestRunner<'a> {
+    fn new(program: &'a Program, limits: Limits) -> RequestRunner<'a> {
         let plan = program.plan();
         let servers = Servers::borrow(program.id, &program.scratch, limits);
         let audit_schedule = lock(&program.audit_schedule).split_off();
-        BatchRunner {
+        RequestRunner {
             program,
             limits,
             plan,
@@ -193,7 +193,7 @@ impl<'a> BatchRunner<'a> {
     }
 }
 
-impl Drop for BatchRunner<'_> {
+impl Drop for RequestRunner<'_> {
     fn drop(&mut self) {
         lock(&self.program.audit_schedule).merge(self.audit_schedule);
         self.program.score_snapshot(std::mem::take(&mut self.tally));
