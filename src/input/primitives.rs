@@ -3,7 +3,6 @@
 use std::ops::RangeInclusive;
 
 use super::compound::{Alphabet, Shuffle};
-use super::drivers::Driver;
 use super::graph::GraphRules;
 use super::notation::{Decimal, Notation, WordList};
 use super::record::{ListKind, Role};
@@ -194,9 +193,6 @@ impl Source<'_> {
     /// away, so narrow a range instead where you can.
     #[inline]
     pub fn require(&mut self, holds: bool, rule: &str) -> Result<(), Invalid> {
-        if holds || matches!(&self.driver, Driver::Repair(replay) if replay.is_probing()) {
-            return Ok(());
-        }
-        Err(self.invalid(rule.to_owned()))
+        if holds { Ok(()) } else { Err(self.invalid(rule.to_owned())) }
     }
 }

@@ -2,6 +2,7 @@
 
 mod campaigns;
 mod challenges;
+mod formats;
 mod golden;
 mod sampler;
 mod shrinker;

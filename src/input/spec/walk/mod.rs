@@ -10,7 +10,7 @@ use foldhash::quality::FixedState;
 use super::expr::{Environment, Expr};
 use super::plan::{Axis, BlockId, SpecPlan, Step, Times, Until};
 use super::steer::OpenLoop;
-use crate::input::drivers::TextCursor;
+use crate::input::drivers::{Driver, TextCursor};
 use crate::input::notation::WordList;
 use crate::input::provider::{Retries, RetryScope};
 use crate::input::record::{ListKind, Role};
@@ -121,7 +121,7 @@ impl SpecWalker<'_> {
                 source.group(|source| self.block(block, source))
             }
             Step::Require { condition, rule } => {
-                source.require(condition.holds(&self.values), rule)
+                require(source, condition.holds(&self.values), rule)
             }
         }
     }
@@ -191,7 +191,7 @@ impl SpecWalker<'_> {
                 if let Some(seen) = &mut seen {
                     let hash = walker.hashed(|walker| walker.block(body, source))?;
                     let rule = "this repeats an earlier item; they must be distinct";
-                    source.require(seen.insert(hash), rule)?;
+                    require(source, seen.insert(hash), rule)?;
                 } else {
                     walker.block(body, source)?;
                 }
@@ -199,7 +199,7 @@ impl SpecWalker<'_> {
                     && let Some(out) = &source.out
                 {
                     let is_clear = !looks_like_end(until, &out[start..]);
-                    source.require(is_clear, "an item looks like the end of its list")?;
+                    require(source, is_clear, "an item looks like the end of its list")?;
                 }
                 Ok(())
             })
@@ -280,6 +280,15 @@ impl SpecWalker<'_> {
         }
         Err(no_branch_fits(&failures, source))
     }
+}
+
+/// [`Source::require`], except while the shrinker only probes for the lists that depend on a count.
+/// The probe then sees the lists after a broken rule too. Unlike a user's own format, the walker
+/// does not rely on any rule having held.
+#[inline]
+fn require(source: &mut Source<'_>, holds: bool, rule: &str) -> WalkResult {
+    let is_probing = matches!(&source.driver, Driver::Repair(replay) if replay.is_probing());
+    source.require(holds || is_probing, rule)
 }
 
 /// Whether a reader would take the text of an item for the end of its list.
