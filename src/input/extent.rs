@@ -25,3 +25,37 @@ impl Extent {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::input::spec::Spec;
+    use crate::input::{normalize, sizes};
+
+    fn spec(text: &str) -> Spec {
+        Spec::new("test.spec", text.as_bytes()).unwrap()
+    }
+
+    #[test]
+    fn a_count_with_steps_or_alternatives_is_measured_by_its_value() {
+        for domain in ["2..100 step 2", "1 | 6 | 40..50", "3 | 6"] {
+            let format = spec(&format!("n: {domain}\na[n]: 0..9"));
+            let text = b"6\n0 0 0 0 0 0\n";
+            assert_eq!(normalize(&format, text).unwrap().extent.largest_count, 6, "{domain}");
+            assert_eq!(sizes(&format, text), [("n".to_owned(), 6)], "{domain}");
+        }
+    }
+
+    #[test]
+    fn a_number_is_measured_as_it_is_written() {
+        for (domain, text, magnitude) in [
+            ("-1000..1000 step 100", "-900", 900),
+            ("5 | 1e9", "1000000000", 1_000_000_000),
+            ("real(-9, 9, 6)", "-2.5", 3),
+            ("real(0, 9, 6)", "2", 2),
+            ("\"a\" | \"b\" | \"c\"", "c", 0),
+        ] {
+            let input = normalize(&spec(&format!("x: {domain}")), text.as_bytes()).unwrap();
+            assert_eq!(input.extent.magnitude, magnitude, "{domain}");
+        }
+    }
+}

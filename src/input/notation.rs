@@ -15,6 +15,12 @@ pub(crate) trait Notation {
     /// Completes "x must be ...".
     fn describe(&self, lo: i128, hi: i128) -> String;
 
+    /// The absolute value of the number that the token shows, rounded up, if it shows one.
+    #[inline]
+    fn magnitude(&self, value: i128) -> Option<u128> {
+        Some(value.unsigned_abs())
+    }
+
     fn spell(&self, value: i128) -> String {
         let mut text = Vec::new();
         self.write(value, &mut text);
@@ -118,6 +124,10 @@ impl Notation for FixedPoint {
         let how_many = if self.padded { "exactly" } else { "at most" };
         format!("a number in {lo}..{hi} with {how_many} {digits} digits after the point")
     }
+
+    fn magnitude(&self, value: i128) -> Option<u128> {
+        Some(value.unsigned_abs().div_ceil(10u128.pow(self.digits)))
+    }
 }
 
 /// One of some words, held as its index.
@@ -141,6 +151,11 @@ impl<S: AsRef<str>> Notation for WordList<'_, S> {
             let _ = write!(text, " {:?}", word.as_ref());
         }
         text
+    }
+
+    #[inline]
+    fn magnitude(&self, _: i128) -> Option<u128> {
+        None
     }
 }
 
@@ -193,5 +208,9 @@ impl Notation for Ranges {
         let steps =
             if self.step > 1 { format!(" in steps of {}", self.step) } else { String::new() };
         ranges.join(" or ") + &steps
+    }
+
+    fn magnitude(&self, rank: i128) -> Option<u128> {
+        Some(self.value(rank).unsigned_abs())
     }
 }

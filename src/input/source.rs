@@ -221,11 +221,15 @@ impl Source<'_> {
         if let Some(out) = self.begin_token() {
             notation.write(value, out);
         }
-        let size = u64::try_from(value.unsigned_abs()).unwrap_or(u64::MAX);
-        match request.role {
-            Role::Count => self.note_count(request.name, size),
-            Role::Number => self.extent.magnitude = self.extent.magnitude.max(size),
-            _ => {}
+        if let Some(magnitude) = notation.magnitude(value) {
+            let magnitude = u64::try_from(magnitude).unwrap_or(u64::MAX);
+            match request.role {
+                Role::Count => self.note_count(request.name, magnitude),
+                Role::Number | Role::Choice => {
+                    self.extent.magnitude = self.extent.magnitude.max(magnitude);
+                }
+                _ => {}
+            }
         }
         self.record_value(request, value);
         Ok(value)
