@@ -74,16 +74,15 @@ pub fn fuzz_parsers(bytes: &[u8]) -> bool {
     BUILTINS.iter().filter(is_legal).count() > 0
 }
 
-/// Compiles any bytes as a spec. If they are one, returns true and panics unless it validates
-/// whatever it generates or repairs.
+/// Compiles any bytes as a spec, and panics unless it validates whatever it generates or repairs.
+/// Returns whether there was any such input to check.
 pub fn fuzz_spec(bytes: &[u8]) -> bool {
     let Ok(format) = AnyFormat::spec(&decode::clean(bytes.to_vec())) else { return false };
-    let seed = input::fingerprint(bytes);
     // A spec of fixed, large lengths would make the fuzzer crawl.
-    if !format.tiny(1).is_empty() {
-        format.assert_consistent(seed, Size::Small, 2);
+    if format.tiny(1).is_empty() {
+        return false;
     }
-    true
+    format.assert_consistent(input::fingerprint(bytes), Size::Small, 2) > 0
 }
 
 /// A built-in problem's input format, or a spec's.

@@ -38,8 +38,14 @@ fn tiny_inputs_are_exhausted_without_repeats() {
             "{text}"
         );
     }
-    let ball = AnyFormat::builtin("ball").tiny(6);
-    assert!(ball.iter().all(|input| input.starts_with(b"2 2\n")));
+}
+
+#[test]
+fn tiny_inputs_come_smallest_first() {
+    // Two colours of two balls have six orders.
+    let inputs = AnyFormat::builtin("ball").tiny(7);
+    let is_smallest: Vec<_> = inputs.iter().map(|input| input.starts_with(b"2 2\n")).collect();
+    assert_eq!(is_smallest, [true, true, true, true, true, true, false]);
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! The spec language.
 
 use duipai::Size;
-use duipai::internals::{AnyFormat, BUILTIN_NAMES};
+use duipai::internals::{AnyFormat, BUILTIN_NAMES, fuzz_spec};
 
 use crate::{forms, numbers, spec};
 
@@ -19,6 +19,13 @@ fn whatever_a_format_generates_or_repairs_it_also_validates() {
             assert_eq!(format.normalize(&tiny).as_ref(), Ok(&tiny));
         }
     }
+}
+
+#[test]
+fn the_fuzz_target_says_whether_it_checked_anything() {
+    assert!(fuzz_spec(b"n: 1..9\na[n]: 0..9"));
+    assert!(!fuzz_spec(b"a[1000]: 0..9"), "it is too large to be checked");
+    assert!(!fuzz_spec(b"no spec"));
 }
 
 #[test]
