@@ -53,7 +53,8 @@ fn play(poles: &mut [Vec<u8>], capacity: usize, moves: &[(i64, i64)]) -> Result<
     }
     for (number, pole) in (1..).zip(poles.iter()) {
         if let Some(&other) = pole.iter().find(|&&ball| ball != pole[0]) {
-            let (a, b) = (u32::from(pole[0]) + 1, u32::from(other) + 1);
+            let a = u32::from(pole[0]) + 1;
+            let b = u32::from(other) + 1;
             return Err(format!("at the end, pole {number} mixes colours {a} and {b}"));
         }
         if !pole.is_empty() && pole.len() != capacity {
@@ -70,7 +71,8 @@ fn move_ball(poles: &mut [Vec<u8>], capacity: usize, from: i64, to: i64) -> Resu
         Ok(number) if (1..=count).contains(&number) => Ok(number - 1),
         _ => Err(format!("names pole {pole}, but the poles are 1 to {count}")),
     };
-    let (source, target) = (index(from)?, index(to)?);
+    let source = index(from)?;
+    let target = index(to)?;
     if source == target {
         return Err(format!("goes from pole {from} to itself"));
     }

@@ -109,10 +109,8 @@ fn spacing_and_empty_lines_do_not_matter() {
 
 #[test]
 fn full_width_punctuation_is_the_same_spec() {
-    let (plain, typed) = (
-        spec("n: 1..9, s: \"a\" | \"b\"\na[n]: -5..5"),
-        spec("n：1．．9，s：“a”｜“b”　＃ 注释\na【n】：－5..5"),
-    );
+    let plain = spec("n: 1..9, s: \"a\" | \"b\"\na[n]: -5..5");
+    let typed = spec("n：1．．9，s：“a”｜“b”　＃ 注释\na【n】：－5..5");
     assert_eq!(plain.generate(1, Size::Small, 0), typed.generate(1, Size::Small, 0));
 }
 
@@ -125,7 +123,8 @@ fn a_mistake_is_shown_with_its_line_a_caret_and_a_hint() {
 
 #[test]
 fn mistakes_are_found_before_anything_is_generated() {
-    let (deep, long) = ("repeat 1 {\n".repeat(5000), format!("x: 1..{}1", "(".repeat(100_000)));
+    let deep = "repeat 1 {\n".repeat(5000);
+    let long = format!("x: 1..{}1", "(".repeat(100_000));
     let chained = format!("x: 1..2\n{}", "if x == 1 { y: 1..2 } else ".repeat(5000));
     let mistakes = [
         ("", "describes no input"),

@@ -53,7 +53,8 @@ pub fn replay(rows: usize, cols: usize, tiles: &[u32], moves: &str) -> Result<()
         return Err(Fault(format!("the tiles are not a {rows}x{cols} board")));
     }
     let mut tiles = tiles.to_vec();
-    let (mut row, mut col) = (blank_cell(&tiles) / cols, blank_cell(&tiles) % cols);
+    let mut row = blank_cell(&tiles) / cols;
+    let mut col = blank_cell(&tiles) % cols;
     for (number, letter) in (1_u64..).zip(moves.chars()) {
         let blank = row * cols + col;
         match letter {

@@ -18,7 +18,8 @@ pub(super) fn to_small_corner(
     tiles: &[u32],
 ) -> Option<(usize, usize, Vec<u32>)> {
     let mut puzzle = Puzzle::new(rows, cols, tiles);
-    let (mut top, mut left) = (0, 0);
+    let mut top = 0;
+    let mut left = 0;
     while (rows - top) * (cols - left) > table::MAX_CELLS {
         if rows - top >= cols - left {
             puzzle.bring_line_home(cols - left, |depth, along| (top + depth, left + along))?;
@@ -47,7 +48,7 @@ struct Puzzle {
     /// Cells that routes must avoid.
     fixed: Vec<bool>,
     /// For each cell, the last search that met it and its next step towards that search's target.
-    signposts: Vec<(usize, Cell)>,
+    next_steps: Vec<(usize, Cell)>,
     searches: usize,
     queue: VecDeque<Cell>,
     work: usize,
@@ -65,7 +66,7 @@ impl Puzzle {
             tiles: tiles.to_vec(),
             places,
             fixed: vec![false; tiles.len()],
-            signposts: vec![(0, (0, 0)); tiles.len()],
+            next_steps: vec![(0, (0, 0)); tiles.len()],
             searches: 0,
             queue: VecDeque::with_capacity(16),
             work: 0,
@@ -76,6 +77,7 @@ impl Puzzle {
         row * self.cols + col
     }
 
+    /// The tile whose home this is.
     fn owner(&self, home: Cell) -> usize {
         self.index(home) + 1
     }
@@ -98,6 +100,7 @@ impl Puzzle {
         if self.places[tile] != at(0, last) {
             self.push_tile(tile, at(2, last));
             self.walk_blank(at(1, last), at(2, last));
+            // Each step is a depth behind the line, and a distance back from its last cell.
             let tour = [(0, 0), (0, 1), (1, 1), (1, 0), (2, 0), (2, 1), (1, 1), (0, 1), (0, 0)];
             for (depth, back) in tour {
                 self.move_blank(at(depth, last - back));
@@ -129,9 +132,9 @@ impl Puzzle {
         while let Some(next) = self.step_towards(self.places[0], target, avoid) {
             self.move_blank(next);
         }
-        self.put_up_signposts(target, avoid);
+        self.search_from(target, avoid);
         while self.places[0] != target {
-            self.move_blank(self.signposts[self.index(self.places[0])].1);
+            self.move_blank(self.next_steps[self.index(self.places[0])].1);
         }
     }
 
@@ -146,19 +149,20 @@ impl Puzzle {
     }
 
     /// Searches breadth-first from `target` until the blank is met.
-    fn put_up_signposts(&mut self, target: Cell, avoid: Cell) {
+    fn search_from(&mut self, target: Cell, avoid: Cell) {
         self.searches += 1;
-        let (start, blank) = (self.index(target), self.index(self.places[0]));
-        self.signposts[start] = (self.searches, target);
+        let start = self.index(target);
+        let blank = self.index(self.places[0]);
+        self.next_steps[start] = (self.searches, target);
         self.queue.clear();
         self.queue.push_back(target);
-        while self.signposts[blank].0 != self.searches {
+        while self.next_steps[blank].0 != self.searches {
             let cell = self.queue.pop_front().expect("the blank has a way round");
             self.work += 1;
             for next in neighbours(cell, self.rows, self.cols) {
                 let index = self.index(next);
-                if self.is_open(next, avoid) && self.signposts[index].0 != self.searches {
-                    self.signposts[index] = (self.searches, cell);
+                if self.is_open(next, avoid) && self.next_steps[index].0 != self.searches {
+                    self.next_steps[index] = (self.searches, cell);
                     self.queue.push_back(next);
                 }
             }
@@ -167,7 +171,8 @@ impl Puzzle {
 
     fn move_blank(&mut self, to: Cell) {
         assert_eq!(distance(self.places[0], to), 1, "the blank moves one cell at a time");
-        let (blank, next) = (self.index(self.places[0]), self.index(to));
+        let blank = self.index(self.places[0]);
+        let next = self.index(to);
         self.places.swap(0, self.tiles[next] as usize);
         self.tiles.swap(blank, next);
         self.work += 1;

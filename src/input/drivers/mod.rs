@@ -7,7 +7,7 @@ mod replay;
 use super::graph::{Edge, GraphRules};
 use super::provider::{Provider, Retries};
 use super::request::{Position, ValueRequest};
-use super::sampler_v1::{Odometer, Sampler};
+use super::sampler_v1::{CaseSampler, Odometer};
 
 pub(super) use bytes::Bytes;
 pub(super) use reader::{TextCursor, TextReader};
@@ -24,7 +24,7 @@ pub(super) enum Driver<'a> {
 /// Every [`Provider`]. An enum rather than a trait object, so that drawing a value is inlined.
 #[expect(clippy::large_enum_variant, reason = "boxing would cost an allocation a case")]
 pub(super) enum AnyProvider<'a> {
-    SamplerV1(Sampler),
+    SamplerV1(CaseSampler),
     TinyV1(&'a mut Odometer),
     Bytes(Bytes<'a>),
 }

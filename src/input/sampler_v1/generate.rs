@@ -4,7 +4,7 @@ use arbitrary::Unstructured;
 
 use super::class::{CaseId, Class};
 use super::rng::Rng;
-use super::sampler::Sampler;
+use super::sampler::CaseSampler;
 use crate::input::drivers::{AnyProvider, Driver};
 use crate::input::provider::{Retries, RetryScope};
 use crate::input::{Format, Input, Invalid, Size, Source};
@@ -17,7 +17,7 @@ pub(crate) fn generate(
     id: CaseId,
     input: &mut Input,
 ) -> Result<u32, Invalid> {
-    let driver = Driver::Generate(AnyProvider::SamplerV1(Sampler::new(seed, id)));
+    let driver = Driver::Generate(AnyProvider::SamplerV1(CaseSampler::new(seed, id)));
     let mut source = Source::new(driver).writing(std::mem::take(&mut input.text));
     let mut retries = Retries::new(RetryScope::Input);
     let draft = |source: &mut Source<'_>| source.whole(|source| format.walk(source));

@@ -35,7 +35,7 @@ pub(crate) use generate::{generate, generator_seed};
 pub(super) use odometer::Odometer;
 pub(crate) use proposal::{Proposer, propose};
 pub(crate) use rng::Rng;
-pub(super) use sampler::Sampler;
+pub(super) use sampler::CaseSampler;
 pub(crate) use summary::Exhausted;
 pub(crate) use tiny::TinyInputs;
 

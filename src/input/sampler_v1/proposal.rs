@@ -3,7 +3,7 @@
 
 use super::class::Class;
 use super::rng::Rng;
-use super::sampler::Sampler;
+use super::sampler::CaseSampler;
 use crate::input::drivers::{AnyProvider, Driver, TextReader};
 use crate::input::provider::Provider;
 use crate::input::record::Role;
@@ -26,7 +26,7 @@ pub(crate) fn propose(
 }
 
 /// What a proposal may know and draw.
-pub(crate) struct Proposer<'s>(&'s mut Sampler);
+pub(crate) struct Proposer<'s>(&'s mut CaseSampler);
 
 impl Proposer<'_> {
     pub fn size(&self) -> Size {

@@ -28,7 +28,7 @@ const OWN_STYLE_ODDS: u64 = 5;
 /// One letter that appears once in a grid in this many is put in the first or the last cell.
 const CORNER_ODDS: u64 = 4;
 
-pub(in crate::input) struct Sampler {
+pub(in crate::input) struct CaseSampler {
     rng: Rng,
     id: CaseId,
     features: CaseFeatures,
@@ -41,7 +41,7 @@ pub(in crate::input) struct Sampler {
     strings: EarlierStrings,
 }
 
-impl Sampler {
+impl CaseSampler {
     #[inline]
     pub(super) fn new(seed: u64, id: CaseId) -> Self {
         let mut rng = Rng::new(seed, id.class.id(), id.index);
@@ -120,7 +120,7 @@ impl Sampler {
     }
 }
 
-impl Provider for Sampler {
+impl Provider for CaseSampler {
     fn count(&mut self, request: &ValueRequest, position: Position) -> i128 {
         let count = CountDraw {
             request,

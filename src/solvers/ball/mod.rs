@@ -53,6 +53,7 @@ impl Strategy {
     }
 }
 
+// These three are tuned on random inputs, and are not critical.
 /// Past this many changes of colour within the poles, the sweep is slow and the radix method wins.
 const MAX_SWEEP_CHANGES: usize = 2000;
 /// Below this many balls, the sweep wins.
@@ -67,17 +68,20 @@ const GOOD_MOVES_PER_BALL: usize = 2;
 pub fn solve(poles: &[Vec<u8>]) -> Option<Vec<Move>> {
     let balls: usize = poles.iter().map(Vec::len).sum();
     let changes = poles.iter().flat_map(|pole| pole.windows(2)).filter(|pair| pair[0] != pair[1]);
-    let suited = [
-        (changes.count() <= MAX_SWEEP_CHANGES).then_some(Strategy::Sweep),
-        (balls >= MIN_RADIX_BALLS).then_some(Strategy::Radix),
-        Some(Strategy::Split),
-    ];
-    let mut answers = suited.into_iter().flatten().map(|strategy| solve_with(strategy, poles));
-    let mut best = answers.next()??;
-    while best.len() > GOOD_MOVES_PER_BALL * balls
-        && let Some(moves) = answers.next()
-    {
-        best = std::cmp::min_by_key(best, moves?, Vec::len);
+    let mut suited = Vec::new();
+    if changes.count() <= MAX_SWEEP_CHANGES {
+        suited.push(Strategy::Sweep);
+    }
+    if balls >= MIN_RADIX_BALLS {
+        suited.push(Strategy::Radix);
+    }
+    suited.push(Strategy::Split);
+    let mut best = solve_with(suited[0], poles)?;
+    for &strategy in &suited[1..] {
+        if best.len() <= GOOD_MOVES_PER_BALL * balls {
+            break;
+        }
+        best = std::cmp::min_by_key(best, solve_with(strategy, poles)?, Vec::len);
     }
     Some(best)
 }

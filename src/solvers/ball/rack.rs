@@ -7,6 +7,8 @@ use super::Move;
 pub(super) const MAX_COLOURS: usize = 50;
 pub(super) const MAX_POLES: usize = MAX_COLOURS + 1;
 const MAX_CAPACITY: usize = 400;
+/// Room for this many moves is reserved at the start. Tuned; not critical.
+const EXPECTED_MOVES_PER_BALL: usize = 8;
 
 pub(super) type Colour = u8;
 pub(super) type Pole = usize;
@@ -49,7 +51,8 @@ pub(super) struct Rack {
 impl Rack {
     /// `None` for an illegal input.
     pub fn new(poles: &[Vec<Colour>]) -> Option<Self> {
-        let (colours, capacity) = (poles.len(), poles.first()?.len());
+        let colours = poles.len();
+        let capacity = poles.first()?.len();
         if !(2..=MAX_COLOURS).contains(&colours)
             || !(2..=MAX_CAPACITY).contains(&capacity)
             || poles.iter().any(|pole| pole.len() != capacity)
@@ -64,18 +67,18 @@ impl Rack {
         }
         let mut heights = [0; MAX_POLES];
         heights[..colours].fill(capacity as u16);
-        let moves = Vec::with_capacity(8 * cells.len());
-        let is_legal = counts[..colours].iter().all(|&count| count == capacity);
-        let (reserved, bases) = ([Colours::default(); MAX_POLES], [0; MAX_POLES]);
-        is_legal.then_some(Self {
+        if counts[..colours].iter().any(|&count| count != capacity) {
+            return None;
+        }
+        Some(Self {
             colours,
             capacity,
-            cells,
             heights,
-            reserved,
-            bases,
+            reserved: [Colours::default(); MAX_POLES],
+            bases: [0; MAX_POLES],
             with_room: 1 << colours,
-            moves,
+            moves: Vec::with_capacity(EXPECTED_MOVES_PER_BALL * cells.len()),
+            cells,
         })
     }
 
@@ -127,7 +130,9 @@ impl Rack {
     /// The colours on those poles, in ascending order.
     pub fn unsorted_colours(&self) -> Vec<Colour> {
         let mut present = Colours::default();
-        self.mixed_poles().flat_map(|pole| self.balls(pole)).for_each(|&ball| present.insert(ball));
+        for &ball in self.mixed_poles().flat_map(|pole| self.balls(pole)) {
+            present.insert(ball);
+        }
         (0..self.colours as Colour).filter(|&colour| present.contains(colour)).collect()
     }
 
@@ -146,7 +151,7 @@ impl Rack {
     }
 
     /// Whether the ball would join the pole's base.
-    pub fn welcomes(&self, pole: Pole, ball: Colour) -> bool {
+    pub fn joins_base(&self, pole: Pole, ball: Colour) -> bool {
         (self.cover(pole) == 0) & self.reserved[pole].contains(ball)
     }
 
@@ -155,6 +160,7 @@ impl Rack {
         let mut left = self.with_room;
         std::iter::from_fn(move || {
             let pole = left.trailing_zeros() as Pole;
+            // Clears the lowest bit, or ends if there is none.
             left &= left.checked_sub(1)?;
             Some(pole)
         })
@@ -173,6 +179,7 @@ impl Rack {
         }
     }
 
+    /// Moves a ball without noting the move.
     #[inline]
     fn transfer(&mut self, from: Pole, to: Pole) {
         debug_assert!(from != to && self.height(from) > 0 && self.room(to) > 0);
@@ -181,9 +188,11 @@ impl Rack {
         let ball = self.cells[from * self.capacity + self.height(from)];
         let cell = to * self.capacity + self.height(to);
         self.cells[cell] = ball;
-        self.bases[to] += u16::from(self.welcomes(to, ball));
+        self.bases[to] += u16::from(self.joins_base(to, ball));
         self.heights[to] += 1;
-        self.with_room = (self.with_room | 1 << from) & !(u64::from(self.room(to) == 0) << to);
+        // Without a branch, since this is the innermost step of every search.
+        let filled = u64::from(self.room(to) == 0) << to;
+        self.with_room = (self.with_room | 1 << from) & !filled;
     }
 
     pub fn moves_made(&self) -> usize {

@@ -7,11 +7,13 @@ use super::rack::{Colour, Pole, Rack};
 
 /// Sorts the rack from any position.
 pub(super) fn sort(rack: &mut Rack) {
-    let spare = rack.poles().fold(0, |a, b| if rack.height(b) < rack.height(a) { b } else { a });
+    // The lowest pole is emptied onto the others, which fills them.
+    let spare = rack.poles().min_by_key(|&pole| rack.height(pole)).expect("a rack has poles");
     for pole in rack.poles().filter(|&pole| pole != spare) {
         rack.move_balls(spare, pole, rack.room(pole));
     }
-    let (mut poles, colours) = (rack.mixed_poles().collect::<Vec<_>>(), rack.unsorted_colours());
+    let mut poles: Vec<_> = rack.mixed_poles().collect();
+    let colours = rack.unsorted_colours();
     Splitter { rack, spare }.sort(&mut poles, &colours);
 }
 
@@ -28,6 +30,7 @@ impl Splitter<'_> {
         }
         let (low, high) = colours.split_at(colours.len() / 2);
         let pivot = high[0];
+        // At most one of the poles so far still has colours from both sides of the pivot.
         let mut mixed = None;
         for next in 0..poles.len() {
             if self.minority(poles[next], pivot) == 0 {
@@ -57,8 +60,10 @@ impl Splitter<'_> {
     /// Turns two mixed poles into one that is all on one side of the pivot, and one with the rest.
     fn part(&mut self, mut pair: [Pole; 2], pivot: Colour) -> [Pole; 2] {
         pair.sort_by_key(|&pole| self.minority(pole, pivot));
-        let ([first, second], spare) = (pair, self.spare);
-        let (capacity, few) = (self.rack.capacity(), self.minority(first, pivot));
+        let [first, second] = pair;
+        let spare = self.spare;
+        let capacity = self.rack.capacity();
+        let few = self.minority(first, pivot);
         let few_are_low = self.lows(first, pivot) == few;
         let lows_fill_a_pole = self.lows(first, pivot) + self.lows(second, pivot) >= capacity;
         let rack = &mut *self.rack;

@@ -1,27 +1,30 @@
 //! Gives each colour a home, and uncovers the homes one by one.
 //!
 //! A home is *open* while nothing lies on its base, and a ball outside every base is a *stray*. A
-//! stray that can go to its open home always does, and never moves again.
+//! stray that can go to its open home always does, and never moves again: it is *settled*. To *dig*
+//! is to take strays off a pole and put them aside.
 
 use super::rack::{Colour, Colours, MAX_COLOURS, Pole, Rack};
 use super::split;
 
-/// The moves allowed for each stray that is settled, and for [`GRACE_POLES`] poles' worth more.
+// These four are tuned. The first two also bound the number of moves.
+/// The moves allowed for each stray that is settled, and for [`EXTRA_POLES_ALLOWED`] poles' worth more.
 const MAX_MOVES_PER_STRAY: usize = 8;
-const GRACE_POLES: usize = 3;
+const EXTRA_POLES_ALLOWED: usize = 3;
 /// The moves allowed for trying out digs, which bounds the time.
 const MAX_TRIAL_MOVES: usize = 8_000_000;
 /// Settling a stray is worth this many times as much as opening its home.
-const SETTLED_WORTH: usize = 8;
+const SETTLED_WEIGHT: usize = 8;
 
 /// Sorts the rack from any position. If the sweep passes its allowances, the split finishes.
 pub(super) fn sort(rack: &mut Rack) {
     let mut sweep = Sweep::new(rack);
-    let (start, settled) = (sweep.rack.moves_made(), sweep.settled);
+    let start = sweep.rack.moves_made();
+    let settled = sweep.settled;
     sweep.send_home();
     while sweep.settled < sweep.rack.colours() * sweep.rack.capacity() {
-        let paid_for = sweep.settled - settled + GRACE_POLES * sweep.rack.capacity();
-        if sweep.rack.moves_made() - start > MAX_MOVES_PER_STRAY * paid_for
+        let allowed_strays = sweep.settled - settled + EXTRA_POLES_ALLOWED * sweep.rack.capacity();
+        if sweep.rack.moves_made() - start > MAX_MOVES_PER_STRAY * allowed_strays
             || sweep.trial_moves > MAX_TRIAL_MOVES
         {
             return split::sort(rack);
@@ -37,7 +40,7 @@ pub(super) fn sort(rack: &mut Rack) {
 struct Sweep<'a> {
     rack: &'a mut Rack,
     homes: [u8; MAX_COLOURS],
-    /// The one pole that is nobody's home.
+    /// The one pole that is no colour's home.
     spare: Pole,
     /// How many balls are in a base.
     settled: usize,
@@ -56,12 +59,14 @@ impl<'a> Sweep<'a> {
     /// A colour's home is where it has the longest bottom run, or else the lowest pole left.
     fn new(rack: &'a mut Rack) -> Self {
         const NONE: u8 = u8::MAX;
-        let (mut homes, mut runs) = ([NONE; MAX_COLOURS], [0; MAX_COLOURS]);
+        let mut homes = [NONE; MAX_COLOURS];
+        let mut runs = [0; MAX_COLOURS];
         for pole in rack.poles() {
             let Some(&colour) = rack.balls(pole).first() else { continue };
             let run = rack.bottom_run(pole, Colours::only(colour)) as u16;
             if run > runs[usize::from(colour)] {
-                (homes[usize::from(colour)], runs[usize::from(colour)]) = (pole as u8, run);
+                homes[usize::from(colour)] = pole as u8;
+                runs[usize::from(colour)] = run;
             }
         }
         let lowest_free = |rack: &Rack, homes: &[u8]| {
@@ -85,13 +90,13 @@ impl<'a> Sweep<'a> {
     }
 
     /// How many strays could go home to this pole right now.
-    fn awaited(&self, pole: Pole) -> usize {
+    fn open_room(&self, pole: Pole) -> usize {
         if self.rack.cover(pole) == 0 && pole != self.spare { self.rack.room(pole) } else { 0 }
     }
 
     fn progress(&self) -> usize {
-        let awaited: usize = self.rack.poles_with_room().map(|pole| self.awaited(pole)).sum();
-        SETTLED_WORTH * self.settled + awaited
+        let open_room: usize = self.rack.poles_with_room().map(|pole| self.open_room(pole)).sum();
+        SETTLED_WEIGHT * self.settled + open_room
     }
 
     fn top_stray(&self, pole: Pole) -> Option<Colour> {
@@ -112,19 +117,22 @@ impl<'a> Sweep<'a> {
     fn send_home(&mut self) {
         loop {
             let before = self.settled;
-            self.rack.poles().for_each(|pole| self.send_home_from(pole));
+            for pole in self.rack.poles() {
+                self.send_home_from(pole);
+            }
             if self.settled == before {
                 return;
             }
         }
     }
 
-    /// Where putting a ball aside does least harm: on the home that awaits the fewest strays, if it
+    /// Where putting a ball aside does least harm: on the home with the least open room, if it
     /// must close one, and on its own colour if it can.
     #[inline]
-    fn shelf(&self, ball: Colour, may_use: impl Fn(Pole) -> bool) -> Option<Pole> {
-        let harm =
-            |&pole: &Pole| 2 * self.awaited(pole) + usize::from(self.rack.top(pole) != Some(ball));
+    fn place_aside(&self, ball: Colour, may_use: impl Fn(Pole) -> bool) -> Option<Pole> {
+        let harm = |&pole: &Pole| {
+            2 * self.open_room(pole) + usize::from(self.rack.top(pole) != Some(ball))
+        };
         self.rack.poles_with_room().filter(|&pole| may_use(pole)).min_by_key(harm)
     }
 
@@ -138,16 +146,18 @@ impl<'a> Sweep<'a> {
     #[inline]
     fn dig_step(&mut self, pole: Pole) {
         let ball = self.top_stray(pole).expect("digging stops at the base");
-        let shelf =
-            self.shelf(ball, |other| other != pole).expect("a pole's worth of room is free");
-        let run = self.rack.top_run(pole, Colours::only(ball)).min(self.rack.room(shelf));
-        self.rack.move_balls(pole, shelf, run);
+        let aside =
+            self.place_aside(ball, |other| other != pole).expect("a pole's worth of room is free");
+        let run = self.rack.top_run(pole, Colours::only(ball)).min(self.rack.room(aside));
+        self.rack.move_balls(pole, aside, run);
         self.send_home_from(pole);
     }
 
-    /// Tries every pole to every depth, for the most progress a move. `None` if there is none.
+    /// Tries every pole to every depth, for the most progress per move. `None` if there is none.
     fn best_dig(&mut self) -> Option<Dig> {
-        let (start, settled, progress) = (self.rack.moves_made(), self.settled, self.progress());
+        let start = self.rack.moves_made();
+        let settled = self.settled;
+        let progress = self.progress();
         let mut best = Dig { pole: 0, floor: 0, gain: 0, moves: 1 };
         for pole in self.rack.poles() {
             while self.rack.cover(pole) > 0 {
@@ -196,22 +206,23 @@ impl<'a> Sweep<'a> {
     fn lift_out(&mut self, holder: Pole, mut depth: usize, home: Pole) {
         let is_other = |pole| pole != holder && pole != home;
         while depth > 0
-            && let Some(shelf) = self.rack.top(holder).and_then(|ball| self.shelf(ball, is_other))
+            && let Some(aside) =
+                self.rack.top(holder).and_then(|ball| self.place_aside(ball, is_other))
         {
-            self.rack.move_ball(holder, shelf);
+            self.rack.move_ball(holder, aside);
             depth -= 1;
         }
-        let mut perch = holder;
+        let mut waiting_pole = holder;
         if depth > 0 {
             // The other poles are full. The home takes the overflow while the ball waits on one.
             let others = self.rack.poles().filter(|&pole| is_other(pole));
-            perch = others.max_by_key(|&pole| self.rack.cover(pole)).expect("a third pole");
-            self.rack.move_ball(perch, home);
+            waiting_pole = others.max_by_key(|&pole| self.rack.cover(pole)).expect("a third pole");
+            self.rack.move_ball(waiting_pole, home);
             self.rack.move_balls(holder, home, depth);
-            self.rack.move_ball(holder, perch);
+            self.rack.move_ball(holder, waiting_pole);
             self.rack.move_balls(home, holder, depth + 1);
         }
-        self.rack.move_ball(perch, home);
+        self.rack.move_ball(waiting_pole, home);
     }
 }
 

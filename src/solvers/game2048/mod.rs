@@ -175,8 +175,10 @@ fn play_on(
     let mut game = Game::new();
     let played = advance(&mut game.cells, moves);
     let is_full = game.is_full();
-    if let Some(late) = moves[played..].iter().position(|step| !is_full || !step.is_well_formed()) {
-        return Err(IllegalMove { index: played + late });
+    // A move that was not played is only legal if it is well-formed and the game was over.
+    let is_illegal = |step: &Move| !is_full || !step.is_well_formed();
+    if let Some(offset) = moves[played..].iter().position(is_illegal) {
+        return Err(IllegalMove { index: played + offset });
     }
     game.moved_when_full = played < moves.len();
     Ok(game.outcome(rules))
@@ -205,7 +207,8 @@ mod tests {
                 for at in 0..4 {
                     cells[cell(code, at)] = (code / 18_usize.pow(at as u32) % 18) as u8;
                 }
-                let (row, col) = (cell(code + 1, 2) / 4, cell(code + 1, 2) % 4);
+                let row = cell(code + 1, 2) / 4;
+                let col = cell(code + 1, 2) % 4;
                 let Outcome::Board(mut board) = outcome(cells) else { unreachable!() };
                 board[row][col] = 2;
                 let expected = Outcome::Board(reference::slide(&board, plain));

@@ -49,7 +49,9 @@ static LONE_CELLS: [[Cells; 3]; 16] = {
     let mut boards = [[[0; 16]; 3]; 16];
     let mut cell = 0;
     while cell < 16 {
-        (boards[cell][0][cell], boards[cell][1][cell], boards[cell][2][cell]) = (0xff, 1, 2);
+        boards[cell][0][cell] = 0xff;
+        boards[cell][1][cell] = 1;
+        boards[cell][2][cell] = 2;
         cell += 1;
     }
     boards
@@ -61,7 +63,8 @@ fn advance_avx(cells: &mut Cells, moves: &[Move]) -> usize {
     let spreaders = *black_box(&SPREADERS);
     // The board stays turned between moves, so that turning back and turning again are one
     // shuffle. Each of the four turns is its own inverse.
-    let (mut lines, mut turn) = (vector(*cells), each_line([0, 1, 2, 3]));
+    let mut lines = vector(*cells);
+    let mut turn = each_line([0, 1, 2, 3]);
     let mut played = 0;
     for &step in moves.iter().take_while(|step| step.is_well_formed()) {
         let next_turn = vector(LINES[step.direction as usize]);
@@ -71,7 +74,8 @@ fn advance_avx(cells: &mut Cells, moves: &[Move]) -> usize {
             break;
         }
         let spawned = _mm_or_si128(turned, vector(lone[usize::from(step.exponent())]));
-        (lines, turn) = (merge(pack(spawned), spreaders), next_turn);
+        lines = merge(pack(spawned), spreaders);
+        turn = next_turn;
         played += 1;
     }
     *cells = bytes(_mm_shuffle_epi8(lines, turn));

@@ -7,7 +7,9 @@
 /// [`is_solvable_4x4`](super::is_solvable_4x4) without SIMD, on a bit mask of the tiles seen.
 #[inline]
 pub fn is_solvable_4x4_portable(tiles: &[u8; 16]) -> bool {
-    let (mut seen, mut inversions, mut blank) = (0_u32, 0, 0);
+    let mut seen = 0_u32;
+    let mut inversions = 0;
+    let mut blank = 0;
     for (cell, &tile) in tiles.iter().enumerate() {
         let home = tile.wrapping_sub(1) % 16;
         // Only the parity of the bit count matters, and XOR keeps it.
@@ -54,7 +56,8 @@ fn places_of(tiles: &[u32]) -> Option<Vec<u32>> {
 fn is_odd(mut tiles: Vec<u32>, mut places: Vec<u32>) -> bool {
     let mut odd = false;
     for cell in 0..tiles.len() {
-        let (tile, place) = (tiles[cell], places[cell]);
+        let tile = tiles[cell];
+        let place = places[cell];
         tiles[place as usize] = tile;
         places[tile as usize] = place;
         odd ^= tile as usize != cell;

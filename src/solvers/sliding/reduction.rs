@@ -6,9 +6,11 @@ use super::Slide;
 
 /// The board must be solvable.
 pub(super) fn solve(rows: usize, cols: usize, tiles: &[u32]) -> Vec<Slide> {
-    let mut board = Board::new(rows, cols, tiles);
-    let (mut height, mut width) = (rows, cols);
-    let (down, right) = (board.stride, 1);
+    let mut board = BorderedBoard::new(rows, cols, tiles);
+    let mut height = rows;
+    let mut width = cols;
+    let down = board.stride;
+    let right = 1;
     while height.min(width) > 1 && height.max(width) > 2 {
         let corner = board.cell(rows - height, cols - width);
         if height >= width {
@@ -32,7 +34,7 @@ pub(super) fn solve(rows: usize, cols: usize, tiles: &[u32]) -> Vec<Slide> {
 
 /// Cells are numbered within a locked border, so every free cell has four neighbours. A tile goes
 /// by the number of its home cell.
-struct Board {
+struct BorderedBoard {
     stride: usize,
     blank: usize,
     tile_at: Vec<usize>,
@@ -44,7 +46,7 @@ struct Board {
     moves: Vec<Slide>,
 }
 
-/// Buffers that [`Board::route_blank`] reuses.
+/// Buffers that [`BorderedBoard::route_blank`] reuses.
 #[derive(Default)]
 struct Router {
     /// The next cell on the way to the target, for cells that the search has reached.
@@ -54,7 +56,7 @@ struct Router {
     frontier: VecDeque<(usize, usize)>,
 }
 
-impl Board {
+impl BorderedBoard {
     fn new(rows: usize, cols: usize, tiles: &[u32]) -> Self {
         let stride = cols + 2;
         let size = (rows + 2) * stride;
@@ -93,8 +95,9 @@ impl Board {
     }
 
     fn distance(&self, a: usize, b: usize) -> usize {
-        let (a, b) = (self.coordinates[a], self.coordinates[b]);
-        a.0.abs_diff(b.0) + a.1.abs_diff(b.1)
+        let (a_row, a_col) = self.coordinates[a];
+        let (b_row, b_col) = self.coordinates[b];
+        a_row.abs_diff(b_row) + a_col.abs_diff(b_col)
     }
 
     /// Solves and locks `length` cells from `first`, `along` apart. The free cells lie `inward`.

@@ -20,10 +20,10 @@ pub(super) struct Total {
 
 /// How a condition can change as one of its fields goes from low to high.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Changes {
-    /// So the change can be found by bisection.
-    AtMostOnce,
-    Unpredictably,
+enum Monotonicity {
+    /// At most once, so the change can be found by bisection.
+    Monotone,
+    Unknown,
 }
 
 impl Compiler<'_> {
@@ -81,10 +81,10 @@ impl Compiler<'_> {
                 (limit, &Expr::Total(total)) if self.is_known_before(limit, total) => {
                     self.bound_total(total, limit, BoundKind::Lower)
                 }
-                _ if is_monotone => self.attach(condition, Changes::AtMostOnce),
-                _ => self.attach(condition, Changes::Unpredictably),
+                _ if is_monotone => self.attach(condition, Monotonicity::Monotone),
+                _ => self.attach(condition, Monotonicity::Unknown),
             },
-            _ => self.attach(condition, Changes::Unpredictably),
+            _ => self.attach(condition, Monotonicity::Unknown),
         }
     }
 
@@ -105,7 +105,7 @@ impl Compiler<'_> {
     }
 
     /// Attaches a condition to the last field that it depends on, if that one can decide it.
-    fn attach(&mut self, condition: Expr, changes: Changes) {
+    fn attach(&mut self, condition: Expr, monotonicity: Monotonicity) {
         let Some(slot) = self.last_slot(&condition) else { return };
         let field = &mut self.plan.fields[slot];
         let is_direct = condition.parts().contains(&&Expr::Value(slot));
@@ -116,7 +116,7 @@ impl Compiler<'_> {
             return;
         }
         let is_ordered = !matches!(field.domain, Domain::Words(_));
-        if changes == Changes::AtMostOnce && is_ordered {
+        if monotonicity == Monotonicity::Monotone && is_ordered {
             field.bounds.push(condition);
         } else {
             field.filters.push(condition);
@@ -169,7 +169,7 @@ impl Compiler<'_> {
                     BoundKind::Upper => easiest_total.at_most(limit.clone()),
                     BoundKind::Lower => limit.clone().at_most(easiest_total),
                 };
-                self.attach(condition, Changes::AtMostOnce);
+                self.attach(condition, Monotonicity::Monotone);
             }
         }
     }

@@ -6,13 +6,13 @@ pub(super) type Group = u8;
 
 /// What a run of balls has in common.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Class {
+pub(super) enum BallClass {
     Any,
     Group(Group),
     Colour(Colour),
 }
 
-impl Class {
+impl BallClass {
     /// The passes that balls of this class still need.
     pub fn passes_left(self) -> usize {
         match self {
@@ -35,8 +35,8 @@ impl Grouping {
     pub fn new(rack: &Rack) -> Self {
         let unsorted = rack.unsorted_colours();
         let groups = (unsorted.len().isqrt() + 1).min(unsorted.len() / 2);
-        let (mut group_of, mut members) =
-            ([0; MAX_COLOURS], vec![Colours::default(); groups.max(1)]);
+        let mut group_of = [0; MAX_COLOURS];
+        let mut members = vec![Colours::default(); groups.max(1)];
         for (place, &colour) in unsorted.iter().enumerate() {
             group_of[usize::from(colour)] = (place * groups / unsorted.len()) as Group;
         }
@@ -46,27 +46,27 @@ impl Grouping {
         Self { group_of, members }
     }
 
-    pub fn groups(&self) -> impl Iterator<Item = Class> + use<> {
-        (0..self.members.len() as Group).map(Class::Group)
+    pub fn groups(&self) -> impl Iterator<Item = BallClass> + use<> {
+        (0..self.members.len() as Group).map(BallClass::Group)
     }
 
     pub fn group_of(&self, colour: Colour) -> Group {
         self.group_of[usize::from(colour)]
     }
 
-    pub fn colours(&self, class: Class) -> Colours {
+    pub fn colours(&self, class: BallClass) -> Colours {
         match class {
-            Class::Any => Colours::ALL,
-            Class::Group(group) => self.members[usize::from(group)],
-            Class::Colour(colour) => Colours::only(colour),
+            BallClass::Any => Colours::ALL,
+            BallClass::Group(group) => self.members[usize::from(group)],
+            BallClass::Colour(colour) => Colours::only(colour),
         }
     }
 
     /// The class, one level finer than `class`, that the ball is dealt into.
-    pub fn refine(&self, class: Class, ball: Colour) -> Class {
+    pub fn refine(&self, class: BallClass, ball: Colour) -> BallClass {
         match class {
-            Class::Any => Class::Group(self.group_of(ball)),
-            _ => Class::Colour(ball),
+            BallClass::Any => BallClass::Group(self.group_of(ball)),
+            _ => BallClass::Colour(ball),
         }
     }
 }

@@ -2,16 +2,17 @@
 
 use std::cmp::Reverse;
 
-use super::class::Class;
+use super::class::BallClass;
 use crate::solvers::ball::rack::Pole;
 
 /// Digging a ball out of a base costs this many moves more than digging it out of a cushion.
-const SPOILING: i32 = 2;
+/// Tuned on random inputs.
+const BASE_DIGGING_COST: i32 = 2;
 
 /// The source's balls of one class.
 #[derive(Clone, Copy)]
-pub(super) struct Batch {
-    pub class: Class,
+pub(super) struct BallBatch {
+    pub class: BallClass,
     pub size: usize,
 }
 
@@ -25,40 +26,45 @@ pub(super) struct Hole {
 
 /// What a hole is to take. The rest of its room is padded first.
 #[derive(Clone, Copy)]
-pub(super) struct Share {
+pub(super) struct HoleShare {
     pub pole: Pole,
     /// `None` for a hole that is only padded.
-    pub class: Option<Class>,
+    pub class: Option<BallClass>,
     pub balls: usize,
 }
 
 /// A share for each hole, such that every batch fits exactly and little digging is needed.
 ///
 /// There must be at least as many holes as batches.
-pub(super) fn assign(mut holes: Vec<Hole>, mut batches: Vec<Batch>, capacity: usize) -> Vec<Share> {
+pub(super) fn assign(
+    mut holes: Vec<Hole>,
+    mut batches: Vec<BallBatch>,
+    capacity: usize,
+) -> Vec<HoleShare> {
     holes.sort_by_key(|hole| Reverse(hole.room));
     batches.sort_by_key(|batch| Reverse(batch.size));
-    let claims = batches.iter().zip(&holes).map(|(batch, hole)| Claim::new(batch).with(hole, 1));
+    let fits = batches.iter().zip(&holes).map(|(batch, hole)| BatchFit::new(batch).with(hole, 1));
     let owners = (0..holes.len()).map(|hole| (hole < batches.len()).then_some(hole)).collect();
-    let mut assignment = Assignment { claims: claims.collect(), holes, owners };
+    let mut assignment = Assignment { fits: fits.collect(), holes, owners };
     while assignment.improve() {}
     assignment.share_out(batches, capacity)
 }
 
 /// How well one batch is served by its holes.
 #[derive(Clone, Copy)]
-struct Claim {
+struct BatchFit {
     holes: i32,
+    /// How many of its balls do not fit in their room. Negative if there is room to spare.
     shortfall: i32,
     slack: i32,
 }
 
-impl Claim {
-    fn new(batch: &Batch) -> Self {
+impl BatchFit {
+    fn new(batch: &BallBatch) -> Self {
         Self { holes: 0, shortfall: batch.size as i32, slack: 0 }
     }
 
-    /// The claim with a hole added (`count` 1) or taken away (-1).
+    /// The fit with a hole added (`count` 1) or taken away (-1).
     fn with(self, hole: &Hole, count: i32) -> Self {
         Self {
             holes: self.holes + count,
@@ -68,7 +74,7 @@ impl Claim {
     }
 
     fn cost(self) -> i32 {
-        self.shortfall.max(0) + SPOILING * (self.shortfall - self.slack).max(0)
+        self.shortfall.max(0) + BASE_DIGGING_COST * (self.shortfall - self.slack).max(0)
     }
 }
 
@@ -77,7 +83,7 @@ struct Assignment {
     /// For each hole, the index of its batch.
     owners: Vec<Option<usize>>,
     /// For each batch.
-    claims: Vec<Claim>,
+    fits: Vec<BatchFit>,
 }
 
 impl Assignment {
@@ -85,7 +91,7 @@ impl Assignment {
     fn improve(&mut self) -> bool {
         let mut improved = false;
         for hole in 0..self.holes.len() {
-            for batch in 0..self.claims.len() {
+            for batch in 0..self.fits.len() {
                 improved |= self.try_giving(hole, batch, None);
             }
             for other in 0..self.holes.len() {
@@ -101,25 +107,27 @@ impl Assignment {
     #[inline]
     fn try_giving(&mut self, hole: usize, taker: usize, returned: Option<usize>) -> bool {
         let giver = self.owners[hole];
-        if giver == Some(taker) || self.claims[taker].shortfall <= 0 {
+        if giver == Some(taker) || self.fits[taker].shortfall <= 0 {
             return false;
         }
         let traded = |batch: usize, count: i32| {
-            let claim = self.claims[batch].with(&self.holes[hole], count);
-            (batch, returned.map_or(claim, |returned| claim.with(&self.holes[returned], -count)))
+            let fit = self.fits[batch].with(&self.holes[hole], count);
+            (batch, returned.map_or(fit, |returned| fit.with(&self.holes[returned], -count)))
         };
         let changes = [Some(traded(taker, 1)), giver.map(|giver| traded(giver, -1))];
         let mut saving = 0;
-        for &(batch, claim) in changes.iter().flatten() {
-            if claim.holes == 0 {
+        for &(batch, fit) in changes.iter().flatten() {
+            if fit.holes == 0 {
                 return false;
             }
-            saving += self.claims[batch].cost() - claim.cost();
+            saving += self.fits[batch].cost() - fit.cost();
         }
         if saving <= 0 {
             return false;
         }
-        changes.into_iter().flatten().for_each(|(batch, claim)| self.claims[batch] = claim);
+        for (batch, fit) in changes.into_iter().flatten() {
+            self.fits[batch] = fit;
+        }
         self.owners[hole] = Some(taker);
         if let Some(returned) = returned {
             self.owners[returned] = giver;
@@ -128,14 +136,14 @@ impl Assignment {
     }
 
     /// Spreads each batch over its holes: into their room, then their slack, then their bases.
-    fn share_out(self, mut batches: Vec<Batch>, capacity: usize) -> Vec<Share> {
+    fn share_out(self, mut batches: Vec<BallBatch>, capacity: usize) -> Vec<HoleShare> {
         let holes = || self.holes.iter().zip(&self.owners);
-        let empty_share = |(hole, owner): (&Hole, &Option<usize>)| Share {
+        let empty_share = |(hole, owner): (&Hole, &Option<usize>)| HoleShare {
             pole: hole.pole,
             class: owner.map(|batch| batches[batch].class),
             balls: 0,
         };
-        let mut shares: Vec<Share> = holes().map(empty_share).collect();
+        let mut shares: Vec<HoleShare> = holes().map(empty_share).collect();
         for step in 0..3 {
             for ((hole, owner), share) in holes().zip(&mut shares) {
                 let Some(batch) = *owner else { continue };

@@ -2,26 +2,26 @@
 
 use std::cmp::Reverse;
 
-use super::class::Class;
-use super::holes::{self, Batch, Hole, Share};
-use super::position::Position;
+use super::class::BallClass;
+use super::holes::{self, BallBatch, Hole, HoleShare};
+use super::position::RackPosition;
 use crate::solvers::ball::rack::{Colour, MAX_COLOURS, Pole};
 
-/// How many more full poles than strictly needed are offered as holes.
+/// How many more full poles than strictly needed are offered as holes. Tuned; not critical.
 const EXTRA_HOLES: usize = 2;
 
 /// Fills the empty pole with one class, and leaves the source empty instead.
 #[derive(Clone, Copy)]
 pub(super) struct Round {
     pub source: Pole,
-    pub gathered: Class,
+    pub gathered: BallClass,
 }
 
-impl Position<'_> {
+impl RackPosition<'_> {
     /// Takes at most three moves for each ball that a pole holds.
     pub fn play(&mut self, Round { source, gathered }: Round) {
         self.enter_stage(self.layers[source].class);
-        self.dedicate(self.target, gathered);
+        self.set_class(self.target, gathered);
         self.lift_block(source, 0);
         let batches = self.count(source);
         self.gather(source, &batches);
@@ -29,13 +29,15 @@ impl Position<'_> {
             holes::assign(self.holes(source, batches.len()), batches, self.rack.capacity());
         self.level(source, &shares);
         self.deal(source, &mut shares);
-        shares.iter().for_each(|share| self.survey(share.pole));
-        self.survey(self.target);
+        for share in &shares {
+            self.update_layers(share.pole);
+        }
+        self.update_layers(self.target);
         self.target = source;
     }
 
     /// The source's base, split one level finer, and its block.
-    pub fn count(&self, source: Pole) -> Vec<Batch> {
+    pub fn count(&self, source: Pole) -> Vec<BallBatch> {
         let layers = self.layers[source];
         let mut counts = [0; MAX_COLOURS];
         for &ball in &self.rack.balls(source)[..layers.base.into()] {
@@ -44,18 +46,18 @@ impl Position<'_> {
         let base = (0..).zip(counts).filter(|&(_, count)| count > 0);
         let base = base.map(|(colour, count)| (self.grouping.refine(layers.class, colour), count));
         let block = (layers.block > 0).then_some((layers.block_class, layers.block.into()));
-        let mut batches: Vec<Batch> = Vec::new();
+        let mut batches: Vec<BallBatch> = Vec::new();
         for (class, size) in base.chain(block) {
             match batches.iter_mut().rfind(|batch| batch.class == class) {
                 Some(batch) => batch.size += size,
-                None => batches.push(Batch { class, size }),
+                None => batches.push(BallBatch { class, size }),
             }
         }
         batches
     }
 
     /// Moves the blocks of the target's class onto it, which opens holes where they lay.
-    fn gather(&mut self, source: Pole, batches: &[Batch]) {
+    fn gather(&mut self, source: Pole, batches: &[BallBatch]) {
         // A batch of that class is best dealt straight onto the target, so some room is kept.
         let own = batches.iter().find(|batch| batch.class == self.layers[self.target].class);
         for pole in self.full_poles().filter(|&pole| pole != source) {
@@ -68,7 +70,7 @@ impl Position<'_> {
         let block = self.layers[pole].block_of(self.layers[self.target].class);
         if block > 0 && block + kept <= self.rack.room(self.target) {
             self.rack.move_balls(pole, self.target, block);
-            self.survey(pole);
+            self.update_layers(pole);
         }
     }
 
@@ -103,14 +105,14 @@ impl Position<'_> {
     }
 
     /// Moves balls from holes that are too shallow to holes that are too deep.
-    fn level(&mut self, source: Pole, shares: &[Share]) {
+    fn level(&mut self, source: Pole, shares: &[HoleShare]) {
         // Balls that can join a base go first, before filler covers it.
-        for may_spoil in [false, true] {
+        for may_make_filler in [false, true] {
             for share in shares {
                 while self.rack.room(share.pole) < share.balls {
                     let ball = self.top(share.pole);
                     let taker = self.hole_to_pad(ball, source, shares);
-                    if !may_spoil && !self.rack.welcomes(taker, ball) {
+                    if !may_make_filler && !self.rack.joins_base(taker, ball) {
                         break;
                     }
                     self.rack.move_ball(share.pole, taker);
@@ -120,19 +122,20 @@ impl Position<'_> {
     }
 
     /// The best place for the ball among the holes that are still too deep.
-    fn hole_to_pad(&self, ball: Colour, source: Pole, shares: &[Share]) -> Pole {
+    fn hole_to_pad(&self, ball: Colour, source: Pole, shares: &[HoleShare]) -> Pole {
         let too_deep = shares.iter().filter(|share| self.rack.room(share.pole) > share.balls);
         let best = too_deep.max_by_key(|share| {
             // The source's block is dealt before its cushion, so that hole cannot wait for it.
             let is_urgent = share.class == Some(self.layers[source].block_class);
-            (self.rack.welcomes(share.pole, ball), is_urgent, self.rack.cover(share.pole) > 0)
+            (self.rack.joins_base(share.pole, ball), is_urgent, self.rack.cover(share.pole) > 0)
         });
         best.expect("the other poles have room for exactly the source").pole
     }
 
     /// Empties the source: its block and base into their holes, its cushion as the last padding.
-    fn deal(&mut self, source: Pole, shares: &mut [Share]) {
-        let (layers, grouping) = (self.layers[source], self.grouping);
+    fn deal(&mut self, source: Pole, shares: &mut [HoleShare]) {
+        let layers = self.layers[source];
+        let grouping = self.grouping;
         self.deal_by(source, layers.block, shares, |_| layers.block_class);
         for _ in 0..layers.cushion {
             self.rack.move_ball(source, self.hole_to_pad(self.top(source), source, shares));
@@ -144,8 +147,8 @@ impl Position<'_> {
         &mut self,
         source: Pole,
         balls: u16,
-        shares: &mut [Share],
-        class_of: impl Fn(Colour) -> Class,
+        shares: &mut [HoleShare],
+        class_of: impl Fn(Colour) -> BallClass,
     ) {
         // The share that each colour went to last, to save looking for it.
         let mut latest = [usize::MAX; MAX_COLOURS];
@@ -153,7 +156,8 @@ impl Position<'_> {
             let ball = self.top(source);
             let index = &mut latest[usize::from(ball)];
             if shares.get(*index).is_none_or(|share| share.balls == 0) {
-                let takes = |share: &Share| share.balls > 0 && share.class == Some(class_of(ball));
+                let takes =
+                    |share: &HoleShare| share.balls > 0 && share.class == Some(class_of(ball));
                 *index = shares.iter().position(takes).expect("each batch has shares of its size");
             }
             shares[*index].balls -= 1;
