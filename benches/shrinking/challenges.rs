@@ -15,6 +15,15 @@ pub struct Challenge {
     pub best_reported: Option<u32>,
 }
 
+/// How the shrinker did on one challenge, over many seeds.
+pub struct Measurement {
+    /// The results that were not the minimum.
+    pub misses: Vec<String>,
+    pub mean_evaluations: f64,
+    /// How many evaluations it takes to find nothing smaller when it starts at the minimum.
+    pub evaluations_from_minimum: u64,
+}
+
 impl Challenge {
     /// The heap's minimum is any four nodes 0, 0, 0, 1, whatever their shape.
     fn is_minimum(&self, input: &str) -> bool {
@@ -27,9 +36,10 @@ impl Challenge {
             || (self.name == "binheap" && sorted(input) == sorted(self.minima[0]))
     }
 
-    /// The results that were not the minimum, and the mean number of evaluations.
-    pub fn measure(&self, seeds: u64) -> (Vec<String>, f64) {
-        let (mut misses, mut evaluations) = (Vec::new(), 0);
+    pub fn measure(&self, seeds: u64) -> Measurement {
+        let mut misses = Vec::new();
+        let mut evaluations = 0;
+        let mut minimum = None;
         for seed in 0..seeds {
             // The tiniest size starts with an exhaustive list, which would leave nothing to shrink.
             let campaign =
@@ -37,11 +47,21 @@ impl Challenge {
             let report = campaign.run().expect("the campaign runs");
             let finding = report.findings().next().expect("the campaign finds a failure");
             evaluations += finding.evaluations();
-            if !self.is_minimum(finding.input().trim()) {
-                misses.push(finding.input().trim().to_owned());
+            let input = finding.input().trim().to_owned();
+            if self.is_minimum(&input) {
+                minimum.get_or_insert(input);
+            } else {
+                misses.push(input);
             }
         }
-        (misses, evaluations as f64 / seeds as f64)
+        let minimum = minimum.as_deref().unwrap_or(self.minima[0]);
+        let report = self.campaign.shrink(minimum).expect("the minimum is legal");
+        let from_minimum = report.findings().next().expect("the minimum fails");
+        Measurement {
+            misses,
+            mean_evaluations: evaluations as f64 / seeds as f64,
+            evaluations_from_minimum: from_minimum.evaluations(),
+        }
     }
 }
 

@@ -3,19 +3,25 @@
 mod challenges;
 
 const SEEDS: u64 = 100;
+const MISSES_SHOWN: usize = 3;
 
 fn main() {
     println!(
-        "| Challenge | At the minimum | Mean evaluations | Best reported |\n|---|---|---|---|"
+        "| Challenge | At the minimum | Mean evaluations | From the minimum | Best reported |"
     );
+    println!("|---|--:|--:|--:|--:|");
     for challenge in challenges::all() {
-        let (misses, mean) = challenge.measure(SEEDS);
-        let best = challenge.best_reported.map_or("none".to_owned(), |best| best.to_string());
+        let measured = challenge.measure(SEEDS);
         println!(
-            "| {} | {} of {SEEDS} | {mean:.1} | {best} |",
+            "| {} | {} of {SEEDS} | {:.0} | {} | {} |",
             challenge.name,
-            SEEDS - misses.len() as u64
+            SEEDS - measured.misses.len() as u64,
+            measured.mean_evaluations,
+            measured.evaluations_from_minimum,
+            challenge.best_reported.map_or("none".to_owned(), |best| best.to_string()),
         );
-        misses.iter().take(3).for_each(|miss| eprintln!("  ended at {miss}"));
+        for miss in measured.misses.iter().take(MISSES_SHOWN) {
+            eprintln!("  ended at {miss}");
+        }
     }
 }

@@ -175,7 +175,7 @@ impl Native {
             name,
             problem,
             time_limit,
-            depth: SearchDepth::Shallow,
+            depth: SearchDepth::Deep,
             progress,
             workers: Pool::default(),
             reach: Mutex::default(),
