@@ -5,20 +5,23 @@ use duipai::{Campaign, Size, property};
 
 use crate::{numbers, spec};
 
-/// Shrinks the first few failing cases of a size, and asserts that each starts with `minimum`.
-fn assert_shrinks(format: &AnyFormat, size: Size, fails: fn(&[Vec<i64>]) -> bool, minimum: &str) {
+const STARTS: usize = 5;
+
+type Fails = fn(&[Vec<i64>]) -> bool;
+
+fn assert_shrinks(format: &AnyFormat, size: Size, fails: Fails, minimum: &str) {
+    assert_shrinks_to_any(format, size, fails, &[minimum]);
+}
+
+/// Shrinks the first few failing cases of a size, and asserts that each ends at one of `minima`.
+fn assert_shrinks_to_any(format: &AnyFormat, size: Size, fails: Fails, minima: &[&str]) {
     let fails = |text: &[u8]| fails(&numbers(text));
-    let failing = (0..5000)
-        .filter_map(|index| format.generate(11, size, index).ok())
-        .filter(|text| fails(text));
-    let shrunk: Vec<_> = failing
-        .take(5)
-        .map(|text| String::from_utf8(format.shrink(&text, fails).0).unwrap())
-        .collect();
-    assert!(
-        !shrunk.is_empty() && shrunk.iter().all(|text| text.starts_with(minimum)),
-        "{shrunk:#?}"
-    );
+    let generated = (0..5000).filter_map(|index| format.generate(11, size, index).ok());
+    let failing = generated.filter(|text| fails(text)).take(STARTS);
+    let shrunk: Vec<_> =
+        failing.map(|text| String::from_utf8(format.shrink(&text, fails).0).unwrap()).collect();
+    assert_eq!(shrunk.len(), STARTS);
+    assert!(shrunk.iter().all(|text| minima.contains(&text.as_str())), "{shrunk:#?}");
 }
 
 #[test]
@@ -50,7 +53,8 @@ fn grids_lose_rows_and_columns() {
         fails,
         "2 1\n52\n99\n",
     );
-    assert_shrinks(&spec("n: 1..500\na[n][n]: 0..99"), Size::Modest, fails, "2\n");
+    let either_column = ["2\n0 52\n0 99\n", "2\n52 0\n99 0\n"];
+    assert_shrinks_to_any(&spec("n: 1..500\na[n][n]: 0..99"), Size::Modest, fails, &either_column);
 }
 
 #[test]
@@ -65,7 +69,8 @@ fn trees_are_contracted_with_their_vertex_arrays() {
     let fails = |input: &[Vec<i64>]| {
         input[2..].iter().any(|edge| edge[2] > 80 && input[1][edge[0] as usize - 1] > 80)
     };
-    assert_shrinks(&format, Size::Large, fails, "2\n");
+    let either_vertex = ["2\n0 81\n2 1 81\n", "2\n81 0\n1 2 81\n"];
+    assert_shrinks_to_any(&format, Size::Large, fails, &either_vertex);
     let parents = |input: &[Vec<i64>]| {
         input[1].iter().any(|&parent| parent > 1 && input[1][parent as usize - 2] > 1)
     };
@@ -83,7 +88,7 @@ fn graphs_keep_only_what_fails() {
     };
     for options in ["simple", "simple, connected"] {
         let format = spec(&format!("n: 1..1e5, m: 0..2e5\ngraph(n, m, {options})"));
-        assert_shrinks(&format, Size::Medium, has_triangle, "3 3\n");
+        assert_shrinks(&format, Size::Medium, has_triangle, "3 3\n1 2\n1 3\n2 3\n");
     }
 }
 
@@ -98,21 +103,18 @@ fn one_test_of_many_is_kept() {
 
 #[test]
 fn the_exact_length_at_which_a_failure_begins_is_found() {
-    assert_shrinks(
-        &spec("n: 1..2500\na[n]: 0..1e9"),
-        Size::Max,
-        |input| input[0][0] > 1005,
-        "1006\n0 0 0 ",
-    );
+    let minimum = format!("1006\n{}\n", ["0"; 1006].join(" "));
+    let format = spec("n: 1..2500\na[n]: 0..1e9");
+    assert_shrinks(&format, Size::Max, |input| input[0][0] > 1005, &minimum);
 }
 
 #[test]
 fn a_local_cause_in_200000_elements_takes_under_1000_evaluations() {
-    let values = (0..200_000u64).map(|at| {
-        if at == 123_456 || at == 123_457 { 999_999_000 + at % 7 } else { at * at % 900_000_011 }
-    });
-    let input =
-        format!("200000 {}", values.map(|value| value.to_string()).collect::<Vec<_>>().join(" "));
+    let mut values: Vec<_> = (0..200_000u64).map(|at| at * at % 900_000_011).collect();
+    values[123_456] = 999_999_004;
+    values[123_457] = 999_999_005;
+    let tokens: Vec<_> = values.iter().map(u64::to_string).collect();
+    let input = format!("200000 {}", tokens.join(" "));
     let read = |source: &mut duipai::Source<'_>| {
         source.list("n", 1..=200_000, |source| source.int("a", 0..=1_000_000_000))
     };

@@ -10,9 +10,11 @@ pub type Fuzz = Box<dyn Fn(&[u8]) -> bool + Send + Sync>;
 /// Every bug by name, as a campaign and as the body of a fuzz target.
 pub fn all() -> Vec<(&'static str, Campaign, Fuzz)> {
     vec![
-        planted("2048-merges-twice", || game(Rules::Strict, Slip::MergesTwice)),
-        planted("2048-merges-from-the-far-side", || game(Rules::Lenient, Slip::FarSideFirst)),
-        planted("2048-skips-the-last-game-over-test", || game(Rules::Strict, Slip::SkipsLastTest)),
+        planted("2048-merges-twice", || game(Rules::Strict, GameBug::MergesTwice)),
+        planted("2048-merges-from-the-far-side", || game(Rules::Lenient, GameBug::FarSideFirst)),
+        planted("2048-skips-the-last-game-over-test", || {
+            game(Rules::Strict, GameBug::SkipsLastTest)
+        }),
         planted("sliding-forgets-the-blank", || {
             problems::sliding(|tiles| inversions(tiles.iter().filter(|&&tile| tile != 0)) % 2 == 0)
         }),
@@ -20,12 +22,15 @@ pub fn all() -> Vec<(&'static str, Campaign, Fuzz)> {
             problems::sliding(|tiles| (inversions(tiles.iter()) + blank_at(tiles) / 4) % 2 == 1)
         }),
         planted("grid-trusts-parity-on-a-line", || {
-            problems::sliding_grid(|rows, cols, tiles| parity(rows, cols, tiles, cols % 2 == 0))
+            problems::sliding_grid(|rows, cols, tiles| {
+                let width = if cols % 2 == 0 { Width::Even } else { Width::Odd };
+                is_solvable_by_parity(rows, cols, tiles, width)
+            })
         }),
         planted("grid-treats-all-widths-as-even", || {
             problems::sliding_grid(|rows, cols, tiles| match rows.min(cols) {
                 1 => tiles.iter().filter(|&&tile| tile != 0).is_sorted(),
-                _ => parity(rows, cols, tiles, true),
+                _ => is_solvable_by_parity(rows, cols, tiles, Width::Even),
             })
         }),
         planted("ball-assumes-a-first-move", || problems::ball(starts_with_a_pair)),
@@ -39,13 +44,13 @@ fn planted<P: Problem>(name: &'static str, make: fn() -> P) -> (&'static str, Ca
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Slip {
+enum GameBug {
     MergesTwice,
     FarSideFirst,
     SkipsLastTest,
 }
 
-fn game(rules: Rules, slip: Slip) -> impl Problem {
+fn game(rules: Rules, bug: GameBug) -> impl Problem {
     problems::game2048(rules, move |moves| {
         let mut board = [[0; 4]; 4];
         for (index, step) in moves.iter().enumerate() {
@@ -53,8 +58,8 @@ fn game(rules: Rules, slip: Slip) -> impl Problem {
             if std::mem::replace(cell, step.tile.into()) != 0 {
                 return Err(IllegalMove { index });
             }
-            slide(&mut board, step, slip);
-            let tests_last = rules == Rules::Strict && slip != Slip::SkipsLastTest;
+            slide(&mut board, step, bug);
+            let tests_last = rules == Rules::Strict && bug != GameBug::SkipsLastTest;
             if (tests_last || index + 1 < moves.len()) && !board.as_flattened().contains(&0) {
                 return Ok(Outcome::GameOver);
             }
@@ -63,7 +68,7 @@ fn game(rules: Rules, slip: Slip) -> impl Problem {
     })
 }
 
-fn slide(board: &mut [[u32; 4]; 4], step: &Move, slip: Slip) {
+fn slide(board: &mut [[u32; 4]; 4], step: &Move, bug: GameBug) {
     for line in 0..4 {
         let cells = [0, 1, 2, 3].map(|at| match step.direction {
             Direction::Left => (line, at),
@@ -73,19 +78,27 @@ fn slide(board: &mut [[u32; 4]; 4], step: &Move, slip: Slip) {
         });
         let mut tiles: Vec<_> =
             cells.iter().map(|&(row, col)| board[row][col]).filter(|&tile| tile != 0).collect();
-        let flip = |tiles: &mut Vec<u32>| (slip == Slip::FarSideFirst).then(|| tiles.reverse());
-        flip(&mut tiles);
+        if bug == GameBug::FarSideFirst {
+            tiles.reverse();
+        }
         let mut at = 0;
         while at + 1 < tiles.len() {
             let merges = tiles[at] == tiles[at + 1];
             if merges {
                 tiles[at] += tiles.remove(at + 1);
             }
-            at += usize::from(!(merges && slip == Slip::MergesTwice));
+            let may_merge_again = merges && bug == GameBug::MergesTwice;
+            if !may_merge_again {
+                at += 1;
+            }
         }
-        flip(&mut tiles);
+        if bug == GameBug::FarSideFirst {
+            tiles.reverse();
+        }
         tiles.resize(4, 0);
-        cells.into_iter().zip(tiles).for_each(|((row, col), tile)| board[row][col] = tile);
+        for ((row, col), tile) in cells.into_iter().zip(tiles) {
+            board[row][col] = tile;
+        }
     }
 }
 
@@ -100,13 +113,22 @@ fn blank_at<T: Default + PartialEq>(tiles: &[T]) -> usize {
     tiles.iter().position(|tile| *tile == T::default()).unwrap_or(0)
 }
 
-fn parity(rows: usize, cols: usize, tiles: &[u32], counts_rows: bool) -> bool {
-    // Counting inversions in a large board would be a second bug.
+/// The parity rule counts the blank's row only on a board of even width.
+enum Width {
+    Even,
+    Odd,
+}
+
+fn is_solvable_by_parity(rows: usize, cols: usize, tiles: &[u32], width: Width) -> bool {
+    // Counting inversions takes quadratic time, which on a large board would be a second bug.
     if tiles.len() > 400 {
         return duipai::solvers::sliding::is_solvable(rows, cols, tiles) == Some(true);
     }
-    let climb = if counts_rows { rows - 1 - blank_at(tiles) / cols } else { 0 };
-    (inversions(tiles.iter().filter(|&&tile| tile != 0)) + climb).is_multiple_of(2)
+    let rows_below_blank = match width {
+        Width::Even => rows - 1 - blank_at(tiles) / cols,
+        Width::Odd => 0,
+    };
+    (inversions(tiles.iter().filter(|&&tile| tile != 0)) + rows_below_blank).is_multiple_of(2)
 }
 
 fn split(poles: &[Vec<u8>]) -> Vec<ball::Move> {

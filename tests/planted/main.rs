@@ -7,74 +7,103 @@ mod seeded;
 
 use std::panic::AssertUnwindSafe;
 
-use duipai::{Campaign, Size};
+use duipai::{Campaign, Report, Size};
 
-fn bug(name: &str) -> (Campaign, bugs::Fuzz) {
-    let (_, campaign, fuzz) = bugs::all().into_iter().find(|bug| bug.0 == name).unwrap();
-    (campaign.sizes([Size::Tiny, Size::Small, Size::Modest]), fuzz)
+fn campaign_for(bug: &str) -> Campaign {
+    let (_, campaign, _) = bugs::all().into_iter().find(|(name, ..)| *name == bug).unwrap();
+    campaign
+}
+
+/// The number of tokens in the smallest input that shows `bug`.
+fn fewest_tokens(bug: &str) -> usize {
+    const TOKENS_PER_MOVE: usize = 4;
+    match bug {
+        "2048-merges-twice" | "2048-merges-from-the-far-side" => 1 + 3 * TOKENS_PER_MOVE,
+        "2048-skips-the-last-game-over-test" => 1 + 16 * TOKENS_PER_MOVE,
+        "sliding-forgets-the-blank" | "sliding-counts-the-blank" => 16,
+        // These start with two sizes.
+        "grid-trusts-parity-on-a-line" => 2 + 4,
+        "grid-treats-all-widths-as-even" => 2 + 6,
+        "ball-assumes-a-first-move" | "ball-joins-moves-too-eagerly" => 2 + 4,
+        _ => panic!("the smallest input for {bug} is not listed"),
+    }
+}
+
+/// The input of the report's only finding.
+fn shrunk_input(bug: &str, report: &Report) -> String {
+    let inputs: Vec<_> = report.findings().map(|finding| finding.input().into_owned()).collect();
+    let [input] = &inputs[..] else { panic!("{bug} should give one finding: {report}") };
+    input.clone()
+}
+
+fn assert_has_fewest_tokens(bug: &str, input: &str) {
+    assert_eq!(input.split_whitespace().count(), fewest_tokens(bug), "{bug}:\n{input}");
 }
 
 #[test]
 fn a_campaign_catches_every_bug_and_its_token_replays_it() {
-    for (name, ..) in bugs::all() {
-        let campaign = bug(name).0.seed(1).cases(20_000);
+    for (bug, campaign, _) in bugs::all() {
+        let campaign =
+            campaign.sizes([Size::Tiny, Size::Small, Size::Modest]).seed(1).cases(20_000);
         let report = campaign.run().unwrap();
-        let finding = report.findings().next().unwrap_or_else(|| panic!("{name} got away"));
-        let replayed = campaign.replay(&finding.replay_token().unwrap()).unwrap();
-        assert_eq!(replayed.findings().next().unwrap().input(), finding.input(), "{name}");
+        let input = shrunk_input(bug, &report);
+        let token = report.findings().next().unwrap().replay_token().unwrap();
+        assert_eq!(shrunk_input(bug, &campaign.replay(&token).unwrap()), input, "{bug}");
     }
 }
 
 #[test]
 fn bolero_catches_every_bug_and_its_bytes_become_a_shrunk_input() {
-    for (name, ..) in bugs::all() {
-        let (campaign, fuzz) = bug(name);
+    for (bug, campaign, fuzz) in bugs::all() {
         let fuzz = AssertUnwindSafe(fuzz);
         let property = |bytes: &[u8]| _ = (*fuzz)(bytes);
-        let bytes =
-            seeded::target(20_000).for_each(property).unwrap_or_else(|| panic!("{name} got away"));
-        assert_eq!(campaign.shrink_artifact(&bytes).unwrap().findings().count(), 1, "{name}");
+        let failing_bytes = seeded::target(20_000).for_each(property);
+        let bytes = failing_bytes.unwrap_or_else(|| panic!("{bug} was not caught"));
+        let input = shrunk_input(bug, &campaign.shrink_artifact(&bytes).unwrap());
+        assert_has_fewest_tokens(bug, &input);
+        // As text it is legal, and still shows the bug.
+        assert_eq!(shrunk_input(bug, &campaign.shrink(&input).unwrap()), input, "{bug}");
     }
 }
 
 #[test]
 fn any_game_that_ends_on_a_full_board_shrinks_to_16_moves() {
+    let bug = "2048-skips-the-last-game-over-test";
     for (seed, size) in (0..12).zip([Size::Modest, Size::Medium, Size::Large].into_iter().cycle()) {
-        let campaign =
-            bug("2048-skips-the-last-game-over-test").0.sizes([size]).seed(seed).cases(2000);
-        let report = campaign.run().unwrap();
-        assert!(report.findings().next().unwrap().input().starts_with("16\n"), "{report}");
+        let report = campaign_for(bug).sizes([size]).seed(seed).cases(2000).run().unwrap();
+        assert_has_fewest_tokens(bug, &shrunk_input(bug, &report));
     }
 }
 
+/// What `bug` shrinks to from a medium case, for each of a few seeds.
+fn shrunk_from_medium_cases(bug: &str) -> impl Iterator<Item = String> {
+    (0..5).map(move |seed| {
+        shrunk_input(bug, &campaign_for(bug).sizes([Size::Medium]).seed(seed).run().unwrap())
+    })
+}
+
 #[test]
-fn boards_shrink_to_the_fewest_cells() {
-    for (name, cells) in
-        [("grid-trusts-parity-on-a-line", 4), ("grid-treats-all-widths-as-even", 6)]
-    {
-        for seed in 0..5 {
-            let report = bug(name).0.sizes([Size::Medium]).seed(seed).run().unwrap();
-            let tokens = report.findings().next().unwrap().input().split_whitespace().count();
-            assert_eq!(tokens, 2 + cells, "{report}");
+fn medium_failures_shrink_to_the_fewest_tokens() {
+    for bug in [
+        "2048-merges-twice",
+        "2048-merges-from-the-far-side",
+        "grid-trusts-parity-on-a-line",
+        "grid-treats-all-widths-as-even",
+    ] {
+        for input in shrunk_from_medium_cases(bug) {
+            assert_has_fewest_tokens(bug, &input);
         }
     }
 }
 
 #[test]
-fn large_failures_shrink_to_the_known_minimum() {
-    let minima = [
-        ("2048-merges-twice", "3\n"),
-        ("2048-merges-from-the-far-side", "3\n"),
+fn medium_failures_shrink_to_the_known_minimum() {
+    for (bug, minimum) in [
         ("sliding-forgets-the-blank", "1 2 3 4\n5 6 7 8\n9 10 11 0\n12 13 14 15\n"),
         ("ball-assumes-a-first-move", "2 2\n1 1\n2 2\n"),
-    ];
-    for (name, minimum) in minima {
-        for seed in 0..5 {
-            let report = bug(name).0.sizes([Size::Medium]).seed(seed).run().unwrap();
-            assert!(
-                report.findings().next().unwrap().input().starts_with(minimum),
-                "{name}: {report}"
-            );
+    ] {
+        for input in shrunk_from_medium_cases(bug) {
+            assert_eq!(input, minimum, "{bug}");
         }
     }
 }
