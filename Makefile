@@ -2,9 +2,10 @@
 
 DUIPAI = cargo run --quiet --release --
 FUZZ_SECONDS ?= 60
+RELEASE_1 = 0fef625694aefb480363d5865a19b344ff933f09
 PYTHON_SOURCE = src/program
 
-.PHONY: help test lint lint-runtime bench bench-zoo soak mutants campaign replay corpus-check fuzz fuzz-planted fuzz-import
+.PHONY: help test lint lint-runtime semver bench bench-zoo soak mutants campaign replay corpus-check fuzz fuzz-planted fuzz-import
 
 help: ## list these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-14s%s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -36,6 +37,9 @@ lint-runtime: ## the C runtime, with warnings as errors; CC=clang CXX=clang++ fo
 	  $$compiler $(RUNTIME_C_FLAGS) $$mode $(RUNTIME)/runtime.c || exit; \
 	done; done
 	$(CXX) $(RUNTIME_FLAGS) -x c++ $(RUNTIME)/iostream.cpp
+
+semver: ## the library's API against release 1; needs cargo-semver-checks and the git history
+	cargo semver-checks --package duipai --baseline-rev $(RELEASE_1) --release-type minor
 
 bench: ## the solvers, the harness, the shrinker and the executors; a few minutes
 	cargo bench --bench solvers --bench harness --bench shrinking --bench executors
