@@ -4,12 +4,13 @@ mod tokens;
 
 use std::sync::{Arc, LazyLock};
 
-use crate::campaign::fuzz_all;
 use crate::input::edit::{Recorder, Reselect, mutate};
 use crate::input::sampler_v1::{self, CaseId, Class, Rng, TinyInputs};
-use crate::input::{self, Format, Input, decode, spec};
+use crate::input::{self, Format, Input, spec};
+use crate::library::fuzz_all;
 use crate::problems::Builtin;
 use crate::shrink::{SearchDepth, Tried, shrink};
+use crate::text::decode;
 use crate::{Campaign, Invalid, Size};
 
 #[cfg(feature = "cli")]
@@ -48,15 +49,15 @@ pub fn small_grid_campaign(side: usize) -> Campaign {
 }
 
 /// What `duipai solve` prints.
-pub fn solve(name: &str, input: &[u8]) -> Result<Vec<u8>, Invalid> {
-    builtin(name).statement.solve(input)
+pub fn solve(name: &str, input: &[u8]) -> Result<Vec<u8>, crate::Error> {
+    builtin(name).statement.solve(input).map_err(|why| why.in_file("input"))
 }
 
 /// Feeds any bytes to the readers of inputs, answers and tokens. Returns whether they were a legal
 /// input; panics if a reader does, or if what one accepts does not hold together.
 pub fn fuzz_parsers(bytes: &[u8]) -> bool {
     let text = decode::clean(bytes.to_vec());
-    if let Ok(token) = String::from_utf8_lossy(&text).parse::<crate::campaign::token::Token>() {
+    if let Ok(token) = String::from_utf8_lossy(&text).parse::<crate::token::Token>() {
         assert_eq!(token.to_string().parse(), Ok(token));
     }
     // An input, then a `#`, then an answer.

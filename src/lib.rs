@@ -32,38 +32,65 @@
 #![cfg_attr(not(feature = "cli"), allow(dead_code))]
 #![warn(missing_docs)]
 
-mod campaign;
-#[cfg(feature = "cli")]
-mod cli;
-mod corpus;
+// The modules stand on floors, and each uses only its own floor and those below it.
+// `docs/architecture.md` describes them.
+
+// Floor 0
 mod error;
+mod files;
 mod hang;
-mod input;
-#[doc(hidden)]
-pub mod internals;
 mod interrupt;
-mod judge;
-#[cfg(feature = "cli")]
-mod package;
-mod problem;
-pub mod problems;
-#[cfg(feature = "cli")]
-mod program;
-mod report;
-mod shrink;
-pub mod solvers;
 mod sync;
 mod text;
+
+// Floor 1
+mod input;
 #[cfg(feature = "cli")]
-mod tool;
+mod program;
+pub mod solvers;
+
+// Floor 2
+mod case;
+mod corpus;
+mod evaluation;
+mod judge;
+mod shrink;
+mod subject;
+mod token;
+#[cfg(feature = "cli")]
+mod user_program;
+mod warning;
+
+// Floor 3
+mod campaign;
+#[cfg(feature = "cli")]
+mod engine;
+#[cfg(feature = "cli")]
+mod model;
+mod results;
+#[cfg(feature = "cli")]
+mod suite;
+
+// Floor 4
+#[cfg(feature = "cli")]
+mod formats;
+pub mod problems;
+
+// Floor 5
+#[cfg(feature = "cli")]
+mod cli;
+#[doc(hidden)]
+pub mod internals;
+mod library;
+mod report;
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]
 struct LibraryGuide;
 
-pub use campaign::{Campaign, Finding, Report, fuzz};
 pub use error::Error;
-pub use input::Size;
-pub use input::{Integer, Invalid, Source};
-pub use judge::{Outcome, Verdict};
-pub use problem::{Problem, differential, property};
+pub use evaluation::{Outcome, Verdict};
+pub use input::{Integer, Invalid, Size, Source};
+pub use library::{Campaign, fuzz};
+pub use results::{Finding, Report};
+pub use subject::rust::{Problem, differential, property};

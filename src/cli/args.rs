@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
-use super::options::Options;
-use super::units;
-use crate::Size;
+use crate::formats::{Options, units};
+use crate::input::Size;
+use crate::results::Shard;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -38,35 +38,35 @@ Examples:
   duipai run ball -s submissions/ --time 2m      a whole class
   duipai run --seed 7 --cases 1e6 --shard 2/8 --json > 2.json
   duipai run path/to/kattis-package")]
-    Run(Run),
+    Run(RunArgs),
     /// Run the one generated case that a report named, and shrink it if it fails
     #[command(after_help = "Example:\n  duipai replay ball:v1:42:small:7 -s my.cpp")]
-    Replay(Replay),
+    Replay(ReplayArgs),
     /// Shrink a failing input that you bring
     #[command(after_help = "\
 Examples:
   duipai shrink sum.spec big.in -s fast.cpp -r brute.cpp
   duipai shrink ball --artifact fuzz/artifacts/ball/crash-1f0c")]
-    Shrink(Shrink),
+    Shrink(ShrinkArgs),
     /// Run the regression corpus, or a folder of NAME.in with NAME.ans or NAME.out
     #[command(
         after_help = "Examples:\n  duipai check --junit report.xml\n  duipai check test/ -s main.cpp"
     )]
-    Check(Check),
+    Check(CheckArgs),
     /// Print an input
     #[command(after_help = "Example:\n  duipai gen sum.spec --seed 1 --size max > big.in")]
-    Gen(Generate),
+    Gen(GenerateArgs),
     /// Say whether an input is legal, and where it is not
     #[command(after_help = "Example:\n  duipai validate sum.spec big.in")]
-    Validate(Validate),
+    Validate(ValidateArgs),
     /// Print the optimized solver's answer
     #[command(
         after_help = "Example:\n  duipai gen sliding --seed 1 | duipai solve sliding --moves"
     )]
-    Solve(Solve),
+    Solve(SolveArgs),
     /// Judge an answer file
     #[command(after_help = "Example:\n  duipai judge ball ball.in ball.out")]
-    Judge(Judge),
+    Judge(JudgeArgs),
     /// List the built-in problems
     List {
         /// Print JSON
@@ -81,7 +81,7 @@ Examples:
     },
     /// Merge the JSON reports of a campaign's shards, and print the whole
     #[command(after_help = "Example:\n  duipai merge shard-*.json --junit report.xml > all.json")]
-    Merge(Merge),
+    Merge(MergeArgs),
     /// Print a completion script for a shell
     #[command(
         after_help = "Example:\n  duipai completions bash > ~/.local/share/bash-completion/completions/duipai"
@@ -90,20 +90,20 @@ Examples:
 }
 
 impl Command {
-    pub fn reports(&self) -> Option<&Reports> {
+    pub fn report_options(&self) -> Option<&ReportOptions> {
         match self {
-            Command::Run(Run { common, .. })
-            | Command::Replay(Replay { common, .. })
-            | Command::Shrink(Shrink { common, .. })
-            | Command::Check(Check { common, .. }) => Some(&common.reports),
+            Command::Run(RunArgs { common, .. })
+            | Command::Replay(ReplayArgs { common, .. })
+            | Command::Shrink(ShrinkArgs { common, .. })
+            | Command::Check(CheckArgs { common, .. }) => Some(&common.reports),
             _ => None,
         }
     }
 }
 
-#[derive(Args, Clone)]
+#[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Reports")]
-pub(super) struct Reports {
+pub(super) struct ReportOptions {
     /// Print one JSON object instead of the report for people
     #[arg(long)]
     pub json: bool,
@@ -112,9 +112,23 @@ pub(super) struct Reports {
     pub junit: Option<PathBuf>,
 }
 
+/// How a command that has no report prints its answer.
+#[derive(Clone, Copy)]
+pub(super) enum OutputStyle {
+    Text,
+    Json,
+}
+
+/// From the flag `--json`.
+impl From<bool> for OutputStyle {
+    fn from(json: bool) -> Self {
+        if json { OutputStyle::Json } else { OutputStyle::Text }
+    }
+}
+
 /// What every command that tests solutions takes.
 #[derive(Args)]
-pub(super) struct Common {
+pub(super) struct CommonArgs {
     /// Threads to use [default: all cores]
     #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]
     pub jobs: Option<u16>,
@@ -124,11 +138,11 @@ pub(super) struct Common {
     #[command(flatten)]
     pub options: Options,
     #[command(flatten)]
-    pub reports: Reports,
+    pub reports: ReportOptions,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub(super) enum Sampler {
+pub(super) enum SamplerChoice {
     /// Version 1: exhaustive, then biased towards bounds, ties and shapes
     #[value(name = "1", alias = "v1")]
     V1,
@@ -137,7 +151,7 @@ pub(super) enum Sampler {
 }
 
 #[derive(Args)]
-pub(super) struct Run {
+pub(super) struct RunArgs {
     /// A built-in name, a .spec file, a problem folder or a Kattis package
     pub problem: Option<PathBuf>,
     /// [default: random, and printed]
@@ -151,29 +165,29 @@ pub(super) struct Run {
     pub time: Option<Duration>,
     /// Run part K of N of the campaign; K counts from 1
     #[arg(long, value_name = "K/N", value_parser = units::shard, requires = "seed")]
-    pub shard: Option<(u64, u64)>,
+    pub shard: Option<Shard>,
     /// Generate only cases of these sizes
     #[arg(long, value_name = "SIZES", value_delimiter = ',')]
     pub size: Vec<Size>,
     /// How inputs are drawn
     #[arg(long, default_value = "1")]
-    pub sampler: Sampler,
+    pub sampler: SamplerChoice,
     #[command(flatten)]
-    pub common: Common,
+    pub common: CommonArgs,
 }
 
 #[derive(Args)]
-pub(super) struct Replay {
+pub(super) struct ReplayArgs {
     /// From a report
     pub token: String,
     /// Where the token's problem is now, if it has moved
     pub problem: Option<PathBuf>,
     #[command(flatten)]
-    pub common: Common,
+    pub common: CommonArgs,
 }
 
 #[derive(Args)]
-pub(super) struct Shrink {
+pub(super) struct ShrinkArgs {
     /// A built-in name, a .spec file or a problem folder
     pub problem: PathBuf,
     /// The failing input; - for standard input
@@ -182,19 +196,19 @@ pub(super) struct Shrink {
     #[arg(long)]
     pub artifact: bool,
     #[command(flatten)]
-    pub common: Common,
+    pub common: CommonArgs,
 }
 
 #[derive(Args)]
-pub(super) struct Check {
+pub(super) struct CheckArgs {
     /// A problem, or a folder of tests [default: the problem folder here, or else the whole corpus]
     pub problem: Option<PathBuf>,
     #[command(flatten)]
-    pub common: Common,
+    pub common: CommonArgs,
 }
 
 #[derive(Args)]
-pub(super) struct Generate {
+pub(super) struct GenerateArgs {
     /// A built-in name, a .spec file or a problem folder
     pub problem: Option<PathBuf>,
     /// [default: random, and printed on standard error]
@@ -210,7 +224,7 @@ pub(super) struct Generate {
 }
 
 #[derive(Args)]
-pub(super) struct Validate {
+pub(super) struct ValidateArgs {
     /// A built-in name, a .spec file or a problem folder
     pub problem: PathBuf,
     /// [default: standard input]
@@ -223,28 +237,28 @@ pub(super) struct Validate {
 }
 
 #[derive(Args)]
-pub(super) struct Solve {
+pub(super) struct SolveArgs {
     /// A built-in name; or a .spec file or problem folder, whose solution is then run
     pub problem: PathBuf,
     /// [default: standard input]
     pub file: Option<PathBuf>,
     /// For the sliding puzzle: also print the moves of the blank that solve it
-    #[arg(long)]
-    pub moves: bool,
+    #[arg(long = "moves")]
+    pub with_steps: bool,
     #[command(flatten)]
     pub options: Options,
 }
 
 #[derive(Args)]
-pub(super) struct Judge {
+pub(super) struct JudgeArgs {
     /// A built-in name, a .spec file or a problem folder
     pub problem: PathBuf,
     pub input: PathBuf,
     /// The answer to judge; - for standard input
     pub output: PathBuf,
     /// For the sliding puzzle: OUTPUT has moves, as from `solve --moves`
-    #[arg(long)]
-    pub moves: bool,
+    #[arg(long = "moves")]
+    pub with_steps: bool,
     /// Print JSON
     #[arg(long)]
     pub json: bool,
@@ -253,7 +267,7 @@ pub(super) struct Judge {
 }
 
 #[derive(Args)]
-pub(super) struct Merge {
+pub(super) struct MergeArgs {
     #[arg(required = true)]
     pub reports: Vec<PathBuf>,
     /// Accepted for symmetry: the output is always JSON

@@ -1,80 +1,66 @@
-//! The command line.
+//! The command line: it reads arguments, calls the engine, and prints. Nothing else prints.
 
 mod args;
-mod assemble;
 mod commands;
+mod error;
 mod logging;
-mod options;
 mod output;
 mod progress;
-mod setup;
-mod units;
+mod reproduce;
 
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser};
+use clap::Parser;
 
-use crate::Error;
-use crate::report::json::{JsonReport, Status};
-use args::{Cli, Command};
-
-impl From<Status> for ExitCode {
-    fn from(status: Status) -> Self {
-        ExitCode::from(match status {
-            Status::Passed => 0,
-            Status::Failed => 1,
-            Status::Error => 2,
-        })
-    }
-}
+use crate::error::Error;
+use crate::results::Status;
+use args::{Cli, Command, ReportOptions};
+use error::CliError;
 
 /// Runs the command line. Exits with 0 if nothing is wrong, 1 if a failure was found, and 2 if the
 /// job could not be done.
 pub fn main() -> ExitCode {
     logging::start();
-    let command = match Cli::try_parse() {
-        Ok(cli) => cli.command,
-        Err(usage) => {
-            if usage.use_stderr() && std::env::args_os().any(|argument| argument == "--json") {
-                let _ = output::print_json(&JsonReport::of_error(&Error::new(usage.to_string())));
-            }
-            let _ = usage.print();
-            return if usage.use_stderr() { Status::Error } else { Status::Passed }.into();
+    let status = match Cli::try_parse() {
+        Ok(cli) => {
+            let reports = cli.command.report_options().cloned().unwrap_or_default();
+            dispatch(cli.command).unwrap_or_else(|error| output::show_fatal(error, &reports))
         }
+        Err(usage) => show_usage(&usage),
     };
-    let reports = command.reports().cloned();
-    let status = dispatch(command).unwrap_or_else(|error| {
-        output::complain(&error);
-        if let Some(Err(unwritten)) =
-            reports.map(|reports| reports.deliver(JsonReport::of_error(&error)))
-        {
-            output::complain(&unwritten);
-        }
-        Status::Error
-    });
-    status.into()
+    ExitCode::from(match status {
+        Status::Passed => 0,
+        Status::Failed => 1,
+        Status::Error => 2,
+    })
+}
+
+/// clap treats `--help` and `--version` as errors that do not go to stderr.
+fn show_usage(usage: &clap::Error) -> Status {
+    // There is nowhere left to report that this could not be written.
+    let _ = usage.print();
+    if !usage.use_stderr() {
+        return Status::Passed;
+    }
+    let json = std::env::args_os().any(|argument| argument == "--json");
+    let error = CliError::Usage(usage.to_string()).into();
+    output::deliver_error(error, &ReportOptions { json, junit: None });
+    Status::Error
 }
 
 fn dispatch(command: Command) -> Result<Status, Error> {
-    if let Some(status) = commands::package::dispatch(&command)? {
-        return Ok(status);
-    }
     match command {
-        Command::Run(run) => commands::run(&run),
-        Command::Replay(replay) => commands::replay(&replay),
-        Command::Shrink(shrink) => commands::shrink(&shrink),
-        Command::Check(check) => commands::check(&check),
-        Command::Gen(generate) => commands::generate(&generate),
-        Command::Validate(validate) => commands::validate(&validate),
-        Command::Solve(solve) => commands::solve(&solve),
-        Command::Judge(judge) => commands::judge(&judge),
-        Command::List { json } => commands::list(json),
+        Command::Run(args) => commands::run(&args),
+        Command::Replay(args) => commands::replay(&args),
+        Command::Shrink(args) => commands::shrink(&args),
+        Command::Check(args) => commands::check(&args),
+        Command::Gen(args) => commands::generate(&args),
+        Command::Validate(args) => commands::validate(&args),
+        Command::Solve(args) => commands::solve(&args),
+        Command::Judge(args) => commands::judge(&args),
+        Command::List { json } => commands::list(json.into()),
         Command::Init { folder } => commands::init(&folder),
-        Command::Merge(merge) => commands::merge(&merge),
-        Command::Completions { shell } => {
-            let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Cli::command(), "duipai", &mut script);
-            output::print_bytes(&script).map(|()| Status::Passed)
-        }
+        Command::Merge(args) => commands::merge(&args),
+        Command::Completions { shell } => commands::completions(shell),
     }
 }

@@ -6,89 +6,106 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use super::args::Reports;
-use crate::campaign::Report;
-use crate::report::json::{JsonReport, Status};
-use crate::report::{Human, Palette, Reproduce, junit};
+use super::args::ReportOptions;
+use super::error::CliError;
+use crate::error::Error;
+use crate::files;
+use crate::report::{HumanReport, JsonReport, Palette, Presentation, junit_xml};
+use crate::results::{Report, Status};
 use crate::text::printable;
-use crate::{Error, corpus};
 
 /// A reader that has seen enough, as `head` does, is no error.
-fn written(result: io::Result<()>) -> Result<(), Error> {
-    match result {
+fn write_all(mut out: impl Write, bytes: &[u8]) -> Result<(), Error> {
+    match out.write_all(bytes).and_then(|()| out.flush()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-            Err(Error::cannot("write to", Path::new("standard output"))(error))
+            Err(files::cannot("write to", Path::new("standard output"))(error))
         }
         _ => Ok(()),
     }
 }
 
 pub(super) fn print_bytes(bytes: &[u8]) -> Result<(), Error> {
-    let mut out = io::stdout().lock();
-    written(out.write_all(bytes).and_then(|()| out.flush()))
+    write_all(io::stdout().lock(), bytes)
 }
 
 /// Colours are dropped unless a terminal wants them.
 pub(super) fn print(text: impl Display) -> Result<(), Error> {
-    let mut out = anstream::stdout().lock();
-    written(out.write_all(text.to_string().as_bytes()).and_then(|()| out.flush()))
+    write_all(anstream::stdout().lock(), text.to_string().as_bytes())
 }
 
 pub(super) fn print_json(value: &impl Serialize) -> Result<(), Error> {
-    let json =
-        serde_json::to_string_pretty(value).map_err(|error| Error::new(error.to_string()))?;
+    let json = serde_json::to_string_pretty(value).map_err(CliError::Json)?;
     print_bytes(format!("{json}\n").as_bytes())
 }
 
-pub(super) fn complain(error: &Error) {
+// If standard error cannot be written, there is nowhere left to say so.
+
+pub(super) fn print_error(error: impl Display) {
     let style = Palette::COLOURED.bad;
     let _ = writeln!(anstream::stderr(), "{style}error{style:#}: {error}");
 }
 
+/// A line on standard error, such as a warning or a note.
 pub(super) fn remark(kind: &str, text: &str) {
     let style = Palette::COLOURED.caution;
     let _ = writeln!(anstream::stderr(), "{style}{kind}{style:#}: {}", printable(text.as_bytes()));
 }
 
-/// How to show the report of one command.
-pub(super) struct Showing<'a> {
-    pub reproduce: Reproduce<'a>,
-    /// Whether the command ran given inputs only, which then are its cases.
-    pub stored_only: bool,
-    pub show_original: bool,
-    pub shard: Option<(u64, u64)>,
+pub(super) fn write_junit(path: &Path, report: &JsonReport) -> Result<(), Error> {
+    let xml =
+        junit_xml(report).map_err(|cause| CliError::Junit { path: path.to_owned(), cause })?;
+    // A device or a pipe must be written to, and not replaced.
+    if path.exists() && !path.is_file() {
+        return std::fs::write(path, xml).map_err(files::cannot("write", path));
+    }
+    files::write_atomically(path, xml.as_bytes())
 }
 
-impl Reports {
-    fn write_junit(&self, report: &JsonReport) -> Result<(), Error> {
-        let Some(path) = &self.junit else { return Ok(()) };
-        let xml = junit::xml(report).map_err(Error::cannot("write", path))?;
-        // A device or pipe must be written to, not replaced.
-        if path.exists() && !path.is_file() {
-            return std::fs::write(path, xml).map_err(Error::cannot("write", path));
-        }
-        corpus::write_whole(path, xml.as_bytes())
+/// Shows a report in the ways that `options` ask for, and returns its status.
+pub(super) fn show(
+    mut report: Report,
+    presentation: Presentation,
+    options: &ReportOptions,
+) -> Result<Status, Error> {
+    // This goes first, so that a failure to write it is in the report that is printed.
+    if let Some(path) = &options.junit {
+        let written = write_junit(path, &JsonReport::new(&report, presentation.reproduce));
+        report.errors.extend(written.err());
     }
-
-    /// Writes JUnit XML and prints JSON if they were asked for. Returns the report's status, which
-    /// is an error if the XML could not be written.
-    pub fn deliver(&self, mut report: JsonReport) -> Result<Status, Error> {
-        if let Err(error) = self.write_junit(&report) {
-            complain(&error);
-            report.errors.push((&error).into());
-            report.status = Status::Error;
-        }
-        if self.json { print_json(&report) } else { Ok(()) }.map(|()| report.status)
+    for warning in report.warnings.as_slice() {
+        remark("warning", &warning.to_string());
     }
+    for error in report.distinct_errors() {
+        print_error(error);
+    }
+    if options.json {
+        print_json(&JsonReport::new(&report, presentation.reproduce))?;
+    } else {
+        print(HumanReport { report: &report, presentation })?;
+    }
+    Ok(report.status())
+}
 
-    pub fn show(&self, report: &Report, showing: &Showing) -> Result<Status, Error> {
-        report.warnings.iter().for_each(|warning| remark("warning", warning));
-        report.all_errors().into_iter().for_each(complain);
-        let &Showing { reproduce, stored_only, show_original, shard } = showing;
-        if !self.json {
-            print(Human { report, reproduce, palette: Palette::COLOURED, show_original })?;
-        }
-        let shard = shard.map(|(index, count)| format!("{}/{count}", index + 1));
-        self.deliver(JsonReport { shard, ..JsonReport::new(report, reproduce, stored_only) })
+/// Shows an error that has left no report.
+pub(super) fn show_fatal(error: Error, options: &ReportOptions) -> Status {
+    print_error(&error);
+    deliver_error(error, options);
+    Status::Error
+}
+
+/// Gives the JSON and the JUnit XML that were asked for, with nothing in them but `error`.
+pub(super) fn deliver_error(error: Error, options: &ReportOptions) {
+    let mut report = Report::of_error(error);
+    let as_json = |report: &Report| JsonReport::new(report, &|_, _, _| None);
+    if let Some(path) = &options.junit
+        && let Err(unwritten) = write_junit(path, &as_json(&report))
+    {
+        print_error(&unwritten);
+        report.errors.push(unwritten);
+    }
+    if options.json
+        && let Err(unwritten) = print_json(&as_json(&report))
+    {
+        print_error(unwritten);
     }
 }

@@ -1,85 +1,96 @@
-//! The progress bar, on a terminal only, and Ctrl-C.
+//! What happens while a job runs: the progress bar, on a terminal only, and Ctrl-C.
 
 use std::io::IsTerminal;
-use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::campaign::{Progress, Settings};
-use crate::program;
+use crate::campaign::Settings;
 use crate::text::{counted, grouped};
+use crate::{interrupt, program};
 
 const REDRAW_EVERY: Duration = Duration::from_millis(100);
-const STEPS: u64 = 1000;
+const BAR_STEPS: u64 = 1000;
+/// What a shell gives a process that SIGINT has ended.
+const INTERRUPTED_EXIT_CODE: i32 = 130;
 
-/// The first Ctrl-C ends the job with a summary; the second ends the process.
-pub(super) fn stop_on_interrupt(progress: Arc<Progress>) {
-    // Without a handler the process still ends, only without its summary.
-    let _ = ctrlc::set_handler(move || {
-        if progress.is_interrupted() {
-            std::process::exit(130);
+/// Runs `job` while showing how it goes. The first Ctrl-C ends the job with a summary, and the
+/// second ends the process.
+pub(super) fn supervise<T>(settings: &Settings, job: impl FnOnce() -> T) -> T {
+    // Without a handler Ctrl-C still ends the process, only without its summary.
+    let _ = ctrlc::set_handler(|| {
+        if interrupt::is_requested() {
+            std::process::exit(INTERRUPTED_EXIT_CODE);
         }
-        progress.interrupt();
-        crate::interrupt::request();
+        interrupt::request();
         program::kill_all();
     });
-}
-
-/// Runs `work` while showing how it goes.
-pub(super) fn watching<T>(settings: &Settings, work: impl FnOnce() -> T) -> T {
     if !std::io::stderr().is_terminal() {
-        return work();
+        return job();
     }
-    let (working, finished) = mpsc::channel::<()>();
+    // Nothing is sent. The drawing thread learns that the job is over when the sender is dropped.
+    let (running, finished) = mpsc::channel::<()>();
     std::thread::scope(|scope| {
         scope.spawn(move || {
-            let (bar, mut search_began) = (ProgressBar::new(STEPS), None);
+            let mut line = ProgressLine { bar: ProgressBar::new(BAR_STEPS), search_started: None };
             while finished.recv_timeout(REDRAW_EVERY) == Err(RecvTimeoutError::Timeout) {
-                draw(&bar, settings, &mut search_began);
+                line.draw(settings);
             }
-            bar.finish_and_clear();
+            line.bar.finish_and_clear();
         });
-        let result = work();
-        drop(working);
+        let result = job();
+        drop(running);
         result
     })
 }
 
-fn draw(bar: &ProgressBar, settings: &Settings, search_began: &mut Option<Instant>) {
-    let progress = &settings.progress;
-    let restyle = |template| {
-        bar.set_style(
-            ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar()),
-        )
-    };
-    let trials = progress.searching.load(Ordering::Relaxed) as u64;
-    if trials == 0 {
-        restyle("{spinner} {wide_msg}");
-        bar.set_message(match progress.shrinking.load(Ordering::Relaxed) {
+struct ProgressLine {
+    bar: ProgressBar,
+    search_started: Option<Instant>,
+}
+
+impl ProgressLine {
+    fn draw(&mut self, settings: &Settings) {
+        let solutions = settings.progress.searching.load(Ordering::Relaxed);
+        if solutions > 0 {
+            return self.draw_search(settings, solutions);
+        }
+        self.set_template("{spinner} {wide_msg}");
+        self.bar.set_message(match settings.progress.shrinking.load(Ordering::Relaxed) {
             0 => "building and replaying".to_owned(),
             findings => format!("shrinking {}", counted(findings as u64, "finding")),
         });
-        return bar.tick();
+        self.bar.tick();
     }
-    let elapsed =
-        (search_began.get_or_insert_with(Instant::now).elapsed() + REDRAW_EVERY / 2).as_secs_f64();
-    let cases = progress.cases.load(Ordering::Relaxed);
-    let by_time = settings.time.map_or(0.0, |time| elapsed / time.as_secs_f64());
-    let by_cases = settings
-        .cases
-        .map_or(0.0, |all| cases as f64 * settings.shard.1 as f64 / (all as f64 * trials as f64));
-    let done = by_time.max(by_cases).clamp(1e-6, 1.0);
-    restyle("{bar:24} {wide_msg}");
-    bar.set_position((done * STEPS as f64) as u64);
-    let (rate, left) =
-        (grouped((cases as f64 / elapsed) as u64), (elapsed / done - elapsed).ceil() as u64);
-    let left = humantime::format_duration(Duration::from_secs(left));
-    bar.set_message(format!(
-        "{}, {rate}/s, {left} left, seed {}",
-        counted(cases, "case"),
-        settings.seed
-    ));
+
+    fn draw_search(&mut self, settings: &Settings, solutions: usize) {
+        // The search began at some time since the last drawing.
+        let started = *self.search_started.get_or_insert_with(Instant::now);
+        let seconds = (started.elapsed() + REDRAW_EVERY / 2).as_secs_f64();
+        let cases = settings.progress.cases.load(Ordering::Relaxed);
+        let shards = settings.shard.map_or(1, |shard| shard.count);
+        let part_of_time = settings.time.map_or(0.0, |time| seconds / time.as_secs_f64());
+        let part_of_cases = settings.cases.map_or(0.0, |all_cases| {
+            cases as f64 / (all_cases as f64 * solutions as f64 / shards as f64)
+        });
+        // It is never zero, since it is divided by.
+        let part_done = part_of_time.max(part_of_cases).clamp(1e-6, 1.0);
+        let left = Duration::from_secs((seconds / part_done - seconds).ceil() as u64);
+        self.set_template("{bar:24} {wide_msg}");
+        self.bar.set_position((part_done * BAR_STEPS as f64) as u64);
+        self.bar.set_message(format!(
+            "{}, {}/s, {} left, seed {}",
+            counted(cases, "case"),
+            grouped((cases as f64 / seconds) as u64),
+            humantime::format_duration(left),
+            settings.seed
+        ));
+    }
+
+    fn set_template(&self, template: &str) {
+        let style = ProgressStyle::with_template(template);
+        self.bar.set_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+    }
 }

@@ -12,7 +12,6 @@
 
 mod available;
 mod compound;
-pub(crate) mod decode;
 mod drivers;
 pub(crate) mod edit;
 mod extent;
@@ -53,20 +52,6 @@ pub(crate) trait Format: Send + Sync {
 pub(crate) struct Input {
     pub text: Vec<u8>,
     pub extent: Extent,
-}
-
-/// An [`Input`] with the answer that was stored beside it.
-#[derive(Clone, Default)]
-pub(crate) struct Case {
-    pub text: Vec<u8>,
-    pub extent: Extent,
-    pub answer: Option<Vec<u8>>,
-}
-
-impl From<Input> for Case {
-    fn from(input: Input) -> Self {
-        Self { text: input.text, extent: input.extent, answer: None }
-    }
 }
 
 /// Turns a fuzzer's bytes into an input. The first byte says whether the others name a case of

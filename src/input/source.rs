@@ -6,7 +6,8 @@ use super::notation::Notation;
 use super::provider::{Provider, Retries};
 use super::record::{Cell, ListKind, Record, Role, simplest, site_of};
 use super::request::{Position, ValueRequest};
-use super::{Extent, Input, Invalid, MAX_VALUES, decode};
+use super::{Extent, Input, Invalid, MAX_VALUES};
+use crate::text::decode;
 use crate::text::quoted;
 
 /// The most list items in one input. A value in a list inside a list is two items.

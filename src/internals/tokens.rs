@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use crate::campaign::inputs::{Generator, Inputs};
-use crate::campaign::token::Token;
+use crate::campaign::{Generated, Generator, Inputs};
 use crate::input::spec::Spec;
 use crate::input::{self, Format};
 use crate::problems::Builtin;
+use crate::token::{ProblemId, Token};
 use crate::{Error, Problem};
 
 /// Makes the inputs of one problem. It does not look at the problem that a token names.
@@ -27,18 +27,22 @@ impl TokenInputs {
 
     /// The inputs of a user's generator that prints the seed it is given.
     pub fn of_generator_seeds() -> Self {
-        Self(Inputs { generator: Some(Box::new(PrintSeed)), ..Inputs::default() })
+        let mut inputs = Inputs::default();
+        inputs.generator = Some(Box::new(PrintSeed));
+        Self(inputs)
     }
 
     fn of_format(format: Arc<dyn Format>) -> Self {
-        Self(Inputs { format: Some(format), ..Inputs::default() })
+        Self(Inputs::new(ProblemId::default(), Some(format)))
     }
 
     /// The input that `token` stands for, or `None` if it names no legal input.
     pub fn of_token(&self, token: &str) -> Option<Vec<u8>> {
         let token: Token = token.parse().expect("a well-formed token");
-        let made = self.0.make_one(token.seed, token.case).expect("no program is run");
-        made.ok().map(|case| case.text)
+        match self.0.generate_one(token.seed, token.case).expect("no program is run") {
+            Generated::Legal(case) => Some(case.input.text),
+            Generated::Discarded(_) => None,
+        }
     }
 
     /// The input that a fuzzer's bytes stand for, or `None` if they make no legal input.

@@ -2,15 +2,17 @@
 
 use std::fmt::Write;
 use std::sync::Arc;
+use std::time::Duration;
 
 use duipai_reference::ball::{self as oracle, MAX_MOVES};
 
-use super::{Builtin, Statement, push_line, read_leniently, solver};
+use super::{Builtin, Statement, Unsolved, push_line, read_leniently, solver};
+use crate::evaluation::compare::Tokens;
+use crate::evaluation::{ExhibitKind, Failure, Measure};
 use crate::input::{self, Shuffle};
-use crate::judge::compare::Tokens;
-use crate::judge::{Failure, Judged};
-use crate::problem::from_closures;
+use crate::judge::Oracle;
 use crate::solvers::ball::{self as fast, Move, Strategy};
+use crate::subject::rust::from_closures;
 use crate::text::quoted;
 use crate::{Invalid, Outcome, Problem, Source};
 
@@ -41,6 +43,8 @@ pub(super) fn builtin() -> Builtin {
         name: "ball",
         about: "sort n colours of m balls onto poles within 820,000 moves",
         statement: Arc::new(Ball),
+        with_steps: None,
+        time_limit: Some(Duration::from_secs(1)),
         solvers,
     }
 }
@@ -67,10 +71,15 @@ fn answer_text(moves: &[Move]) -> Vec<u8> {
 
 fn replay(poles: &[Vec<u8>], moves: &[(i64, i64)]) -> Result<Outcome, Box<Failure>> {
     match oracle::replay(poles, moves) {
-        Ok(()) => Ok(Outcome(Judged::Right(Some(moves.len() as u64)))),
-        Err(fault) => Err(Failure::wrong(fault.to_string())
-            .showing("poles at that point, bottom to top", picture(&fault.poles))
-            .into()),
+        Ok(()) => {
+            let value = moves.len() as u64;
+            Ok(Outcome::pass_with(Measure { value, limit: MAX_MOVES as u64, unit: "moves" }))
+        }
+        Err(fault) => {
+            let kind = ExhibitKind::Picture("poles at that point, bottom to top");
+            let failure = Failure::wrong_answer(fault.to_string());
+            Err(Box::new(failure.with_exhibit(kind, picture(&fault.poles))))
+        }
     }
 }
 
@@ -115,13 +124,15 @@ fn read_moves(output: &[u8]) -> Result<Vec<(i64, i64)>, String> {
 struct Ball;
 
 impl Statement for Ball {
-    fn solve(&self, input: &[u8]) -> Result<Vec<u8>, Invalid> {
+    fn solve(&self, input: &[u8]) -> Result<Vec<u8>, Unsolved> {
         Ok(answer_text(&fast::solve(&read_leniently(input, read)?).unwrap_or_default()))
     }
+}
 
+impl Oracle for Ball {
     fn judge(&self, input: &[u8], output: &[u8]) -> Result<Outcome, Invalid> {
         let poles = input::read(input, read)?;
-        let moves = read_moves(output).map_err(|fault| Box::new(Failure::wrong(fault)));
+        let moves = read_moves(output).map_err(|fault| Box::new(Failure::wrong_answer(fault)));
         let judged = moves.and_then(|moves| replay(&poles, &moves));
         Ok(judged
             .unwrap_or_else(|failure| Failure { actual: Some(output.to_vec()), ..*failure }.into()))

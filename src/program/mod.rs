@@ -47,7 +47,6 @@ mod toolchain;
 mod tests;
 
 pub use build::LanguageSettings;
-#[allow(unused_imports)]
 pub use build::Languages;
 pub use built::{Build, BuildOptions, Program, ProgramRole};
 pub use converse::{Conversation, Party, converse};

@@ -39,7 +39,6 @@ impl Toolchain {
         Ok(Toolchain { builder, options, scratch })
     }
 
-    #[allow(dead_code)]
     pub fn languages(&self) -> &Languages {
         self.builder.languages()
     }

@@ -1,22 +1,17 @@
-//! The JSON report, and the merging of several shards' reports. Fields are only ever added.
+//! The JSON report. Programs depend on its fields, so they are only ever added to, and a report of
+//! any earlier release must still be read.
 
 use serde::{Deserialize, Serialize};
 
-use super::Reproduce;
-use crate::Error;
-use crate::campaign::{Finding, Report, Standing};
+use super::coverage::coverage_facts;
+use super::finding::full_message;
+use super::json_package::JsonPackage;
+use super::style::Reproduce;
+use crate::error::Error;
+use crate::results::{Finding, JobKind, ProblemResult, Report, SolutionResult, Status};
 
-/// Expected and actual outputs are cut here. Inputs are always whole.
+/// Outputs are cut here. Inputs are always whole.
 const MAX_OUTPUT_BYTES: usize = 64 << 10;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Status {
-    #[default]
-    Passed,
-    Failed,
-    Error,
-}
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct JsonReport {
@@ -44,9 +39,8 @@ pub(crate) struct JsonReport {
     pub warnings: Vec<String>,
     #[serde(default)]
     pub errors: Vec<JsonError>,
-    /// Only for a Kattis package: its limits, and what each submission claims and got.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub package: Option<serde_json::Value>,
+    pub package: Option<JsonPackage>,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -78,8 +72,10 @@ pub(crate) struct JsonSolution {
     pub cases: u64,
     pub compared: u64,
     pub executor: Option<String>,
-    pub most_moves: Option<u64>,
-    /// Sentences for people; their wording may change.
+    /// The highest measure of any right answer, under the name that it was released with.
+    #[serde(rename = "most_moves")]
+    pub highest_measure: Option<u64>,
+    /// Sentences for people. Their wording may change.
     pub coverage: Vec<String>,
 }
 
@@ -94,190 +90,128 @@ fn text(bytes: &[u8]) -> String {
     String::from_utf8_lossy(bytes).into_owned()
 }
 
-fn status(has_error: bool, has_finding: bool) -> Status {
-    match (has_error, has_finding) {
-        (true, _) => Status::Error,
-        (false, true) => Status::Failed,
-        (false, false) => Status::Passed,
+fn output_text(output: &[u8]) -> String {
+    text(&output[..output.len().min(MAX_OUTPUT_BYTES)])
+}
+
+impl JsonReport {
+    pub fn new(report: &Report, reproduce: Reproduce) -> Self {
+        let mut json = Self {
+            status: report.status(),
+            discarded: report.total(|solution| solution.generated.discards.attempts),
+            seconds: report.search_time.as_millis() as f64 / 1000.0,
+            interrupted: report.interrupted,
+            warnings: report.warnings.as_slice().iter().map(ToString::to_string).collect(),
+            errors: report.distinct_errors().into_iter().map(JsonError::from).collect(),
+            package: report.problems.iter().find_map(JsonPackage::new),
+            ..Self::default()
+        };
+        json.cases = report.total(|solution| cases_of(solution, &report.job));
+        json.compared = report.total(|solution| compared_of(solution, &report.job));
+        match report.job {
+            JobKind::Search { seed, shard } => {
+                json.seed = Some(seed.to_string());
+                json.replayed = report.replayed();
+                json.shard = shard.map(|shard| format!("{}/{}", shard.index + 1, shard.count));
+            }
+            JobKind::Replay { seed, .. } => json.seed = Some(seed.to_string()),
+            JobKind::Check | JobKind::Shrink => {}
+        }
+        for problem in &report.problems {
+            for solution in &problem.solutions {
+                json.solutions.push(JsonSolution::new(problem, solution, &report.job));
+                if let Some(finding) = solution.finding() {
+                    json.findings.push(JsonFinding::new(problem, solution, finding, reproduce));
+                }
+            }
+        }
+        json
+    }
+
+    pub fn add_error(&mut self, error: JsonError) {
+        self.status = Status::Error;
+        if !self.errors.contains(&error) {
+            self.errors.push(error);
+        }
+    }
+}
+
+/// The cases of a search are the generated ones. Any other job has only given ones.
+fn cases_of(solution: &SolutionResult, job: &JobKind) -> u64 {
+    if matches!(job, JobKind::Search { .. }) {
+        solution.generated.cases
+    } else {
+        solution.given_cases()
+    }
+}
+
+fn compared_of(solution: &SolutionResult, job: &JobKind) -> u64 {
+    if matches!(job, JobKind::Search { .. }) {
+        solution.generated.compared
+    } else {
+        solution.given_compared()
+    }
+}
+
+impl JsonSolution {
+    fn new(problem: &ProblemResult, solution: &SolutionResult, job: &JobKind) -> Self {
+        let mut coverage = Vec::new();
+        if let Some(grading) = &solution.grading
+            && let Some(unmet) = &grading.unmet
+        {
+            coverage.push(format!("claims {}, but {}", grading.expected, unmet.reason));
+        }
+        coverage.extend(coverage_facts(solution));
+        Self {
+            problem: problem.name.clone(),
+            solution: solution.name.clone(),
+            status: solution.status(),
+            cases: cases_of(solution, job),
+            compared: compared_of(solution, job),
+            executor: solution.executor.clone(),
+            highest_measure: solution.highest_measure().map(|measure| measure.value),
+            coverage,
+        }
     }
 }
 
 impl JsonFinding {
-    fn new(standing: &Standing, finding: &Finding, reproduce: Reproduce) -> Self {
+    fn new(
+        problem: &ProblemResult,
+        solution: &SolutionResult,
+        finding: &Finding,
+        reproduce: Reproduce,
+    ) -> Self {
         let failure = &finding.failure;
-        let cut = |output: &Vec<u8>| text(&output[..output.len().min(MAX_OUTPUT_BYTES)]);
-        let details: Vec<_> = failure
-            .exhibits
-            .iter()
-            .map(|(title, exhibit)| format!("{title}:\n{}", cut(exhibit)))
-            .collect();
+        let mut details = Vec::new();
+        for exhibit in &failure.exhibits {
+            details.push(format!("{}:\n{}", exhibit.kind.title(), output_text(&exhibit.text)));
+        }
         Self {
-            problem: standing.problem.clone(),
-            solution: standing.solution.clone(),
+            problem: problem.name.clone(),
+            solution: solution.name.clone(),
             verdict: failure.verdict.to_string(),
-            message: finding.full_message(),
+            message: full_message(failure),
             input: text(&finding.input),
             replay: finding.replay_token(),
             file: finding.file.as_ref().map(|file| file.display().to_string()),
-            reproduce: reproduce(standing, finding),
+            reproduce: reproduce(problem, solution, finding),
             position: finding.position,
             evaluations: finding.evaluations(),
             flaky: failure.flaky,
-            expected: failure.expected.as_ref().map(cut),
-            actual: failure.actual.as_ref().map(cut),
-            details: (!details.is_empty()).then(|| details.join("\n")),
+            expected: failure.expected.as_deref().map(output_text),
+            actual: failure.actual.as_deref().map(output_text),
+            details: if details.is_empty() { None } else { Some(details.join("\n")) },
         }
+    }
+
+    pub fn is_of(&self, solution: &JsonSolution) -> bool {
+        self.problem == solution.problem && self.solution == solution.solution
     }
 }
 
 impl From<&Error> for JsonError {
     fn from(error: &Error) -> Self {
-        Self {
-            message: error.message.trim_end().to_owned(),
-            input: error.input.as_deref().map(text),
-        }
+        Self { message: error.message(), input: error.input().map(text) }
     }
-}
-
-impl JsonReport {
-    /// If `stored_only`, the job generated no search, and its cases are the inputs that it ran.
-    pub fn new(report: &Report, reproduce: Reproduce, stored_only: bool) -> Self {
-        let counts = |standing: &Standing| match stored_only {
-            true => (standing.replayed, standing.replayed_compared),
-            false => (standing.tally.cases, standing.tally.compared),
-        };
-        let solution = |standing: &Standing| JsonSolution {
-            problem: standing.problem.clone(),
-            solution: standing.solution.clone(),
-            status: status(standing.error.is_some(), standing.finding.is_some()),
-            cases: counts(standing).0,
-            compared: counts(standing).1,
-            executor: standing.executor.clone(),
-            most_moves: standing.tally.most_moves,
-            coverage: standing.coverage(),
-        };
-        let finding = |standing: &Standing| {
-            Some(JsonFinding::new(standing, standing.finding.as_ref()?, reproduce))
-        };
-        let errors: Vec<_> = report.all_errors().into_iter().map(JsonError::from).collect();
-        let findings: Vec<_> = report.standings.iter().filter_map(finding).collect();
-        Self {
-            status: status(!errors.is_empty(), !findings.is_empty()),
-            seed: report.seed.or(report.replayed_seed).map(|seed| seed.to_string()),
-            cases: report.total(|standing| counts(standing).0),
-            compared: report.total(|standing| counts(standing).1),
-            replayed: if stored_only { 0 } else { report.replayed() },
-            discarded: report.total(|standing| standing.tally.rejected),
-            seconds: report.search_time.as_millis() as f64 / 1000.0,
-            interrupted: report.interrupted,
-            shard: None,
-            package: None,
-            findings,
-            solutions: report.standings.iter().map(solution).collect(),
-            warnings: report.warnings.clone(),
-            errors,
-        }
-    }
-
-    pub fn of_error(error: &Error) -> Self {
-        Self { status: Status::Error, errors: vec![error.into()], ..Self::default() }
-    }
-
-    /// The report of the whole campaign. A missing or repeated shard is an error, since the rest
-    /// would otherwise pass for the whole.
-    pub fn merge(parts: Vec<JsonReport>) -> Self {
-        let mut whole =
-            Self { seed: parts.iter().find_map(|part| part.seed.clone()), ..Self::default() };
-        whole.errors.extend(gap(&parts).map(|message| JsonError { message, input: None }));
-        for part in parts {
-            if let Some(shard) = part.shard.as_ref().filter(|_| part.interrupted) {
-                let message = format!("shard {shard} was interrupted");
-                whole.errors.push(JsonError { message, input: None });
-            }
-            whole.status = whole.status.max(part.status);
-            whole.cases = whole.cases.saturating_add(part.cases);
-            whole.compared = whole.compared.saturating_add(part.compared);
-            whole.discarded = whole.discarded.saturating_add(part.discarded);
-            whole.replayed = whole.replayed.max(part.replayed);
-            whole.seconds = whole.seconds.max(part.seconds);
-            whole.interrupted |= part.interrupted;
-            whole.package = whole.package.or(part.package);
-            part.findings.into_iter().for_each(|finding| whole.add_finding(finding));
-            part.solutions.into_iter().for_each(|solution| whole.add_solution(solution));
-            add_new(&mut whole.warnings, part.warnings);
-            add_new(&mut whole.errors, part.errors);
-        }
-        whole.status =
-            whole.status.max(status(!whole.errors.is_empty(), !whole.findings.is_empty()));
-        let place = |finding: &JsonFinding| {
-            whole
-                .solutions
-                .iter()
-                .position(|s| s.problem == finding.problem && s.solution == finding.solution)
-        };
-        whole.findings.sort_by_key(place);
-        whole
-    }
-
-    fn add_finding(&mut self, finding: JsonFinding) {
-        match self
-            .findings
-            .iter_mut()
-            .find(|known| known.problem == finding.problem && known.solution == finding.solution)
-        {
-            Some(known) if finding.position < known.position => *known = finding,
-            Some(_) => {}
-            None => self.findings.push(finding),
-        }
-    }
-
-    fn add_solution(&mut self, solution: JsonSolution) {
-        match self
-            .solutions
-            .iter_mut()
-            .find(|known| known.problem == solution.problem && known.solution == solution.solution)
-        {
-            Some(known) => {
-                known.status = known.status.max(solution.status);
-                known.cases = known.cases.saturating_add(solution.cases);
-                known.compared = known.compared.saturating_add(solution.compared);
-                known.most_moves = known.most_moves.max(solution.most_moves);
-                known.coverage.clear();
-            }
-            None => self.solutions.push(solution),
-        }
-    }
-}
-
-fn add_new<T: PartialEq>(known: &mut Vec<T>, more: Vec<T>) {
-    for item in more {
-        if !known.contains(&item) {
-            known.push(item);
-        }
-    }
-}
-
-/// Why these reports are not the shards of one whole campaign, if any of them is a shard.
-fn gap(parts: &[JsonReport]) -> Option<String> {
-    let count: usize =
-        parts.iter().find_map(|part| part.shard.as_ref()?.split_once('/')?.1.parse().ok())?;
-    let mut seeds = parts.iter().filter_map(|part| part.seed.as_ref());
-    if let Some((first, other)) =
-        seeds.next().and_then(|first| Some((first, seeds.find(|seed| *seed != first)?)))
-    {
-        return Some(format!("the shards have different seeds, {first} and {other}"));
-    }
-    let copies =
-        |shard: &str| parts.iter().filter(|part| part.shard.as_deref() == Some(shard)).count();
-    let fault =
-        (1..=count).map(|number| format!("{number}/{count}")).find_map(|shard| {
-            match copies(&shard) {
-                0 => Some(format!("shard {shard} is missing")),
-                1 => None,
-                _ => Some(format!("shard {shard} is given more than once")),
-            }
-        });
-    fault.or_else(|| {
-        (parts.len() > count).then(|| format!("not every report is one of the {count} shards"))
-    })
 }

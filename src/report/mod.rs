@@ -1,86 +1,52 @@
-//! Reports: for people, and as JSON and JUnit XML for machines.
+//! Turns a [`Report`] into text: for people, and as JSON and JUnit XML for machines.
 
-mod excerpt;
+mod coverage;
+mod finding;
 mod human;
 #[cfg(feature = "cli")]
-pub(crate) mod json;
+mod json;
 #[cfg(feature = "cli")]
-pub(crate) mod junit;
+mod json_package;
+#[cfg(feature = "cli")]
+mod junit;
+#[cfg(feature = "cli")]
+mod merge;
+mod style;
+mod suite_table;
 mod summary;
 
 use std::fmt;
 
-use anstyle::{AnsiColor, Style};
+use crate::results::{Finding, ProblemResult, Report, SolutionResult};
 
-use crate::campaign::{Finding, Report, Standing};
-
-pub(crate) use excerpt::excerpt;
+pub(crate) use human::HumanReport;
+pub(crate) use style::{Palette, Presentation};
 #[cfg(feature = "cli")]
-pub(crate) use human::Evidence;
+pub(crate) use {finding::Evidence, json::JsonReport, junit::junit_xml, merge::merge};
 
-/// The line that reproduces a finding.
-pub(crate) type Reproduce<'a> = &'a dyn Fn(&Standing, &Finding) -> Option<String>;
-
-/// A report for a person.
-pub(crate) struct Human<'a> {
-    pub report: &'a Report,
-    pub reproduce: Reproduce<'a>,
-    pub palette: Palette,
-    /// Whether to show a finding's input as it was before shrinking, too.
-    pub show_original: bool,
-}
-
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Palette {
-    pub bad: Style,
-    pub good: Style,
-    pub caution: Style,
-    pub title: Style,
-}
-
-impl Palette {
-    pub const COLOURED: Self = Self {
-        bad: AnsiColor::Red.on_default().bold(),
-        good: AnsiColor::Green.on_default().bold(),
-        caution: AnsiColor::Yellow.on_default().bold(),
-        title: Style::new().bold(),
-    };
-}
-
-impl Finding {
-    /// The reason, with all that was learned afterwards.
-    pub(crate) fn full_message(&self) -> String {
-        let failure = &self.failure;
-        let mut message = failure.message.clone();
-        if let Some(diagnosis) =
-            failure.diagnosis.as_ref().filter(|diagnosis| !message.contains(*diagnosis))
-        {
-            message = format!("{message}\nsanitizer: {diagnosis}");
-        }
-        if failure.flaky {
-            message.push_str("\nflaky: it fails on this input only some of the time");
-        }
-        message
-    }
-}
-
+/// The report as a library user sees it.
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let reproduce = |_: &Standing, finding: &Finding| {
+        let reproduce = |_: &ProblemResult, _: &SolutionResult, finding: &Finding| {
             Some(format!("campaign.replay({:?})", finding.replay_token()?))
         };
-        Human {
-            report: self,
-            reproduce: &reproduce,
+        let presentation = Presentation {
             palette: Palette::default(),
-            show_original: false,
+            reproduce: &reproduce,
+            shows_original: false,
+        };
+        HumanReport { report: self, presentation }.fmt(f)?;
+        for warning in self.warnings.as_slice() {
+            writeln!(f, "warning: {}", crate::text::printable(warning.to_string().as_bytes()))?;
         }
-        .fmt(f)?;
-        self.warnings.iter().try_for_each(|warning| writeln!(f, "warning: {warning}"))?;
-        self.all_errors().iter().try_for_each(|error| writeln!(f, "error: {error}"))
+        for error in self.distinct_errors() {
+            writeln!(f, "error: {error}")?;
+        }
+        Ok(())
     }
 }
 
+/// The same as `Display`, since this is what `unwrap_err` shows in a user's test.
 impl fmt::Debug for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)

@@ -104,9 +104,6 @@ fn shards_add_up_to_the_whole() {
 #[test]
 fn shards_run_under_gnu_parallel() {
     let sandbox = Sandbox::empty();
-    if sandbox.sh("command -v parallel").code != Some(0) && std::env::var_os("CI").is_none() {
-        return eprintln!("skipped: GNU parallel is not installed");
-    }
     let shard = "duipai run sliding --seed 1 --cases 200 --shard {}/4 --json > {}.json";
     sandbox.sh(&format!("PARALLEL_HOME=. parallel '{shard}' ::: 1 2 3 4")).exits(0);
     assert_eq!(sandbox.report("merge ?.json", 0)["cases"], 200);

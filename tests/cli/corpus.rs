@@ -100,3 +100,32 @@ fn runs_share_a_corpus_and_a_cold_cache() {
     }
     assert_eq!(sandbox.list("corpus/sum").len(), 2);
 }
+
+#[test]
+fn tests_without_answers_are_no_pass_but_saved_crashes_are() {
+    let sandbox = Sandbox::sum();
+    sandbox.write("test/1.in", "1\n7\n").program("crash.c", "if (n == 2) abort();");
+    sandbox.duipai("check test -s wrong.c").exits(2).complains("no NAME.in has a NAME.ans");
+
+    sandbox.duipai("run sum.spec -s crash.c --seed 1 --cases 50").exits(1);
+    sandbox.duipai("check sum.spec -s crash.c").exits(1);
+    sandbox.duipai("check sum.spec -s ok.c").exits(0).prints("only crashes and limits");
+}
+
+#[test]
+fn a_stored_input_keeps_its_tokens_as_they_were_written() {
+    let sandbox = Sandbox::empty();
+    sandbox.write("real.spec", "x: real(0, 1, 2)\n").write("corpus/real/a.in", "0.50\n");
+    sandbox.write("corpus/real/a.ans", "4\n").write("length.py", "print(len(input()))\n");
+    sandbox.duipai("check real.spec -s length.py").exits(0);
+    sandbox.write("corpus/real/a.ans", "3\n").duipai("check real.spec -s length.py").exits(1);
+}
+
+#[test]
+fn a_solution_that_only_fails_on_a_files_stray_spacing_is_pointed_out() {
+    let sandbox = Sandbox::sum();
+    sandbox.write("corpus/sum/a.in", "2\n\n1  2\n").write("corpus/sum/a.ans", "3\n");
+    sandbox.write("lines.py", "input()\nprint(sum(map(int, input().split())))\n");
+    sandbox.duipai("check sum.spec -s lines.py").exits(0).complains("not as the file is spaced");
+    assert_eq!(sandbox.duipai("check sum.spec -s ok.c").exits(0).stderr, "");
+}

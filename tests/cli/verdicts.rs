@@ -84,6 +84,16 @@ fn uninitialised_memory_that_happens_to_be_zero_is_undefined_behaviour() {
 }
 
 #[test]
+fn a_program_is_searched_by_its_language_whatever_its_extension() {
+    let sandbox = Sandbox::sum();
+    sandbox.program("lucky.cx", "volatile int *fresh = malloc(50000); sum += fresh[9000];");
+    sandbox.write("duipai.toml", "[languages.c]\nextensions = [\"c\", \"cx\"]\n");
+    let finding = sandbox.finding(&run("lucky.cx"));
+    assert_eq!(finding["verdict"], "undefined-behaviour");
+    assert_eq!(finding["flaky"], false);
+}
+
+#[test]
 fn a_failure_that_comes_and_goes_is_flaky() {
     let sandbox = Sandbox::sum();
     let counter = sandbox.path("counter");
@@ -175,11 +185,9 @@ fn python_rust_and_java_are_tested_alike() {
         let finding = sandbox.finding(&format!("{} --corpus {solution}.d", run(solution)));
         assert_eq!(finding["input"], "1\n7\n");
     }
-    if sandbox.sh("command -v javac").code == Some(0) {
-        let finding = sandbox.finding(&run("a.java"));
-        assert_eq!(finding["verdict"], "runtime-error");
-        mentions(&finding["details"], "ArithmeticException");
-    }
+    let finding = sandbox.finding(&run("a.java"));
+    assert_eq!(finding["verdict"], "runtime-error");
+    mentions(&finding["details"], "ArithmeticException");
 }
 
 #[test]

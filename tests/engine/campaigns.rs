@@ -1,7 +1,11 @@
 //! Campaigns on Rust code, through the public API.
 
+use std::collections::HashSet;
 use std::fs;
-use std::time::Duration;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
+use std::thread;
+use std::time::{Duration, Instant};
 
 use duipai::{Campaign, Invalid, Outcome, Problem, Size, Source, Verdict, differential, property};
 
@@ -34,12 +38,21 @@ fn exactly_the_cases_asked_for_are_run() {
 }
 
 #[test]
-fn distinct_inputs_are_counted_beyond_the_exact_range() {
-    let problem = property("any", |source| source.int("x", 0..=u64::MAX), |_| true);
-    let report =
-        Campaign::new(problem).seed(1).sizes([Size::Tiny]).cases(40_000).run().unwrap().to_string();
+fn distinct_inputs_are_counted_to_within_five_percent_beyond_the_exact_range() {
+    let seen = Arc::new(Mutex::new(HashSet::new()));
+    let record = seen.clone();
+    let holds = move |&x: &u64| {
+        record.lock().unwrap().insert(x);
+        true
+    };
+    let campaign = Campaign::new(property("any", |source| source.int("x", 0..=u64::MAX), holds));
+    let report = campaign.seed(1).sizes([Size::Tiny]).cases(40_000).run().unwrap().to_string();
     let about = report.split("about ").nth(1).unwrap().split(' ').next().unwrap().replace(',', "");
-    assert!((10_000..40_000).contains(&about.parse::<u32>().unwrap()), "{report}");
+    let distinct = seen.lock().unwrap().len();
+    assert!(
+        about.parse::<usize>().unwrap().abs_diff(distinct) < distinct / 20,
+        "{distinct} {report}"
+    );
 }
 
 #[test]
@@ -60,7 +73,7 @@ fn a_panic_is_a_finding_with_its_place() {
 fn a_hang_is_a_finding_with_its_input() {
     // It gives up in the end, so that the threads left behind do not outlive the test by much.
     let hangs = |&x: &u8| {
-        let started = std::time::Instant::now();
+        let started = Instant::now();
         while x == 2 && started.elapsed() < Duration::from_secs(20) {}
         true
     };
@@ -158,4 +171,87 @@ fn a_finding_is_saved_and_then_tried_first() {
 #[should_panic(expected = "campaign.replay(\"sum:v1:4:")]
 fn assert_fails_with_the_report() {
     Campaign::new(sum_with_a_rare_bug()).seed(4).assert();
+}
+
+fn digit(source: &mut Source<'_>) -> Result<u8, Invalid> {
+    source.int("x", 0..=9)
+}
+
+fn block_for_ever() -> ! {
+    loop {
+        thread::park();
+    }
+}
+
+#[test]
+fn a_solver_that_computes_and_then_blocks_is_a_finding() {
+    let stalls = |&x: &u8| {
+        let started = Instant::now();
+        while x == 0 && started.elapsed() < Duration::from_millis(100) {}
+        if x == 0 { block_for_ever() } else { true }
+    };
+    let campaign = Campaign::new(property("stall", digit, stalls)).seed(1).jobs(1);
+    let report = campaign.time_limit(Duration::from_millis(300)).run().unwrap();
+    let finding = report.findings().next().unwrap();
+    assert_eq!((finding.verdict(), &*finding.input()), (Verdict::TimeLimit, "0\n"));
+}
+
+#[test]
+fn a_hang_that_does_not_happen_again_is_no_finding() {
+    let is_first_call = AtomicBool::new(true);
+    let hangs_once = move |_: &u8| !is_first_call.swap(false, Ordering::SeqCst) || block_for_ever();
+    let campaign = Campaign::new(property("once", digit, hangs_once)).seed(1).cases(20);
+    campaign.time_limit(Duration::from_millis(100)).assert();
+}
+
+/// `fast` is wrong on ten or more values, and `slow` never returns on a list that `hangs`.
+fn with_hanging_reference(hangs: fn(&[i32]) -> bool) -> Campaign {
+    let slow = move |values: &Vec<i32>| if hangs(values) { block_for_ever() } else { values.len() };
+    let problem = differential("length", list, |values| values.len().min(9), slow);
+    Campaign::new(problem).seed(1).jobs(1).cases(200).time_limit(Duration::from_millis(100))
+}
+
+#[test]
+fn a_reference_that_hangs_on_a_trivial_input_is_blamed() {
+    let error = with_hanging_reference(|values| values == [1]).run().unwrap_err().to_string();
+    assert!(error.starts_with("the reference was still running"), "{error}");
+}
+
+#[test]
+fn a_reference_that_is_too_slow_for_some_inputs_is_pointed_out() {
+    let report = with_hanging_reference(|values| values.len() >= 5).sizes([Size::Small]).run();
+    let report = report.unwrap().to_string();
+    assert!(report.contains("warning: the reference did not finish"), "{report}");
+}
+
+#[test]
+#[should_panic(expected = "a.in:1:3: a must be")]
+fn assert_fails_on_a_corpus_file_that_no_longer_parses() {
+    let corpus = tempfile::tempdir().unwrap();
+    fs::create_dir(corpus.path().join("any")).unwrap();
+    fs::write(corpus.path().join("any/a.in"), "1 x").unwrap();
+    Campaign::new(property("any", list, |_| true)).seed(1).cases(10).corpus(corpus.path()).assert();
+}
+
+/// The event on `early` takes a while, so that other threads meet the one on `late` before it ends.
+#[test]
+fn the_earlier_of_a_failure_and_an_error_decides_for_any_number_of_jobs() {
+    let (early, late) = (3, 25);
+    let run = |wrong_at: u32, broken_at: u32, jobs| {
+        let fast = move |&x: &u32| {
+            thread::sleep(Duration::from_millis(if x == early { 200 } else { 0 }));
+            x == wrong_at
+        };
+        let slow = move |&x: &u32| {
+            assert_ne!(x, broken_at);
+            false
+        };
+        let problem = differential("order", |source| source.int("x", 0..=1000), fast, slow);
+        Campaign::new(problem).seed(1).jobs(jobs).cases(32).run()
+    };
+    for jobs in [1, 8] {
+        let report = run(early, late, jobs).unwrap().to_string();
+        assert!(report.contains("failed: 1 finding") && !report.contains("error"), "{report}");
+        assert!(run(late, early, jobs).is_err());
+    }
 }

@@ -61,3 +61,31 @@ fn interactive_submissions_are_stressed_unless_the_validator_needs_answers() {
     package.script("output_validators/talk", &INTERACTOR.replace("$((2 * n))", "\"$(cat $2)\""));
     package.duipai(RUN).exits(2).says("cannot stress");
 }
+
+#[test]
+fn the_rows_of_merged_shards_agree_with_the_whole() {
+    let package = Package::new(LEGACY);
+    package.file("input.spec", "n: 1..20\n").faulty("accepted/weak", &[(9, "echo 0")]);
+    let mut codes = Vec::new();
+    for shard in 1..=2 {
+        let line =
+            format!("run double --json --seed 1 --cases 20 --time-limit 2s --shard {shard}/2");
+        let outcome = package.duipai(&format!("{line} --corpus corpus{shard}"));
+        package.file(&format!("../{shard}.json"), &outcome.stdout);
+        codes.push(outcome.code);
+    }
+    codes.sort();
+    assert_eq!(codes, [0, 1]);
+    for order in ["1.json 2.json", "2.json 1.json"] {
+        assert_eq!(package.duipai(&format!("merge {order}")).exits(1).unmet(), ["accepted/weak"]);
+    }
+}
+
+#[test]
+fn every_output_validator_judges_a_stress_test() {
+    let package = Package::new("validation: custom\n");
+    package.file("input.spec", SPEC).script("output_validators/a", "exit 42");
+    package.script("output_validators/b", "read x; [ $x = $(cat $2) ] && exit 42; exit 43");
+    package.script("submissions/accepted/weak", WRONG_FROM_50);
+    assert_eq!(package.duipai(RUN).exits(1).json()["findings"][0]["input"], "50\n");
+}

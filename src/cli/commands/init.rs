@@ -4,11 +4,13 @@ use std::fs;
 use std::io::Write;
 use std::path::Path;
 
-use crate::Error;
-use crate::cli::options::{CONFIG_FILE, within};
+use crate::cli::error::CliError;
 use crate::cli::output;
-use crate::report::json::Status;
-use crate::text::printable;
+use crate::error::Error;
+use crate::files;
+use crate::formats::CONFIG_FILE;
+use crate::results::Status;
+use crate::text::printable_path;
 
 const FILES: [(&str, &str); 4] = [
     ("input.spec", include_str!("template/input.spec")),
@@ -18,20 +20,21 @@ const FILES: [(&str, &str); 4] = [
 ];
 
 pub(in crate::cli) fn init(folder: &Path) -> Result<Status, Error> {
-    let config = within(folder, CONFIG_FILE);
+    let config = files::join(folder, CONFIG_FILE);
     if config.exists() {
-        return Err(Error::new(format!("{} exists already", config.display())));
+        return Err(CliError::AlreadyExists(config).into());
     }
-    fs::create_dir_all(folder).map_err(Error::cannot("create", folder))?;
+    fs::create_dir_all(folder).map_err(files::cannot("create", folder))?;
     for (name, content) in FILES {
-        let path = within(folder, name);
-        let verb = if path.exists() { "kept " } else { "wrote" };
-        if !path.exists() {
-            let written =
-                fs::File::create_new(&path).and_then(|mut file| file.write_all(content.as_bytes()));
-            written.map_err(Error::cannot("write", &path))?;
+        let path = files::join(folder, name);
+        if path.exists() {
+            output::print(format!("kept  {}\n", printable_path(&path)))?;
+            continue;
         }
-        output::print(format!("{verb} {}\n", printable(path.as_os_str().as_encoded_bytes())))?;
+        let written =
+            fs::File::create_new(&path).and_then(|mut file| file.write_all(content.as_bytes()));
+        written.map_err(files::cannot("write", &path))?;
+        output::print(format!("wrote {}\n", printable_path(&path)))?;
     }
     output::print("Describe your input in input.spec, put in your programs, then: duipai run\n")?;
     Ok(Status::Passed)

@@ -1,261 +1,137 @@
-//! `run`, `replay` and `shrink`.
+//! The commands that test solutions: `run`, `check`, `replay` and `shrink`. Each loads its problems
+//! and chooses an action, and then all go the same way.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
-use super::read_text;
-use crate::campaign::token::{Part, Token};
-use crate::campaign::{Finding, Report, Settings, Standing, jobs};
-use crate::cli::args::{Common, Replay, Run, Sampler, Shrink};
-use crate::cli::assemble::{Assembly, Needs};
-use crate::cli::options::{Options, flag, shell_word};
-use crate::cli::output::{self, Showing};
-use crate::cli::progress::{stop_on_interrupt, watching};
-use crate::cli::setup::{Setup, problem_here};
+use super::input_file;
+use crate::campaign::{Action, GivenInput, Settings};
+use crate::cli::args::{CheckArgs, CommonArgs, ReplayArgs, RunArgs, SamplerChoice, ShrinkArgs};
+use crate::cli::error::CliError;
+use crate::cli::{output, progress, reproduce};
+use crate::error::Error;
+use crate::formats::{self, LoadedProblem, ProblemFiles};
 use crate::problems::NAMES;
-use crate::report::json::Status;
-use crate::{Error, Size, input};
+use crate::report::{Palette, Presentation};
+use crate::results::{Finding, JobKind, ProblemResult, SolutionResult, Status};
+use crate::text::excerpt;
+use crate::token::Token;
+use crate::warning::Warning;
+use crate::{corpus, engine, files, input};
 
-const DEFAULT_TIME: Duration = Duration::from_secs(10);
+const DEFAULT_SEARCH_TIME: Duration = Duration::from_secs(10);
 const MAX_ARTIFACT_BYTES: u64 = 64 << 20;
 
-impl Common {
-    pub(in crate::cli) fn settings(&self) -> Settings {
-        let usual = Settings::default();
-        stop_on_interrupt(usual.progress.clone());
-        Settings {
-            jobs: self.jobs.map_or(usual.jobs, usize::from),
-            shrink_time: self.shrink_time,
-            ..usual
-        }
-    }
-}
-
-impl Run {
-    pub(in crate::cli) fn settings(&self) -> Settings {
-        let common = self.common.settings();
-        let has_budget = self.cases.is_some() || self.time.is_some();
-        Settings {
-            seed: self.seed.unwrap_or(common.seed),
-            cases: self.cases,
-            time: if has_budget { self.time } else { Some(DEFAULT_TIME) },
-            shard: self.shard.unwrap_or(common.shard),
-            sizes: if self.size.is_empty() { Size::ALL.to_vec() } else { self.size.clone() },
-            uniform: self.sampler == Sampler::Uniform,
-            ..common
-        }
-    }
-}
-
-/// The command that shows a finding again. `flags` are the options that were typed.
-pub(super) fn reproduction(
-    setups: &[Setup],
-    flags: &Options,
-    standing: &Standing,
-    finding: &Finding,
-) -> Option<String> {
-    let setup = setups.iter().find(|setup| setup.name == standing.problem)?;
-    let path = |path: &Path| match path.display().to_string() {
-        dashed if dashed.starts_with('-') => shell_word(&format!("./{dashed}")),
-        path => shell_word(&path),
-    };
-    let mut words = match (&finding.token, &finding.file, &setup.given) {
-        (Some(token), ..) => vec![format!("duipai replay {token}")],
-        (None, Some(file), Some(problem)) if setup.format.is_some() => {
-            vec![format!("duipai shrink {} {}", path(problem), path(file))]
-        }
-        (None, _, Some(problem)) => vec![format!("duipai check {}", path(problem))],
-        (None, _, None) => {
-            vec!["duipai check".to_owned(), flag("--gen", flags.generator.as_ref()?)]
-        }
-    };
-    words.extend(standing.executor.as_ref().map(|_| flag("-s", &standing.solution)));
-    words.extend(flags.judging_flags());
-    Some(words.join(" "))
-}
-
-pub(in crate::cli) fn run(run: &Run) -> Result<Status, Error> {
-    let (settings, flags) = (run.settings(), &run.common.options);
-    let is_bare = run.problem.is_none()
-        && flags.generator.is_none()
-        && flags.solutions.is_empty()
-        && problem_here()?.is_none();
-    let problems = if is_bare {
-        NAMES.map(|name| Some(Path::new(name))).to_vec()
-    } else {
-        vec![run.problem.as_deref()]
-    };
-    let setups = problems
-        .into_iter()
-        .map(|problem| Setup::new(problem, flags))
-        .collect::<Result<Vec<_>, _>>()?;
-    for setup in &setups {
-        if setup.format.is_none() && setup.generator.is_none() {
-            return Err(Error::new(format!(
-                "{} has no spec or generator; `duipai check` runs its stored tests",
-                setup.name
-            )));
-        }
-        let options = &setup.options;
-        let judges = [&options.reference, &options.checker, &options.interactor];
-        if setup.builtin.is_none()
-            && !options.solutions.is_empty()
-            && judges.iter().all(|judge| judge.is_none())
-        {
+pub(in crate::cli) fn run(args: &RunArgs) -> Result<Status, Error> {
+    let mut problems = problems_to_search(args)?;
+    let asks_for_search = args.cases.is_some() || args.time.is_some() || args.seed.is_some();
+    for LoadedProblem { model, .. } in &mut problems {
+        if !model.can_generate() {
+            if asks_for_search {
+                model.warnings.push(Warning::NothingToStressWith);
+            }
+        } else if !model.judges_new_inputs() {
             output::remark(
                 "note",
                 "there is no reference or checker, so only crashes and limits are being looked for",
             );
         }
     }
-    let report = watching(&settings, || {
-        let mut assembly = Assembly::default();
-        for setup in &setups {
-            // A corpus of several problems may have loose files, but they belong to none of them.
-            let stored = if is_bare {
-                crate::corpus::inputs(&setup.corpus_root().join(&setup.name))
-            } else {
-                setup.stored_inputs()
-            };
-            assembly.add(setup, Needs::EVERYTHING, stored?, &settings)?;
-        }
-        let report = jobs::run(&assembly.trials, &settings);
-        Ok::<_, Error>(assembly.complete(report))
-    })?;
-    let reproduce =
-        |standing: &Standing, finding: &Finding| reproduction(&setups, flags, standing, finding);
-    run.common.reports.show(
-        &report,
-        &Showing {
-            reproduce: &reproduce,
-            stored_only: false,
-            show_original: false,
-            shard: run.shard,
-        },
-    )
+    let mut settings = settings_of(&args.common);
+    settings.seed = args.seed.unwrap_or(settings.seed);
+    settings.cases = args.cases;
+    settings.time = args.time;
+    if args.cases.is_none() && args.time.is_none() {
+        settings.time = Some(DEFAULT_SEARCH_TIME);
+    }
+    settings.shard = args.shard;
+    if !args.size.is_empty() {
+        settings.sizes.clone_from(&args.size);
+    }
+    settings.uniform = args.sampler == SamplerChoice::Uniform;
+    test_and_show(&problems, Action::Search, &settings, &args.common)
 }
 
-fn show_single(
-    common: &Common,
-    setup: Setup,
-    report: &Report,
-    show_original: bool,
+pub(in crate::cli) fn check(args: &CheckArgs) -> Result<Status, Error> {
+    let problems = formats::problems_to_check(args.problem.as_deref(), &args.common.options)?;
+    test_and_show(&problems, Action::Check, &settings_of(&args.common), &args.common)
+}
+
+pub(in crate::cli) fn replay(args: &ReplayArgs) -> Result<Status, Error> {
+    let token: Token = args.token.parse()?;
+    let files = formats::problem_of_token(&token, args.problem.as_deref(), &args.common.options)?;
+    let settings = Settings { seed: token.seed, ..settings_of(&args.common) };
+    test_and_show(&[files.load(Vec::new())?], Action::Replay(token.case), &settings, &args.common)
+}
+
+pub(in crate::cli) fn shrink(args: &ShrinkArgs) -> Result<Status, Error> {
+    let mut files = ProblemFiles::locate(Some(&args.problem), &args.common.options)?;
+    let input = if args.artifact {
+        files = files.refuse_package()?;
+        input_of_artifact(&files, &args.file)?
+    } else {
+        input_file::read(Some(&args.file))?
+    };
+    let stored = files.stored_inputs()?;
+    let settings = settings_of(&args.common);
+    test_and_show(&[files.load(stored)?], Action::Shrink(input), &settings, &args.common)
+}
+
+fn settings_of(args: &CommonArgs) -> Settings {
+    let default = Settings::default();
+    let jobs = args.jobs.map_or(default.jobs, usize::from);
+    Settings { jobs, shrink_time: args.shrink_time, ..default }
+}
+
+/// With nothing named and no problem here, they are the built-in problems.
+fn problems_to_search(args: &RunArgs) -> Result<Vec<LoadedProblem>, Error> {
+    let flags = &args.common.options;
+    let names_something =
+        args.problem.is_some() || flags.generator.is_some() || !flags.solutions.is_empty();
+    if names_something || formats::is_problem_here()? {
+        let files = ProblemFiles::locate(args.problem.as_deref(), flags)?;
+        let stored = files.stored_inputs()?;
+        return Ok(vec![files.load(stored)?]);
+    }
+    let mut problems = Vec::new();
+    for name in NAMES {
+        let files = ProblemFiles::locate(Some(Path::new(name)), flags)?;
+        // A corpus of several problems may have loose files, but they belong to none of them.
+        let stored = corpus::inputs(&files.corpus_folder())?;
+        problems.push(files.load(stored)?);
+    }
+    Ok(problems)
+}
+
+fn input_of_artifact(problem: &ProblemFiles, path: &Path) -> Result<GivenInput, Error> {
+    let format = problem.format.as_deref().ok_or(CliError::ArtifactNeedsFormat)?;
+    let input = input::from_bytes(format, &files::read_bytes(path, MAX_ARTIFACT_BYTES)?)
+        .map_err(|invalid| CliError::ArtifactMakesNoInput { path: path.to_owned(), invalid })?;
+    Ok(GivenInput { name: path.display().to_string(), text: input.text, file: None })
+}
+
+fn test_and_show(
+    problems: &[LoadedProblem],
+    action: Action,
+    settings: &Settings,
+    args: &CommonArgs,
 ) -> Result<Status, Error> {
-    let setups = [setup];
-    let reproduce = |standing: &Standing, finding: &Finding| {
-        reproduction(&setups, &common.options, standing, finding)
-    };
-    common.reports.show(
-        report,
-        &Showing { reproduce: &reproduce, stored_only: true, show_original, shard: None },
-    )
-}
+    let models: Vec<_> = problems.iter().map(|problem| &problem.model).collect();
+    let report = progress::supervise(settings, || engine::run(&models, action, settings))?;
 
-/// Refuses a part that is not what it was when the token was made: the case would be another.
-pub(super) fn verify(what: &str, then: Option<&Part>, now: Option<&Part>) -> Result<(), Error> {
-    let is_builtin = |part: &Part| NAMES.contains(&part.path.as_str());
-    match then.zip(now) {
-        Some((then, now)) if then.path != now.path && (is_builtin(then) || is_builtin(now)) => {
-            Err(Error::new(format!("the token is for {}, not {}", then.path, now.path)))
+    // A replay is asked for to see the case, so the case is shown even if it passes.
+    let mut shows_original = false;
+    if let JobKind::Replay { input, .. } = &report.job {
+        shows_original = true;
+        if !args.reports.json && report.findings().next().is_none() && !input.is_empty() {
+            output::print(format!("generated input\n{}", excerpt::first_lines(input)))?;
         }
-        Some((then, now)) if then.hash != now.hash => Err(Error::new(format!(
-            "the {what} ({}) has changed since this token was made; the saved input still works with `duipai check`",
-            now.path
-        ))),
-        _ => Ok(()),
     }
-}
-
-pub(in crate::cli) fn replay(replay: &Replay) -> Result<Status, Error> {
-    let token: Token = replay.token.parse().map_err(Error::new)?;
-    let settings = Settings { seed: token.seed, ..replay.common.settings() };
-    let named =
-        Some(PathBuf::from(&token.origin.problem.path)).filter(|path| !path.as_os_str().is_empty());
-    let (mut problem, mut flags) =
-        (replay.problem.clone().or(named.clone()), replay.common.options.clone());
-    if named.is_none()
-        && problem.as_ref().is_some_and(|path| {
-            path.is_file() && path.extension().is_none_or(|ending| ending != "spec")
-        })
-    {
-        flags.generator = problem.take().map(|path| path.display().to_string());
-    }
-    let stored = problem
-        .as_deref()
-        .filter(|path| path.is_dir())
-        .map(Options::from_folder)
-        .transpose()?
-        .flatten();
-    let folder_generator =
-        stored.and_then(|stored| stored.generator).filter(|_| replay.problem.is_some());
-    flags.generator = flags.generator.or(folder_generator).or(token
-        .origin
-        .generator
-        .as_ref()
-        .map(|part| part.path.clone()));
-    let setup = Setup::new(problem.as_deref(), &flags)?;
-    verify(
-        "spec",
-        Some(&token.origin.problem).filter(|_| named.is_some()),
-        Some(&setup.origin.problem),
-    )?;
-    verify("generator", token.origin.generator.as_ref(), setup.origin.generator.as_ref())?;
-    let needs = Needs { generator: token.origin.generator.is_some(), ..Needs::EVERYTHING };
-    let (report, text) = watching(&settings, || {
-        let mut assembly = Assembly::default();
-        assembly.add(&setup, needs, Vec::new(), &settings)?;
-        let Some(trial) = assembly.trials.first() else {
-            return Ok((assembly.complete(Report::default()), Vec::new()));
-        };
-        let case = trial.inputs.make_one(token.seed, token.case)?;
-        let case =
-            case.map_err(|reason| Error::new(format!("the token names no legal input: {reason}")))?;
-        let report = jobs::single(&assembly.trials, &settings, &case, Some(token.case), None);
-        Ok::<_, Error>((assembly.complete(report), case.text))
-    })?;
-    if !replay.common.reports.json && report.findings().next().is_none() && !text.is_empty() {
-        output::print(format!("generated input\n{}", crate::report::excerpt(&text)))?;
-    }
-    show_single(&replay.common, setup, &Report { replayed_seed: Some(token.seed), ..report }, true)
-}
-
-fn artifact_text(setup: &Setup, path: &Path) -> Result<Vec<u8>, Error> {
-    let format = setup
-        .format
-        .as_ref()
-        .ok_or_else(|| Error::new("an artifact needs a built-in problem or a spec"))?;
-    let mut bytes = Vec::new();
-    let read = std::fs::File::open(path).and_then(|file| {
-        std::io::Read::read_to_end(&mut std::io::Read::take(file, MAX_ARTIFACT_BYTES), &mut bytes)
-    });
-    read.map_err(Error::cannot("read", path))?;
-    Ok(input::from_bytes(&**format, &bytes).map_err(Error::cannot("make an input of", path))?.text)
-}
-
-pub(in crate::cli) fn shrink(shrink: &Shrink) -> Result<Status, Error> {
-    let (setup, settings) =
-        (Setup::new(Some(&shrink.problem), &shrink.common.options)?, shrink.common.settings());
-    let (name, text) = match shrink.artifact {
-        true => (shrink.file.display().to_string(), artifact_text(&setup, &shrink.file)?),
-        false => read_text(Some(&shrink.file))?,
+    let reproduce = |problem: &ProblemResult, solution: &SolutionResult, finding: &Finding| {
+        let loaded = problems.iter().find(|loaded| loaded.model.name == problem.name)?;
+        reproduce::command(&loaded.files, &args.options, solution, finding)
     };
-    let source = Some(shrink.file.as_path()).filter(|file| !shrink.artifact && file.is_file());
-    let report = watching(&settings, || {
-        let mut assembly = Assembly::default();
-        assembly.add(&setup, Needs::NO_GENERATOR, setup.stored_inputs()?, &settings)?;
-        let Some(trial) = assembly.trials.first() else {
-            return Ok(assembly.complete(Report::default()));
-        };
-        let mut case = trial.inputs.admit(&name, &text)?.map_err(Error::new)?;
-        // Outside a folder of tests, `NAME.out` is likely the failing program's own output.
-        let answered = source.filter(|&file| {
-            !trial.subject.has_judge()
-                || file.with_extension("ans").is_file()
-                || trial.inputs.stored.iter().any(|stored| stored == file)
-        });
-        case.answer = answered.map(crate::corpus::load).transpose()?.and_then(|it| it.answer);
-        let report = jobs::single(&assembly.trials, &settings, &case, None, source);
-        Ok::<_, Error>(assembly.complete(report))
-    })?;
-    show_single(&shrink.common, setup, &report, false)
+    let presentation =
+        Presentation { palette: Palette::COLOURED, reproduce: &reproduce, shows_original };
+    output::show(report, presentation, &args.reports)
 }

@@ -5,7 +5,8 @@ use crate::input::drivers::Driver;
 use crate::input::provider::Provider;
 use crate::input::record::{ListKind, Role, Site};
 use crate::input::request::ValueRequest;
-use crate::input::{Invalid, Source, decode};
+use crate::input::{Invalid, Source};
+use crate::text::decode;
 
 #[derive(Clone, Copy)]
 pub(in crate::input) struct GridShape {

@@ -15,7 +15,8 @@ mod symbol;
 mod syntax;
 mod walk;
 
-use super::{Format, Invalid, Source, decode};
+use super::{Format, Invalid, Source};
+use crate::text::decode;
 use lexer::{Lexeme, LexemeKind};
 use mistake::{Checked, Span, mistake};
 use plan::SpecPlan;
@@ -31,7 +32,7 @@ pub(crate) struct Spec {
 impl Spec {
     /// Compiles cleaned text, or renders its first mistake as being in `file`.
     pub fn new(file: &str, text: &[u8]) -> Result<Self, String> {
-        let text = decode::straighten(&String::from_utf8_lossy(text));
+        let text = decode::replace_look_alikes(&String::from_utf8_lossy(text));
         Self::compile(&text).map_err(|mistake| mistake.render(file, &text))
     }
 

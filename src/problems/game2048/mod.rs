@@ -8,11 +8,12 @@ use std::sync::Arc;
 
 use duipai_reference::game2048 as oracle;
 
-use super::{Builtin, Statement, push_line, read_leniently, solver};
+use super::{Builtin, Statement, Unsolved, push_line, read_leniently, solver};
+use crate::evaluation::compare::Comparison;
 use crate::input;
-use crate::judge::compare::Comparison;
-use crate::problem::from_closures;
+use crate::judge::Oracle;
 use crate::solvers::game2048::{self as fast, Game, IllegalMove, Move, Rules};
+use crate::subject::rust::from_closures;
 use crate::{Invalid, Outcome, Problem, Source};
 use format::{GameTracker, OracleGame, for_oracle};
 
@@ -60,7 +61,14 @@ pub(super) fn builtin(rules: Rules) -> Builtin {
         Rules::Strict => "play a game of 2048; a full board after any slide ends it",
         Rules::Lenient => "the same, but a full board after the last slide is printed",
     };
-    Builtin { name: name(rules), about, statement: Arc::new(rules), solvers }
+    Builtin {
+        name: name(rules),
+        about,
+        statement: Arc::new(rules),
+        with_steps: None,
+        time_limit: None,
+        solvers,
+    }
 }
 
 fn read_moves(source: &mut Source<'_>) -> Result<Vec<Move>, Invalid> {
@@ -105,14 +113,17 @@ fn compare(expected: Option<oracle::Board>, output: &[u8]) -> Outcome {
 }
 
 impl Statement for Rules {
-    fn solve(&self, input: &[u8]) -> Result<Vec<u8>, Invalid> {
-        read_leniently(input, |source| {
+    fn solve(&self, input: &[u8]) -> Result<Vec<u8>, Unsolved> {
+        let game = read_leniently(input, |source| {
             let mut game = Game::new();
             format::read(source, &mut game)?;
-            Ok(answer_text(board_of(&game.outcome(*self))))
-        })
+            Ok(game)
+        })?;
+        Ok(answer_text(board_of(&game.outcome(*self))))
     }
+}
 
+impl Oracle for Rules {
     fn judge(&self, input: &[u8], output: &[u8]) -> Result<Outcome, Invalid> {
         Ok(compare(expected(&input::read(input, read_moves)?, *self), output))
     }

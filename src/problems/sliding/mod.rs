@@ -7,12 +7,13 @@ use std::sync::Arc;
 
 use duipai_reference::sliding as oracle;
 
-use super::{Builtin, Statement, read_leniently, solver};
+use super::{Builtin, Statement, Unsolved, read_leniently, solver};
+use crate::evaluation::Failure;
+use crate::evaluation::compare::{Comparison, Tokens};
 use crate::input;
-use crate::judge::Failure;
-use crate::judge::compare::{Comparison, Tokens};
-use crate::problem::from_closures;
+use crate::judge::Oracle;
 use crate::solvers::sliding::{self as fast, Slide, SolveError};
+use crate::subject::rust::from_closures;
 use crate::{Invalid, Outcome, Problem, Source};
 use format::{Board, MAX_SIDE};
 
@@ -96,7 +97,14 @@ pub(super) fn builtin(shape: Shape) -> Builtin {
         ),
     };
     solvers.push(solver("moves", solution(shape, Board::solve)));
-    Builtin { name: shape.name(), about, statement: Arc::new(shape), solvers }
+    Builtin {
+        name: shape.name(),
+        about,
+        statement: Arc::new(shape),
+        with_steps: Some(Arc::new(WithMoves(shape))),
+        time_limit: None,
+        solvers,
+    }
 }
 
 fn yes_or_no(solvable: bool) -> &'static [u8] {
@@ -126,32 +134,6 @@ impl Shape {
         input::sampler_v1::propose(source, |proposer| sampler_v1::propose(proposer, self, side));
         format::read(source, self, side)
     }
-
-    /// `NO`, or `YES` with the number of moves and the way that the blank goes in each.
-    pub fn solve_with_moves(self, input: &[u8]) -> Result<Result<Vec<u8>, SolveError>, Invalid> {
-        Ok(match read_leniently(input, |source| self.read(source))?.solve() {
-            Ok(slides) => Ok(format!("YES\n{}\n{}\n", slides.len(), letters(&slides)).into_bytes()),
-            Err(SolveError::Unsolvable) => Ok(yes_or_no(false).to_vec()),
-            Err(error) => Err(error),
-        })
-    }
-
-    /// Judges what [`Self::solve_with_moves`] prints.
-    pub fn judge_moves(self, input: &[u8], output: &[u8]) -> Result<Outcome, Invalid> {
-        let board = input::read(input, |source| self.read(source))?;
-        let tokens: Vec<_> = Tokens::new(output).take(4).map(String::from_utf8_lossy).collect();
-        Ok(match &tokens[..] {
-            [no] if no == "NO" => board.judge(output),
-            [yes, count, moves @ ..]
-                if yes == "YES" && moves.len() < 2 && count.parse() == Ok(moves.concat().len()) =>
-            {
-                board.replay(&moves.concat())
-            }
-            _ => Outcome::fail(
-                "expected NO, or YES, the number of moves, and that many letters as one word",
-            ),
-        })
-    }
 }
 
 impl Board {
@@ -167,7 +149,8 @@ impl Board {
         match oracle::replay(self.rows, self.cols, &self.tiles, moves) {
             Ok(()) => Outcome::pass(),
             Err(fault) => {
-                Failure { actual: Some(moves.into()), ..Failure::wrong(fault.to_string()) }.into()
+                Failure { actual: Some(moves.into()), ..Failure::wrong_answer(fault.to_string()) }
+                    .into()
             }
         }
     }
@@ -190,20 +173,22 @@ impl Board {
     }
 
     fn judge(&self, output: &[u8]) -> Outcome {
-        let says = |solvable| Comparison::default().judge(yes_or_no(solvable), output);
+        let says =
+            |solvable| Outcome::unless(Comparison::default().mismatch(yes_or_no(solvable), output));
         match self.expected() {
             Some(solvable) => says(solvable),
-            None if says(true).is_failure() && says(false).is_failure() => {
-                Failure { actual: Some(output.to_vec()), ..Failure::wrong("expected YES or NO") }
-                    .into()
+            None if says(true).is_failure() && says(false).is_failure() => Failure {
+                actual: Some(output.to_vec()),
+                ..Failure::wrong_answer("expected YES or NO")
             }
+            .into(),
             None => Outcome::undecided(),
         }
     }
 }
 
 impl Statement for Shape {
-    fn solve(&self, input: &[u8]) -> Result<Vec<u8>, Invalid> {
+    fn solve(&self, input: &[u8]) -> Result<Vec<u8>, Unsolved> {
         let board = read_leniently(input, |source| self.read(source))?;
         let solvable = match self {
             Shape::FourByFour => {
@@ -213,12 +198,51 @@ impl Statement for Shape {
         };
         Ok(yes_or_no(solvable).to_vec())
     }
+}
 
+impl Oracle for Shape {
     fn judge(&self, input: &[u8], output: &[u8]) -> Result<Outcome, Invalid> {
         Ok(input::read(input, |source| self.read(source))?.judge(output))
     }
 
     fn expected(&self, input: &[u8]) -> Option<Vec<u8>> {
         Some(yes_or_no(input::read(input, |source| self.read(source)).ok()?.expected()?).to_vec())
+    }
+}
+
+/// The problem whose answer is `NO`, or `YES` with the number of moves and the way that the blank
+/// goes in each.
+struct WithMoves(Shape);
+
+impl Statement for WithMoves {
+    fn solve(&self, input: &[u8]) -> Result<Vec<u8>, Unsolved> {
+        match read_leniently(input, |source| self.0.read(source))?.solve() {
+            Ok(slides) => Ok(format!("YES\n{}\n{}\n", slides.len(), letters(&slides)).into_bytes()),
+            Err(SolveError::Unsolvable) => Ok(yes_or_no(false).to_vec()),
+            // The format has accepted the board, so only its size is left to object to.
+            Err(_) => Err(Unsolved::TooManyCells(fast::MAX_SOLVE_CELLS)),
+        }
+    }
+}
+
+impl Oracle for WithMoves {
+    fn judge(&self, input: &[u8], output: &[u8]) -> Result<Outcome, Invalid> {
+        let board = input::read(input, |source| self.0.read(source))?;
+        let tokens: Vec<_> = Tokens::new(output).take(4).map(String::from_utf8_lossy).collect();
+        Ok(match &tokens[..] {
+            [no] if no == "NO" => board.judge(output),
+            [yes, count, moves @ ..]
+                if yes == "YES" && moves.len() < 2 && count.parse() == Ok(moves.concat().len()) =>
+            {
+                board.replay(&moves.concat())
+            }
+            _ => Outcome::fail(
+                "expected NO, or YES, the number of moves, and that many letters as one word",
+            ),
+        })
+    }
+
+    fn expected(&self, _: &[u8]) -> Option<Vec<u8>> {
+        None
     }
 }

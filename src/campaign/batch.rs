@@ -1,0 +1,147 @@
+//! Runs some requested cases on one solution, until one fails. Every case of a campaign, stored or
+//! generated, is run here.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::error::IllegalInput;
+use super::inputs::{GeneratedCases, Inputs};
+use super::problem::Target;
+use super::sources::CaseRequest;
+use crate::case::{Case, Origin};
+use crate::corpus;
+use crate::error::Error;
+use crate::evaluation::{Cost, Evaluation, Failure, RunMode};
+use crate::results::Coverage;
+
+/// What ends the testing of a solution.
+pub(super) enum Stop {
+    Failure(Box<Case>, Box<Failure>),
+    Error(Error),
+}
+
+/// What a caller needs to know, and to decide, while a batch runs.
+pub(super) trait BatchObserver {
+    fn observe(&mut self, cases: &[Case], evaluations: &[Evaluation]);
+    /// Whether to leave the rest of the batch. Its first case is run whatever this says.
+    fn should_stop(&self) -> bool;
+}
+
+pub(super) struct BatchRunner<'a> {
+    pub target: Target<'a>,
+    pub seed: u64,
+    pub mode: RunMode,
+    pub coverage: &'a mut Coverage,
+    pub observer: &'a mut dyn BatchObserver,
+}
+
+/// How far some cases got.
+enum Progression {
+    AllRan,
+    Left,
+    /// At the case with this index.
+    Stopped(usize, Stop),
+}
+
+impl BatchRunner<'_> {
+    /// Returns what stopped the batch, if anything did, with the index of its request.
+    pub fn run(
+        &mut self,
+        requests: &[CaseRequest],
+        generated: &mut GeneratedCases,
+    ) -> Option<(usize, Stop)> {
+        let mut done = 0;
+        while done < requests.len() {
+            if done > 0 && self.observer.should_stop() {
+                break;
+            }
+            let mut consumed = 1;
+            let progression = match &requests[done] {
+                CaseRequest::Generate(_) => {
+                    let progression = self.generate_and_run(&requests[done..], generated);
+                    consumed = generated.consumed;
+                    progression
+                }
+                CaseRequest::Load(path) => self.load_and_run(path),
+                CaseRequest::Ready(case) => self.run_cases(std::slice::from_ref(case)),
+            };
+            match progression {
+                Progression::AllRan => done += consumed,
+                Progression::Left => break,
+                Progression::Stopped(at, stop) => return Some((done + at, stop)),
+            }
+        }
+        None
+    }
+
+    /// Generates and runs the first of `requests`, as many as `generated.consumed` then says.
+    fn generate_and_run(
+        &mut self,
+        requests: &[CaseRequest],
+        generated: &mut GeneratedCases,
+    ) -> Progression {
+        let ids = requests.iter().map_while(|request| match request {
+            CaseRequest::Generate(id) => Some(*id),
+            CaseRequest::Load(_) | CaseRequest::Ready(_) => None,
+        });
+        let ids: Vec<_> = ids.collect();
+        if let Err(error) = self.target.problem.inputs.generate(self.seed, &ids, generated) {
+            return Progression::Stopped(0, Stop::Error(error));
+        }
+        self.coverage.discards.merge(std::mem::take(&mut generated.discards));
+        match self.run_cases(generated.cases()) {
+            Progression::Stopped(at, stop) => Progression::Stopped(generated.indices[at], stop),
+            other => other,
+        }
+    }
+
+    fn load_and_run(&mut self, path: &Arc<Path>) -> Progression {
+        match load(&self.target.problem.inputs, path) {
+            Ok(case) => match self.run_cases(&[case]) {
+                Progression::Stopped(at, Stop::Error(error)) => {
+                    Progression::Stopped(at, Stop::Error(error.at(path.display())))
+                }
+                other => other,
+            },
+            // Another run that shares the corpus has replaced an input by its shrunk form.
+            Err(_) if !path.exists() => Progression::AllRan,
+            Err(error) => Progression::Stopped(0, Stop::Error(error)),
+        }
+    }
+
+    fn run_cases(&mut self, cases: &[Case]) -> Progression {
+        let mut done = 0;
+        while done < cases.len() {
+            if done > 0 && self.observer.should_stop() {
+                return Progression::Left;
+            }
+            let mut evaluations = match self.target.subject.evaluate(&cases[done..], self.mode) {
+                Ok(evaluations) => evaluations,
+                Err(error) => return Progression::Stopped(done, Stop::Error(error)),
+            };
+            let evaluated = &cases[done..done + evaluations.len()];
+            for (case, evaluation) in evaluated.iter().zip(&evaluations) {
+                self.coverage.add(case, evaluation);
+                if let Some(file) = case.origin.file() {
+                    let Cost { time, memory } = evaluation.cost;
+                    tracing::debug!(solution = self.target.name, ?file, ?time, memory, "ran");
+                }
+            }
+            self.observer.observe(evaluated, &evaluations);
+            done += evaluations.len();
+            if let Some(failure) = evaluations.pop().and_then(|last| last.outcome.into_failure()) {
+                let case = Box::new(cases[done - 1].clone());
+                return Progression::Stopped(done - 1, Stop::Failure(case, Box::new(failure)));
+            }
+        }
+        Progression::AllRan
+    }
+}
+
+fn load(inputs: &Inputs, path: &Arc<Path>) -> Result<Case, Error> {
+    let input = inputs.tidy(&corpus::load_input(path)?).map_err(|invalid| {
+        IllegalInput::BreaksFormat { file: path.display().to_string(), invalid }
+    })?;
+    let answer = corpus::load_answer(path)?;
+    Ok(Case { answer, ..Case::new(input, Origin::Stored(path.clone())) })
+}

@@ -1,0 +1,48 @@
+//! Why a campaign could not make its inputs, or could not conclude anything.
+
+use crate::error::Cause;
+use crate::input::Invalid;
+use crate::judge::Rejection;
+use crate::text::grouped;
+
+#[derive(Debug, thiserror::Error)]
+pub(super) enum CampaignError {
+    #[error("there is no spec or generator to make inputs with")]
+    NothingToGenerateWith,
+    #[error("the generator, given seed {seed}, breaks the spec at {invalid}")]
+    GeneratorBreaksSpec { seed: u32, invalid: Invalid },
+    #[error("the token names no legal input: {0}")]
+    TokenNamesNoInput(String),
+    #[error("the input cannot be shrunk, as it does not read back: {0}")]
+    CannotReadBack(Invalid),
+    #[error(
+        "nearly all generated inputs were thrown away ({} of {}): {reason}",
+        grouped(*discarded),
+        grouped(*attempted)
+    )]
+    NearlyAllDiscarded { discarded: u64, attempted: u64, reason: String },
+    #[error("no case was judged for {0}")]
+    NoCaseRan(String),
+    #[error("no answer could be judged for {0}: the reference gave out on every input")]
+    ReferenceNeverAnswered(String),
+    #[error(
+        "no answer could be judged for {0}: no NAME.in has a NAME.ans or NAME.out beside it, and \
+         there is no reference or checker"
+    )]
+    NoStoredAnswers(String),
+    #[error("interrupted before every input was checked")]
+    CheckInterrupted,
+}
+
+impl Cause for CampaignError {}
+
+/// Why a user's input is not legal.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum IllegalInput {
+    #[error("{}", invalid.in_file(file))]
+    BreaksFormat { file: String, invalid: Invalid },
+    #[error("{file}: {rejection}")]
+    Rejected { file: String, rejection: Rejection },
+}
+
+impl Cause for IllegalInput {}

@@ -1,0 +1,180 @@
+//! The inputs that a campaign is given: the stored ones, or the one that a command names.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::batch::{BatchObserver, BatchRunner, Stop};
+use super::error::CampaignError;
+use super::inputs::{Generated, GeneratedCases};
+use super::problem::{PreparedProblem, Target};
+use super::settings::{Action, GivenInput, Settings};
+use super::sources::{CaseRequest, CaseSource, ListedSource};
+use crate::case::{Case, Origin};
+use crate::error::Error;
+use crate::evaluation::{Evaluation, RunMode};
+use crate::input::Input;
+use crate::results::Coverage;
+use crate::subject::SubjectKind;
+use crate::sync::parallel_map;
+use crate::warning::Warning;
+use crate::{corpus, interrupt};
+
+/// One problem's given inputs.
+#[derive(Default)]
+pub(super) struct GivenCases {
+    /// The legal ones, shortest first, so that the first to fail is the easiest to read.
+    pub requests: Vec<CaseRequest>,
+    /// Why each other stored file could not be used.
+    pub illegal: Vec<Error>,
+    /// Whether a person or another tool wrote any of the files, which are then meant as tests.
+    pub has_foreign_files: bool,
+    /// Files that are spaced otherwise than their format writes them.
+    oddly_spaced: Vec<Arc<Path>>,
+}
+
+/// How one solution did on them.
+#[derive(Default)]
+pub(super) struct GivenResult {
+    pub coverage: Coverage,
+    pub stop: Option<Stop>,
+    pub warning: Option<Warning>,
+}
+
+/// A stored file that is a legal input.
+struct LegalFile {
+    path: Arc<Path>,
+    bytes: usize,
+    is_oddly_spaced: bool,
+    is_saved_finding: bool,
+}
+
+impl GivenCases {
+    pub fn of(
+        problem: &PreparedProblem,
+        action: &Action,
+        settings: &Settings,
+    ) -> Result<Self, Error> {
+        if problem.subjects().next().is_none() {
+            return Ok(Self::default());
+        }
+        let case = match action {
+            Action::Search | Action::Check => return Ok(Self::stored(problem, settings.jobs)),
+            Action::Replay(id) => match problem.inputs.generate_one(settings.seed, *id)? {
+                Generated::Legal(case) => case,
+                Generated::Discarded(why) => {
+                    return Err(CampaignError::TokenNamesNoInput(why).into());
+                }
+            },
+            Action::Shrink(input) => case_to_shrink(problem, input)?,
+        };
+        Ok(Self { requests: vec![CaseRequest::Ready(Arc::new(case))], ..Self::default() })
+    }
+
+    /// The text of the one input that a command named.
+    pub fn single_input(&self) -> Option<&[u8]> {
+        match &self.requests[..] {
+            [CaseRequest::Ready(case)] => Some(case.text()),
+            _ => None,
+        }
+    }
+
+    fn stored(problem: &PreparedProblem, jobs: usize) -> Self {
+        let mut given = Self::default();
+        let mut legal = Vec::new();
+        let results = parallel_map(jobs, &problem.stored, |path| read_and_admit(problem, path));
+        for (path, result) in problem.stored.iter().zip(results) {
+            match result {
+                Ok(file) => legal.push(file),
+                // Another run that shares the corpus has replaced an input by its shrunk form.
+                Err(_) if path.symlink_metadata().is_err() => {}
+                Err(error) if error.is_interruption() => {}
+                Err(error) => given.illegal.push(error),
+            }
+        }
+        legal.sort_by_key(|file| (file.bytes, file.path.clone()));
+        for file in legal {
+            given.has_foreign_files |= !file.is_saved_finding;
+            if file.is_oddly_spaced {
+                given.oddly_spaced.push(file.path.clone());
+            }
+            given.requests.push(CaseRequest::Load(file.path));
+        }
+        given
+    }
+
+    /// Runs the inputs in order and with every care, up to the first that fails.
+    pub fn run(&self, target: Target, seed: u64) -> GivenResult {
+        let mut result = GivenResult::default();
+        let mut source = ListedSource::new(&self.requests);
+        while result.stop.is_none()
+            && !interrupt::is_requested()
+            && let Some(request) = source.next()
+        {
+            let mut runner = BatchRunner {
+                target,
+                seed,
+                mode: RunMode::Careful,
+                coverage: &mut result.coverage,
+                observer: &mut source,
+            };
+            result.stop =
+                runner.run(&[request], &mut GeneratedCases::default()).map(|(_, stop)| stop);
+        }
+        if result.stop.is_none() && target.subject.traits().kind != SubjectKind::RustCode {
+            result.warning =
+                self.oddly_spaced.iter().find_map(|path| spacing_warning(target, path));
+        }
+        result
+    }
+}
+
+impl BatchObserver for ListedSource<'_> {
+    fn observe(&mut self, cases: &[Case], evaluations: &[Evaluation]) {
+        CaseSource::observe(self, cases, evaluations);
+    }
+
+    fn should_stop(&self) -> bool {
+        interrupt::is_requested()
+    }
+}
+
+fn read_and_admit(problem: &PreparedProblem, path: &Path) -> Result<LegalFile, Error> {
+    let text = corpus::load_input(path)?;
+    let path = Arc::<Path>::from(path);
+    let name = path.display().to_string();
+    let case = problem.inputs.admit(&name, &text, Origin::Stored(path.clone()))?.into_case()?;
+    Ok(LegalFile {
+        bytes: case.text().len(),
+        is_oddly_spaced: case.text().trim_ascii_end() != text.trim_ascii_end(),
+        is_saved_finding: corpus::is_saved_finding(&path, &text),
+        path,
+    })
+}
+
+/// A file's stray spaces may be its own fault, so they cannot fail a solution. They may also be
+/// what a judge will give it, so a solution that cannot read them is pointed out.
+fn spacing_warning(target: Target, path: &Arc<Path>) -> Option<Warning> {
+    let text = corpus::load_input(path).ok()?;
+    let extent = target.problem.inputs.normalize(&text).ok()?.extent;
+    let mut case = Case::new(Input { text, extent }, Origin::Stored(path.clone()));
+    case.answer = corpus::load_answer(path).ok()?;
+    let failure =
+        target.subject.evaluate_one(&case, RunMode::Careful).ok()?.outcome.into_failure()?;
+    let solution = target.name.to_owned();
+    Some(Warning::FailsOnSpacing { solution, file: path.to_path_buf(), reason: failure.message })
+}
+
+fn case_to_shrink(problem: &PreparedProblem, input: &GivenInput) -> Result<Case, Error> {
+    let Some(file) = &input.file else {
+        return problem.inputs.admit(&input.name, &input.text, Origin::Given)?.into_case();
+    };
+    let origin = Origin::Stored(file.as_path().into());
+    let mut case = problem.inputs.admit(&input.name, &input.text, origin)?.into_case()?;
+    // Outside a folder of tests, `NAME.out` is likely the failing program's own output. It is only
+    // taken for the answer if there is no other way to judge.
+    let has_judge = problem.subjects().all(|subject| subject.traits().judges_new_inputs);
+    if !has_judge || file.with_extension("ans").is_file() || problem.stored.contains(file) {
+        case.answer = corpus::load_answer(file)?;
+    }
+    Ok(case)
+}

@@ -1,0 +1,55 @@
+//! A problem as a campaign takes it: with its programs built, and its solutions ready to run.
+
+use std::path::PathBuf;
+
+use super::inputs::Inputs;
+use crate::results::{SolutionResult, SuiteResult};
+use crate::subject::Subject;
+
+pub(crate) struct PreparedProblem {
+    pub name: String,
+    pub inputs: Inputs,
+    /// Input files to run before any generated case.
+    pub stored: Vec<PathBuf>,
+    /// The folder that findings are saved in.
+    pub corpus: Option<PathBuf>,
+    /// Whether every saved input needs an answer file beside it, however long that takes to make.
+    pub always_saves_answers: bool,
+    pub solutions: Vec<PreparedSolution>,
+    pub suite: Option<SuiteResult>,
+}
+
+pub(crate) struct PreparedSolution {
+    /// What is known of it before the campaign.
+    pub result: SolutionResult,
+    /// None if it is not to run, as when it does not compile. Its result is then final.
+    pub subject: Option<Box<dyn Subject>>,
+}
+
+impl PreparedSolution {
+    /// A solution of which nothing is known yet.
+    pub fn new(name: String, subject: Box<dyn Subject>) -> Self {
+        let traits = subject.traits();
+        let result = SolutionResult {
+            name,
+            is_program: traits.kind != crate::subject::SubjectKind::RustCode,
+            has_judge: traits.judges_new_inputs,
+            ..SolutionResult::default()
+        };
+        Self { result, subject: Some(subject) }
+    }
+}
+
+impl PreparedProblem {
+    pub fn subjects(&self) -> impl Iterator<Item = &dyn Subject> {
+        self.solutions.iter().filter_map(|solution| solution.subject.as_deref())
+    }
+}
+
+/// One solution that is to run, with its problem.
+#[derive(Clone, Copy)]
+pub(super) struct Target<'a> {
+    pub problem: &'a PreparedProblem,
+    pub name: &'a str,
+    pub subject: &'a dyn Subject,
+}

@@ -1,0 +1,97 @@
+//! One case source in a schedule: its share of the search, and how far it has got.
+
+use std::time::Duration;
+
+use crate::campaign::sources::CaseSource;
+
+/// A batch should take about this long: enough to make its overhead small, and little enough for
+/// a failure or an interrupt to end the search promptly.
+const BATCH_TIME: Duration = Duration::from_millis(8);
+const MAX_BATCH_CASES: u64 = 1024;
+
+pub(in crate::campaign) struct Lane<'a> {
+    /// For the log.
+    pub(super) name: String,
+    pub(super) source: Box<dyn CaseSource + 'a>,
+    pub(super) share: Share,
+    /// How many cases it has named, for this shard or another.
+    pub(super) taken: u64,
+    pub(super) is_spent: bool,
+    /// The time that its cases took, with an estimate for those that are still running.
+    pub(super) time: Duration,
+    pub(super) pace: Pace,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Share {
+    pub kind: LaneKind,
+    /// Its part of a timed search, relative to the other lanes' weights.
+    pub time_weight: u32,
+    pub spacing: Spacing,
+    /// The shard that gets its first case. Lanes differ in this, so that the costly first cases of
+    /// the large classes do not all go to one shard.
+    pub first_shard: u64,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum LaneKind {
+    /// All tiny inputs, in order.
+    Exhaustive,
+    /// Cases that are cheap enough to run many at a time.
+    Small,
+    Large,
+    /// Cases at the upper bounds.
+    Largest,
+}
+
+/// How often a lane's cases come in a search with a number of cases to run.
+#[derive(Clone, Copy)]
+pub(super) enum Spacing {
+    /// This many of every thousand cases.
+    PerThousand(u64),
+    /// Case `i` comes after `factor * i^power` cases, and so ever more rarely.
+    Growing { factor: u64, power: u32 },
+}
+
+/// How many of the tiniest inputs come before anything else.
+pub(super) const TINIEST: u64 = 32;
+
+impl<'a> Lane<'a> {
+    pub(super) fn new(name: String, source: Box<dyn CaseSource + 'a>, share: Share) -> Self {
+        let time = Duration::ZERO;
+        Self { name, source, share, taken: 0, is_spent: false, time, pace: Pace::default() }
+    }
+
+    /// Whether it is still owed a case of the opening.
+    pub(super) fn is_in_opening(&self) -> bool {
+        let opening_cases = if self.share.kind == LaneKind::Exhaustive { TINIEST } else { 1 };
+        !self.is_spent && self.taken < opening_cases
+    }
+
+    pub(super) fn is_large(&self) -> bool {
+        matches!(self.share.kind, LaneKind::Large | LaneKind::Largest)
+    }
+}
+
+/// What cases cost in the last batch.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Pace {
+    per_case: Duration,
+    cases: u64,
+}
+
+impl Pace {
+    pub fn of(cases: usize, took: Duration) -> Self {
+        Self { per_case: took / cases.max(1) as u32, cases: cases as u64 }
+    }
+
+    /// A batch is at most twice the last, since one cheap case says little about the next.
+    pub fn next_batch_size(self) -> usize {
+        let fitting = BATCH_TIME.as_nanos() / self.per_case.as_nanos().max(1);
+        (fitting as u64).min(2 * self.cases).clamp(1, MAX_BATCH_CASES) as usize
+    }
+
+    pub fn estimate(self, cases: usize) -> Duration {
+        self.per_case * cases as u32
+    }
+}

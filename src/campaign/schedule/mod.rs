@@ -1,0 +1,119 @@
+//! Decides what runs next. Nothing here reads a clock or runs a case: the caller says how long
+//! things took, so a schedule can be tested with made-up times.
+//!
+//! [`Turns`] shares the threads between solutions. Each solution has a [`Scheduler`], which shares
+//! its turns between its case sources. A source with its share and its progress is a *lane*.
+//!
+//! A search begins with an *opening*: the tiniest inputs, then one case of each class from small
+//! to large, which shows where a slow reference gives out. After that:
+//!
+//! - with a number of cases to run, the lanes follow a fixed pattern, which is the same for any
+//!   number of threads and on any machine;
+//! - with a time to fill, the lanes share that time, whatever their cases cost.
+
+mod by_count;
+mod by_time;
+mod lane;
+mod shares;
+#[cfg(test)]
+mod tests;
+mod turns;
+
+use std::time::Duration;
+
+use super::sources::CaseRequest;
+use crate::case::Case;
+use crate::evaluation::Evaluation;
+use crate::input::sampler_v1::Exhausted;
+use crate::results::Shard;
+use lane::{Lane, Pace};
+
+pub(super) use shares::lanes_for;
+pub(super) use turns::{Turn, Turns};
+
+/// Some cases for one thread to run.
+#[derive(Default)]
+pub(super) struct Batch {
+    pub requests: Vec<CaseRequest>,
+    /// The place of each in the whole search, from 1. Other shards have the places in between.
+    pub positions: Vec<u64>,
+    /// How long it is expected to take.
+    pub estimate: Duration,
+    /// The lane that all its cases are from. None for a mix of small cases.
+    lane: Option<usize>,
+}
+
+pub(super) struct Scheduler<'a> {
+    lanes: Vec<Lane<'a>>,
+    /// How many cases all shards together have been given so far.
+    position: u64,
+    /// With none, the caller ends the search when its time is up.
+    case_limit: Option<u64>,
+    shard: Option<Shard>,
+    /// The pace of the batches that mix lanes.
+    mixed_pace: Pace,
+}
+
+impl<'a> Scheduler<'a> {
+    pub fn new(lanes: Vec<Lane<'a>>, case_limit: Option<u64>, shard: Option<Shard>) -> Self {
+        Self { lanes, position: 0, case_limit, shard, mixed_pace: Pace::default() }
+    }
+
+    pub fn is_in_opening(&self) -> bool {
+        self.lanes.iter().any(Lane::is_in_opening)
+    }
+
+    /// The next cases of this shard, or none once there are no more. `budget` is the time that
+    /// this solution can expect in all.
+    pub fn next_batch(&mut self, budget: Duration) -> Option<Batch> {
+        let batch = match self.case_limit {
+            Some(limit) => self.batch_by_count(limit),
+            None => self.batch_by_time(budget),
+        };
+        if batch.requests.is_empty() { None } else { Some(batch) }
+    }
+
+    pub fn observe(&mut self, cases: &[Case], evaluations: &[Evaluation]) {
+        for lane in &mut self.lanes {
+            lane.source.observe(cases, evaluations);
+        }
+    }
+
+    pub fn finish_batch(&mut self, batch: &Batch, took: Duration) {
+        let pace = Pace::of(batch.requests.len(), took);
+        match batch.lane {
+            Some(at) => {
+                let lane = &mut self.lanes[at];
+                lane.time = (lane.time + took).saturating_sub(batch.estimate);
+                lane.pace = pace;
+            }
+            None => self.mixed_pace = pace,
+        }
+    }
+
+    pub fn exhausted(&self) -> Option<Exhausted> {
+        self.lanes.iter().find_map(|lane| lane.source.exhausted())
+    }
+
+    pub fn log_shares(&self, solution: &str) {
+        for lane in &self.lanes {
+            tracing::debug!(solution, source = lane.name, cases = lane.taken, time = ?lane.time, "searched");
+        }
+    }
+
+    /// Moves a lane on by one case, which joins `batch` if it belongs to this shard.
+    fn take(&mut self, at: usize, batch: &mut Batch) {
+        let lane = &mut self.lanes[at];
+        let Some(request) = lane.source.next() else {
+            lane.is_spent = true;
+            return;
+        };
+        let shard_key = lane.taken + lane.share.first_shard;
+        lane.taken += 1;
+        self.position += 1;
+        if self.shard.is_none_or(|shard| shard_key % shard.count == shard.index) {
+            batch.requests.push(request);
+            batch.positions.push(self.position);
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! What a campaign is to do, and with what budget.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, AtomicUsize};
+use std::time::Duration;
+
+use crate::input::Size;
+use crate::input::sampler_v1::CaseId;
+use crate::results::Shard;
+
+/// A random seed stays below this, so that it is easy to read and to type.
+const RANDOM_SEED_LIMIT: u64 = 1_000_000_000;
+
+pub(crate) enum Action {
+    /// Run the stored inputs, then search. Shrink and save what fails.
+    Search,
+    /// Run the stored inputs, and change nothing.
+    Check,
+    /// Run one generated case. Shrink and save it if it fails.
+    Replay(CaseId),
+    /// The same, for an input that the user brings.
+    Shrink(GivenInput),
+}
+
+pub(crate) struct GivenInput {
+    /// What messages call it.
+    pub name: String,
+    pub text: Vec<u8>,
+    /// The file that holds this text, if one does.
+    pub file: Option<PathBuf>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Settings {
+    pub seed: u64,
+    /// For each solution, over all shards.
+    pub cases: Option<u64>,
+    pub time: Option<Duration>,
+    pub jobs: usize,
+    pub shard: Option<Shard>,
+    pub shrink_time: Duration,
+    pub sizes: Vec<Size>,
+    /// Whether to use the uniform baseline in place of the sampler.
+    pub uniform: bool,
+    pub progress: Arc<Progress>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        // The standard library keys each `RandomState` from the system's entropy.
+        let random = std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), ());
+        Self {
+            seed: random % RANDOM_SEED_LIMIT,
+            cases: None,
+            time: None,
+            jobs: std::thread::available_parallelism().map_or(1, usize::from),
+            shard: None,
+            shrink_time: Duration::from_secs(30),
+            sizes: Size::ALL.to_vec(),
+            uniform: false,
+            progress: Arc::default(),
+        }
+    }
+}
+
+/// Counters that another thread can watch.
+#[derive(Default)]
+pub(crate) struct Progress {
+    pub cases: AtomicU64,
+    /// How many solutions are being searched.
+    pub searching: AtomicUsize,
+    /// How many findings are being shrunk or wait for it.
+    pub shrinking: AtomicUsize,
+}

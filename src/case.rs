@@ -1,0 +1,73 @@
+//! One input to run a solution on, with where it came from.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::input::Input;
+use crate::input::sampler_v1::CaseId;
+
+#[derive(Clone, Default)]
+pub(crate) struct Case {
+    pub input: Input,
+    pub origin: Origin,
+    /// The answer that is stored beside the input.
+    pub answer: Option<Vec<u8>>,
+    pub attachments: Option<Arc<Attachments>>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Origin {
+    /// With the campaign's seed, the id is enough to make the case again.
+    Generated(CaseId),
+    /// A file in the corpus, in a folder of tests, or on the command line.
+    Stored(Arc<Path>),
+    /// Text that is in no file, such as standard input or a fuzzer's artifact.
+    #[default]
+    Given,
+    /// An edit of a failing case.
+    Shrunk,
+}
+
+/// What a test gives a program beside its standard input.
+#[derive(Default)]
+pub(crate) struct Attachments {
+    pub arguments: Vec<String>,
+    /// Files for the working folder, each with its relative name.
+    pub files: Vec<(String, Vec<u8>)>,
+}
+
+impl Case {
+    pub fn new(input: Input, origin: Origin) -> Self {
+        Self { input, origin, answer: None, attachments: None }
+    }
+
+    #[inline]
+    pub fn text(&self) -> &[u8] {
+        &self.input.text
+    }
+
+    pub fn arguments(&self) -> &[String] {
+        self.attachments.as_ref().map_or(&[], |attachments| &attachments.arguments)
+    }
+
+    pub fn files(&self) -> Vec<(&str, &[u8])> {
+        let files = self.attachments.iter().flat_map(|attachments| &attachments.files);
+        files.map(|(name, content)| (name.as_str(), content.as_slice())).collect()
+    }
+}
+
+impl Origin {
+    pub fn case_id(&self) -> Option<CaseId> {
+        match self {
+            Origin::Generated(id) => Some(*id),
+            Origin::Stored(_) | Origin::Given | Origin::Shrunk => None,
+        }
+    }
+
+    pub fn file(&self) -> Option<&Path> {
+        match self {
+            Origin::Stored(path) => Some(path),
+            Origin::Generated(_) | Origin::Given | Origin::Shrunk => None,
+        }
+    }
+}

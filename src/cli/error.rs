@@ -1,0 +1,29 @@
+//! The errors that only the command line can have.
+
+use std::path::PathBuf;
+
+use crate::error::Cause;
+use crate::input::Invalid;
+
+#[derive(Debug, thiserror::Error)]
+pub(super) enum CliError {
+    /// What clap says of the arguments.
+    #[error("{0}")]
+    Usage(String),
+    #[error("{} exists already", .0.display())]
+    AlreadyExists(PathBuf),
+    #[error("{name} is not a duipai report: {cause}")]
+    NotAReport { name: String, cause: serde_json::Error },
+    #[error("cannot write JSON: {0}")]
+    Json(serde_json::Error),
+    #[error("cannot write {}: {cause}", path.display())]
+    Junit { path: PathBuf, cause: quick_junit::SerializeError },
+    #[error("the reference cannot decide an input this large")]
+    Undecided,
+    #[error("an artifact needs a built-in problem or a spec")]
+    ArtifactNeedsFormat,
+    #[error("cannot make an input of {}: {invalid}", path.display())]
+    ArtifactMakesNoInput { path: PathBuf, invalid: Invalid },
+}
+
+impl Cause for CliError {}

@@ -1,0 +1,90 @@
+//! The command that shows a finding again.
+
+use std::path::{Path, PathBuf};
+
+use crate::formats::{Options, ProblemFiles};
+use crate::results::{Finding, SolutionResult};
+use crate::text::shell;
+
+/// `flags` are the options that were typed. Those in a `duipai.toml` will be read again.
+pub(super) fn command(
+    files: &ProblemFiles,
+    flags: &Options,
+    solution: &SolutionResult,
+    finding: &Finding,
+) -> Option<String> {
+    let grading = solution.grading.as_ref();
+    let can_shrink = grading.map_or(files.format.is_some(), |grading| grading.passes_every_test());
+    let mut words = vec![match (&finding.token, &files.given, &finding.file) {
+        (Some(token), ..) => format!("duipai replay {token}"),
+        (None, Some(problem), Some(file)) if can_shrink => {
+            format!("duipai shrink {} {}", positional(problem), positional(file))
+        }
+        (None, Some(problem), _) => format!("duipai check {}", positional(problem)),
+        (None, None, _) => {
+            format!("duipai check {}", shell::flag("--gen", flags.generator.as_ref()?))
+        }
+    }];
+    // With -s a package's submission is expected to pass, and so stops at its first failing test.
+    // That would hide a later test that breaks its own claim.
+    let shows_with_flag = grading.is_none_or(|grading| {
+        grading.unmet.as_ref().and_then(|unmet| unmet.test) == grading.first_failing()
+    });
+    if solution.is_program && shows_with_flag {
+        words.push(shell::flag("-s", &solution.name));
+    }
+    words.extend(judging_flags(flags));
+    Some(words.join(" "))
+}
+
+/// A path that starts with a dash would be taken for a flag.
+fn positional(path: &Path) -> String {
+    let path = path.display().to_string();
+    shell::word(&if path.starts_with('-') { format!("./{path}") } else { path })
+}
+
+/// The flags that judge a solution as `options` do.
+fn judging_flags(options: &Options) -> Vec<String> {
+    let path = |path: &Option<PathBuf>| path.as_ref().map(|path| path.display().to_string());
+    let tolerance = |tolerance: Option<f64>| tolerance.map(|number| format!("{number:e}"));
+    let size = |bytes: u64| {
+        if bytes.is_multiple_of(1 << 20) {
+            format!("{}M", bytes >> 20)
+        } else {
+            format!("{bytes}B")
+        }
+    };
+    let with_values = [
+        ("-r", path(&options.reference)),
+        ("--checker", path(&options.checker)),
+        ("--validator", path(&options.validator)),
+        ("--interactor", path(&options.interactor)),
+        ("--corpus", path(&options.corpus)),
+        ("--time-limit", options.time_limit.map(|limit| format!("{}s", limit.as_secs_f64()))),
+        ("--memory-limit", options.memory_limit.map(size)),
+        ("--output-limit", options.output_limit.map(size)),
+        ("--compare-up-to", options.compare_up_to.map(|count| count.to_string())),
+        ("--tolerance", tolerance(options.tolerance)),
+        ("--abs-tolerance", tolerance(options.abs_tolerance)),
+        ("--rel-tolerance", tolerance(options.rel_tolerance)),
+    ];
+    let switches = [
+        ("--exact", options.exact),
+        ("--ignore-case", options.ignore_case),
+        ("--jury-fault-is-wrong", options.jury_fault_is_wrong),
+        ("--sanitize", options.sanitize),
+        ("--pypy", options.pypy),
+    ];
+    let mut flags = Vec::new();
+    for (name, value) in with_values {
+        if let Some(value) = value {
+            flags.push(shell::flag(name, &value));
+        }
+    }
+    for (name, is_on) in switches {
+        if is_on {
+            flags.push(name.to_owned());
+        }
+    }
+    flags
+}

@@ -1,0 +1,56 @@
+//! Carries out a command on the model of a problem. Whatever the problem was loaded from, it is
+//! prepared here, and then run by the one campaign.
+
+mod error;
+mod prepare;
+mod single;
+mod stress;
+
+use crate::campaign::{self, Action, Settings};
+use crate::error::Error;
+use crate::model::ProblemModel;
+use crate::results::Report;
+use error::EngineError;
+
+pub(crate) use single::{admit, generate, judge, solve};
+
+/// Tests the solutions of some problems.
+pub(crate) fn run(
+    models: &[&ProblemModel],
+    mut action: Action,
+    settings: &Settings,
+) -> Result<Report, Error> {
+    if matches!(action, Action::Search)
+        && let Some(model) = models.iter().find(|model| !model.can_generate())
+    {
+        // A suite is worth grading even if no search can follow.
+        if model.suite.is_none() {
+            return Err(EngineError::NothingToSearchWith(model.name.clone()).into());
+        }
+        action = Action::Check;
+    }
+
+    let mut problems = Vec::new();
+    let mut errors = Vec::new();
+    let mut warnings = Vec::new();
+    for model in models {
+        warnings.extend(model.warnings.iter().cloned());
+        match &model.suite {
+            None => problems.push(prepare::problem(model, &action, settings.jobs)?),
+            Some(suite) => {
+                let graded = stress::grade_and_prepare(model, suite, &action, settings.jobs);
+                problems.push(graded.problem);
+                errors.extend(graded.errors);
+                warnings.extend(graded.warnings);
+            }
+        }
+    }
+
+    let mut report = campaign::run(&problems, &action, settings)?;
+    report.errors.extend(errors);
+    report.warnings.extend(warnings);
+    for problem in &mut report.problems {
+        report.warnings.extend(stress::account_for_reference(problem));
+    }
+    Ok(report)
+}

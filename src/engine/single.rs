@@ -1,0 +1,99 @@
+//! The jobs on one input: make it, validate it, solve it, judge an answer to it.
+
+use super::error::EngineError;
+use super::prepare;
+use crate::campaign::{Admission, Generated, GivenInput};
+use crate::case::{Case, Origin};
+use crate::error::Error;
+use crate::evaluation::{Outcome, RunMode};
+use crate::input::Size;
+use crate::input::sampler_v1::{CaseId, Class, Magnitude};
+use crate::judge::{AnswerKey, Judge};
+use crate::model::{JudgingRules, ProblemModel};
+use crate::program::ProgramRole;
+use crate::subject;
+use crate::text::printable;
+use crate::user_program::TOOL_LIMITS;
+
+/// How many cases are made in search of a legal one.
+const MAX_ATTEMPTS: u64 = 200;
+/// One input needs at most a few programs.
+const BUILD_JOBS: usize = 2;
+
+/// The first legal case of this size from `first_index` on. A generator takes no notice of the size.
+pub(crate) fn generate(
+    model: &ProblemModel,
+    seed: u64,
+    size: Size,
+    first_index: u64,
+) -> Result<Case, Error> {
+    let inputs = prepare::inputs(model, model.generator.as_ref())?;
+    let class = if model.generator.is_some() {
+        Class::Generator
+    } else {
+        Class::Sampled(size, Magnitude::Full)
+    };
+    let mut reason = String::new();
+    for index in first_index..first_index + MAX_ATTEMPTS {
+        match inputs.generate_one(seed, CaseId { class, index })? {
+            Generated::Legal(case) => return Ok(case),
+            Generated::Discarded(rule) => reason = rule,
+        }
+    }
+    Err(EngineError::AllDiscarded { attempts: MAX_ATTEMPTS, reason }.into())
+}
+
+/// Whether an input is legal.
+pub(crate) fn admit(model: &ProblemModel, input: &GivenInput) -> Result<Admission, Error> {
+    if model.format.is_none() && model.rules.validators.is_empty() {
+        return Err(EngineError::NothingToValidateWith(model.name.clone()).into());
+    }
+    prepare::inputs(model, None)?.admit(&input.name, &input.text, Origin::Given)
+}
+
+/// What the problem's first solution prints, or else its reference. No statement's limits apply.
+pub(crate) fn solve(model: &ProblemModel, input: &GivenInput) -> Result<Vec<u8>, Error> {
+    let case = legal_case(model, input)?;
+    let first_solution = model.programs.first().map(|program| &program.source);
+    let Some(source) = first_solution.or(model.reference.as_ref()) else {
+        return Err(EngineError::NothingToSolveWith(model.name.clone()).into());
+    };
+    let program = model.builder.build(source, ProgramRole::Solution)?;
+    let no_judge = JudgingRules::default().build_judge(&model.builder, AnswerKey::StoredOnly)?;
+    let mode = RunMode::LimitsOnly { time_limit: TOOL_LIMITS.time };
+    let evaluation =
+        subject::of_program(program, no_judge, TOOL_LIMITS).evaluate_one(&case, mode)?;
+    match evaluation.outcome.into_failure() {
+        None => Ok(evaluation.output),
+        Some(failure) => Err(Error::from(EngineError::SolverFailed {
+            name: source.name.clone(),
+            ending: failure.message,
+            stderr: printable(&evaluation.stderr),
+        })),
+    }
+}
+
+/// Judges `output` as an answer to `input`.
+pub(crate) fn judge(
+    model: &ProblemModel,
+    input: &GivenInput,
+    stored_answer: Option<Vec<u8>>,
+    output: &[u8],
+) -> Result<Outcome, Error> {
+    let reference = model.reference.as_ref();
+    prepare::build_in_parallel(model, None, reference, &[], BUILD_JOBS);
+    let judge = prepare::judge(model, reference, model.limits, 1)?;
+    let case = Case { answer: stored_answer, ..legal_case(model, input)? };
+    let Judge::Output(judge) = judge else {
+        return Err(EngineError::CannotJudgeInteractive.into());
+    };
+    if !judge.judges_new_inputs() && case.answer.is_none() {
+        return Err(EngineError::NothingToJudgeWith.into());
+    }
+    judge.judge_one(&case, output, RunMode::Careful)
+}
+
+fn legal_case(model: &ProblemModel, input: &GivenInput) -> Result<Case, Error> {
+    let origin = input.file.as_deref().map_or(Origin::Given, |file| Origin::Stored(file.into()));
+    prepare::inputs(model, None)?.admit(&input.name, &input.text, origin)?.into_case()
+}

@@ -1,0 +1,47 @@
+//! What comes of running a solution on one case.
+//!
+//! Every run, for any command or library call, gives an [`Evaluation`]. Search, shrinking, grading
+//! and reports work from that alone, whatever kind of solution made it.
+
+pub(crate) mod compare;
+mod failure;
+mod mode;
+mod outcome;
+
+use std::time::Duration;
+
+pub use failure::Verdict;
+pub(crate) use failure::{ExhibitKind, Failure, Signature};
+pub(crate) use mode::RunMode;
+pub use outcome::Outcome;
+pub(crate) use outcome::{Judgement, Measure};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Evaluation {
+    pub outcome: Outcome,
+    pub cost: Cost,
+    /// What a program printed. Rust code returns a value instead, so for it both are empty.
+    pub output: Vec<u8>,
+    pub stderr: Vec<u8>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Cost {
+    /// A program's CPU time, or the time that Rust code took to return.
+    pub time: Duration,
+    /// Peak resident bytes, or 0 where they are not measured.
+    pub memory: u64,
+}
+
+impl Evaluation {
+    /// The evaluation of Rust code that ran for `time`.
+    #[inline]
+    pub fn of_call(outcome: Outcome, time: Duration) -> Self {
+        Self { outcome, cost: Cost { time, memory: 0 }, output: Vec::new(), stderr: Vec::new() }
+    }
+
+    #[inline]
+    pub fn is_failure(&self) -> bool {
+        self.outcome.is_failure()
+    }
+}

@@ -1,0 +1,110 @@
+//! What a judge makes of one answer.
+
+use std::fmt::Debug;
+
+use super::compare::Comparison;
+use super::failure::Failure;
+
+/// What a judge makes of one answer.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Outcome {
+    pub(crate) judgement: Judgement,
+    /// What the judge said of the answer, right or wrong. A package can require some text in it.
+    pub(crate) judge_message: String,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Judgement {
+    Right(Option<Measure>),
+    Undecided,
+    Wrong(Box<Failure>),
+}
+
+/// How much of something a right answer uses, where the problem limits that: 7 of 20 queries.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Measure {
+    pub value: u64,
+    pub limit: u64,
+    /// What is counted, in the plural.
+    pub unit: &'static str,
+}
+
+impl Outcome {
+    /// The answer is right.
+    pub fn pass() -> Self {
+        Self::new(Judgement::Right(None))
+    }
+
+    /// The answer is wrong, for this reason.
+    pub fn fail(reason: impl Into<String>) -> Self {
+        Failure::wrong_answer(reason).into()
+    }
+
+    /// The judge cannot tell, as when the input is too large for a brute force. The case is
+    /// counted as not compared, never as a pass.
+    pub fn undecided() -> Self {
+        Self::new(Judgement::Undecided)
+    }
+
+    /// Passes if the two are equal, and otherwise shows both.
+    pub fn compare<T: PartialEq + Debug + ?Sized>(expected: &T, actual: &T) -> Self {
+        if expected == actual {
+            return Self::pass();
+        }
+        let expected = format!("{expected:?}\n");
+        let actual = format!("{actual:?}\n");
+        let mismatch = Comparison::default().mismatch(expected.as_bytes(), actual.as_bytes());
+        let failure = mismatch.unwrap_or_else(|| Failure::wrong_answer("the answers differ"));
+        Failure { expected_is_debug_text: true, ..failure }.into()
+    }
+
+    #[inline]
+    fn new(judgement: Judgement) -> Self {
+        Self { judgement, judge_message: String::new() }
+    }
+
+    pub(crate) fn pass_with(measure: Measure) -> Self {
+        Self::new(Judgement::Right(Some(measure)))
+    }
+
+    /// Passes if there is no failure.
+    pub(crate) fn unless(failure: Option<Failure>) -> Self {
+        failure.map_or_else(Self::pass, Self::from)
+    }
+
+    pub(crate) fn failure_mut(&mut self) -> Option<&mut Failure> {
+        match &mut self.judgement {
+            Judgement::Wrong(failure) => Some(failure),
+            Judgement::Right(_) | Judgement::Undecided => None,
+        }
+    }
+
+    pub(crate) fn into_failure(self) -> Option<Failure> {
+        match self.judgement {
+            Judgement::Wrong(failure) => Some(*failure),
+            Judgement::Right(_) | Judgement::Undecided => None,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn is_failure(&self) -> bool {
+        matches!(self.judgement, Judgement::Wrong(_))
+    }
+
+    #[inline]
+    pub(crate) fn is_right(&self) -> bool {
+        matches!(self.judgement, Judgement::Right(_))
+    }
+
+    #[inline]
+    pub(crate) fn is_undecided(&self) -> bool {
+        matches!(self.judgement, Judgement::Undecided)
+    }
+}
+
+impl From<Failure> for Outcome {
+    fn from(failure: Failure) -> Self {
+        Self::new(Judgement::Wrong(Box::new(failure)))
+    }
+}

@@ -1,0 +1,151 @@
+//! Reading, listing and writing files, within limits and with errors that name the file.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+use crate::error::{Cause, Error};
+use crate::text::decode;
+
+/// The largest file that is read as an input or an answer.
+pub(crate) const MAX_FILE_BYTES: u64 = 1 << 30;
+/// How deep folders of tests may nest, which also ends a cycle of links.
+pub(crate) const MAX_FOLDER_DEPTH: usize = 16;
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum FileError {
+    #[error("cannot {verb} {}: {cause}", path.display())]
+    Io { verb: &'static str, path: PathBuf, cause: io::Error },
+    #[error("{}: folders nest more than {MAX_FOLDER_DEPTH} deep", .0.display())]
+    TooDeep(PathBuf),
+}
+
+impl Cause for FileError {}
+
+/// For `map_err`: gives the error "cannot `verb` `path`: cause".
+pub(crate) fn cannot(verb: &'static str, path: &Path) -> impl FnOnce(io::Error) -> Error {
+    move |cause| FileError::Io { verb, path: path.to_owned(), cause }.into()
+}
+
+/// A file of at most `limit` bytes, exactly as it is.
+pub(crate) fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, Error> {
+    read_file(path, limit).map_err(cannot("read", path))
+}
+
+/// A file of at most `limit` bytes, without a byte-order mark and with `\n` for line ends.
+pub(crate) fn read_text(path: &Path, limit: u64) -> Result<Vec<u8>, Error> {
+    read_text_as("read", path, limit)
+}
+
+/// Like [`read_text`], with another verb for the error, such as "read the spec".
+pub(crate) fn read_text_as(verb: &'static str, path: &Path, limit: u64) -> Result<Vec<u8>, Error> {
+    read_file(path, limit).map(decode::clean).map_err(cannot(verb, path))
+}
+
+/// Like [`read_text`], for a stream such as standard input.
+pub(crate) fn read_text_stream(stream: impl Read, limit: u64) -> io::Result<Vec<u8>> {
+    read_to_limit(stream, Vec::new(), limit).map(decode::clean)
+}
+
+fn read_file(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
+    let file = File::open(path)?;
+    let size = file.metadata()?.len();
+    if size > limit {
+        return Err(too_large(limit));
+    }
+    read_to_limit(file, Vec::with_capacity(size as usize + 1), limit)
+}
+
+fn read_to_limit(stream: impl Read, mut buffer: Vec<u8>, limit: u64) -> io::Result<Vec<u8>> {
+    stream.take(limit + 1).read_to_end(&mut buffer)?;
+    if buffer.len() as u64 > limit {
+        return Err(too_large(limit));
+    }
+    Ok(buffer)
+}
+
+fn too_large(limit: u64) -> io::Error {
+    io::Error::other(format!("it is larger than the limit of {} MiB", limit >> 20))
+}
+
+/// What a folder holds, in order, without hidden entries. A missing folder holds nothing.
+pub(crate) fn list(folder: &Path) -> Result<Vec<PathBuf>, Error> {
+    let entries = match fs::read_dir(folder) {
+        Ok(entries) => entries,
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
+        Err(error) => return Err(cannot("list", folder)(error)),
+    };
+    let mut paths = Vec::new();
+    for entry in entries {
+        let entry = entry.map_err(cannot("list", folder))?;
+        if !entry.file_name().as_encoded_bytes().starts_with(b".") {
+            paths.push(entry.path());
+        }
+    }
+    paths.sort();
+    Ok(paths)
+}
+
+/// The files in a folder and in the folders below it, in order.
+pub(crate) fn list_recursively(folder: &Path) -> Result<Vec<PathBuf>, Error> {
+    let mut files = Vec::new();
+    let mut pending = vec![(folder.to_owned(), 0)];
+    while let Some((folder, depth)) = pending.pop() {
+        if depth > MAX_FOLDER_DEPTH {
+            return Err(FileError::TooDeep(folder).into());
+        }
+        for path in list(&folder)? {
+            if path.is_dir() {
+                pending.push((path, depth + 1));
+            } else {
+                files.push(path);
+            }
+        }
+    }
+    files.sort();
+    Ok(files)
+}
+
+/// Writes a file so that readers see the old content or the new, never a part.
+pub(crate) fn write_atomically(path: &Path, content: &[u8]) -> Result<(), Error> {
+    let write = || -> io::Result<()> {
+        let folder = match path.parent() {
+            Some(parent) if !parent.as_os_str().is_empty() => parent,
+            _ => Path::new("."),
+        };
+        fs::create_dir_all(folder)?;
+        // It is made as any other file is, since a temporary file is private to its owner.
+        let create = |path: &Path| File::create_new(path);
+        let mut draft = tempfile::Builder::new().prefix(".draft").make_in(folder, create)?;
+        draft.write_all(content)?;
+        draft.as_file().sync_all()?;
+        draft.persist(path).map_err(|failed| failed.error)?;
+        Ok(())
+    };
+    write().map_err(cannot("write", path))
+}
+
+/// `folder.join(path)`, without a needless `./` in front.
+pub(crate) fn join(folder: &Path, path: impl AsRef<Path>) -> PathBuf {
+    if folder == Path::new(".") { path.as_ref().to_owned() } else { folder.join(path) }
+}
+
+/// The last part of a path, as text.
+pub(crate) fn name_of(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|found| found == extension)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_endless_stream_is_refused() {
+        let error = read_text_stream(io::repeat(b'1'), 1 << 20).unwrap_err();
+        assert!(error.to_string().contains("1 MiB"));
+    }
+}

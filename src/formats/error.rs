@@ -1,0 +1,63 @@
+//! Why the files and options that were given make no problem.
+
+use std::path::PathBuf;
+
+use super::options::CONFIG_FILE;
+use crate::error::Cause;
+use crate::problems::NAMES;
+
+#[derive(Debug, thiserror::Error)]
+pub(super) enum LoadError {
+    #[error(
+        "name a problem: a built-in one (duipai list), a .spec file or a folder; or pass --gen"
+    )]
+    NoProblem,
+    #[error(
+        "there is no problem `{0}`: name a .spec file, a folder, or one of {names}",
+        names = NAMES.join(", ")
+    )]
+    UnknownProblem(String),
+    #[error("{0} is a program, not a problem: write `PROBLEM -s {0}`")]
+    ProgramAsProblem(String),
+    #[error("{} is an archive; unpack it first", .0.display())]
+    Archive(PathBuf),
+    #[error("{} has no {CONFIG_FILE}; `duipai init` writes one", .0.display())]
+    NoConfig(PathBuf),
+    #[error("{CONFIG_FILE} has both `problem` and `spec`; keep one")]
+    BothProblemAndSpec,
+    #[error("{} has several specs; name one in {CONFIG_FILE}", .0.display())]
+    SeveralSpecs(PathBuf),
+    /// With its place and an excerpt.
+    #[error("{0}")]
+    SpecMistake(String),
+    #[error("there is nothing to test on {0}: name a program with -s")]
+    NothingToTest(String),
+    #[error("{} holds no program", .0.display())]
+    NoProgramIn(PathBuf),
+
+    #[error("this command does not take a package; try `duipai check`")]
+    PackageNotTaken,
+    #[error(
+        "a package is judged by its own validators and flags, so it takes no checker, validator, \
+         interactor or comparison option"
+    )]
+    PackageTakesNoJudge,
+    #[error("the corpus must not be inside the package's data/")]
+    CorpusInsideData,
+
+    #[error("the corpus is empty: there is no NAME.in file in {}", .0.display())]
+    EmptyCorpus(PathBuf),
+    #[error("{} is in no problem's folder; name the problem or a program", .0.display())]
+    LooseInput(PathBuf),
+    #[error(
+        "cannot match {} to a problem: `{name}` is not built in, and there is no {name}.spec or \
+         {name}/{CONFIG_FILE} here{}",
+        folder.display(),
+        own_folder.as_ref().map_or_else(String::new, |own| {
+            format!("; if it is this folder's, rename it {}", own.display())
+        })
+    )]
+    UnmatchedCorpusFolder { folder: PathBuf, name: String, own_folder: Option<PathBuf> },
+}
+
+impl Cause for LoadError {}

@@ -1,0 +1,180 @@
+//! Makes the model of a problem from its files and options.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::error::LoadError;
+use super::kattis;
+use super::options::Options;
+use super::problem_files::ProblemFiles;
+use super::solutions;
+use crate::error::Error;
+use crate::judge::Protocol;
+use crate::model::{
+    Builder, GeneratorCall, JudgingRules, ProblemModel, ProgramSource, RustSolver, SolutionProgram,
+    ToolCall,
+};
+use crate::program::Limits;
+
+/// When a built-in solver counts as hanging. An unoptimized build is slow, so it gets longer.
+const BUILTIN_SOLVER_TIME_LIMIT: Duration =
+    Duration::from_secs(if cfg!(debug_assertions) { 60 } else { 10 });
+
+/// A problem that is ready to be tested, with the files that it came from.
+pub(crate) struct LoadedProblem {
+    pub files: ProblemFiles,
+    pub model: ProblemModel,
+}
+
+impl ProblemFiles {
+    /// The model for a job on one input. It has no solutions, no stored inputs and no suite.
+    pub fn model_without_solutions(&self) -> ProblemModel {
+        let options = &self.options;
+        let mut limits = Limits::default();
+        if let Some(time) = self.builtin.as_ref().and_then(|builtin| builtin.time_limit) {
+            limits.time = time;
+        }
+        ProblemModel {
+            name: self.name.clone(),
+            id: self.id.clone(),
+            format: self.format.clone(),
+            generator: self.generator.as_ref().map(|command| GeneratorCall {
+                program: ProgramSource::at(&command.path),
+                arguments: command.arguments.clone(),
+            }),
+            rules: rules_of(options),
+            oracle: self.builtin.as_ref().map(|builtin| builtin.statement.clone() as _),
+            reference: options.reference.as_deref().map(ProgramSource::at),
+            compare_up_to: options.compare_up_to,
+            limits: options.limits_over(limits),
+            programs: Vec::new(),
+            rust_solvers: Vec::new(),
+            stored: Vec::new(),
+            corpus: self.corpus_folder(),
+            suite: None,
+            builder: Builder::new(options.languages.clone(), options.build_options()),
+            warnings: Vec::new(),
+        }
+    }
+
+    /// The same, with the programs that the options name as solutions.
+    pub fn model_with_programs(&self) -> Result<ProblemModel, Error> {
+        let mut model = self.model_without_solutions();
+        let paths = solutions::find(&self.options.solutions, &self.tools(), &mut model)?;
+        model.programs =
+            paths.iter().map(|path| SolutionProgram::of_user(ProgramSource::at(path))).collect();
+        Ok(model)
+    }
+
+    /// Loads all that it takes to test solutions. `stored` are the input files to run first.
+    pub fn load(self, stored: Vec<PathBuf>) -> Result<LoadedProblem, Error> {
+        let mut model = match self.package_root() {
+            Some(root) => self.model_of_package(root)?,
+            None if self.options.solutions.is_empty() => self.model_with_builtin_solvers()?,
+            None => self.model_with_programs()?,
+        };
+        model.stored = stored;
+        Ok(LoadedProblem { files: self, model })
+    }
+
+    fn model_with_builtin_solvers(&self) -> Result<ProblemModel, Error> {
+        // A built-in solver has its own judge, so whoever names another has forgotten a program.
+        let names_a_judge = self.options.reference.is_some() || self.options.checker.is_some();
+        let builtin = match &self.builtin {
+            Some(builtin) if !names_a_judge => builtin,
+            _ => return Err(LoadError::NothingToTest(self.name.clone()).into()),
+        };
+        let time_limit = self.options.time_limit.unwrap_or(BUILTIN_SOLVER_TIME_LIMIT);
+        let mut model = self.model_without_solutions();
+        for (name, problem) in builtin.solvers.iter().cloned() {
+            model.rust_solvers.push(RustSolver { name, problem, time_limit });
+        }
+        Ok(model)
+    }
+
+    fn model_of_package(&self, root: &Path) -> Result<ProblemModel, Error> {
+        let mut model = self.model_without_solutions();
+        if model.rules != JudgingRules::default() {
+            return Err(LoadError::PackageTakesNoJudge.into());
+        }
+        if is_inside(&model.corpus, &root.join(kattis::DATA_FOLDER)) {
+            return Err(LoadError::CorpusInsideData.into());
+        }
+        let kattis::Package { mut suite, mut submissions, limits } =
+            kattis::read(root, model.builder.toolchain()?)?;
+        let named = self.programs_named_in_package(&submissions, &mut model)?;
+        if !named.is_empty() {
+            for submission in &mut submissions {
+                submission.is_under_test = false;
+            }
+            submissions.extend(named);
+            suite.has_accepted_solution = true;
+        }
+        suite.time_policy.derives_limit &= self.options.time_limit.is_none();
+        model.rules = suite.tests.last().map(|test| test.rules.clone()).unwrap_or_default();
+        model.limits = self.options.limits_over(limits);
+        model.programs = submissions;
+        suite.has_other_tests = !self.options.tests.is_empty();
+        model.suite = Some(suite);
+        Ok(model)
+    }
+
+    /// What `-s` names. A folder means all below it, unless it is one of the package's submissions.
+    fn programs_named_in_package(
+        &self,
+        submissions: &[SolutionProgram],
+        model: &mut ProblemModel,
+    ) -> Result<Vec<SolutionProgram>, Error> {
+        let mut sources: Vec<ProgramSource> = Vec::new();
+        for path in &self.options.solutions {
+            let real = path.canonicalize().map_err(crate::files::cannot("read", path))?;
+            let is_it = |source: &&ProgramSource| {
+                Path::new(&source.name).canonicalize().is_ok_and(|other| other == real)
+            };
+            match submissions.iter().map(|submission| &submission.source).find(is_it) {
+                Some(known) => sources.push(kattis::named_by_user(known, path)),
+                None => {
+                    let found = solutions::find(std::slice::from_ref(path), &[], model)?;
+                    let toolchain = model.builder.toolchain()?;
+                    sources.extend(found.iter().map(|path| kattis::source_at(path, toolchain)));
+                }
+            }
+        }
+        let mut seen = foldhash::HashSet::default();
+        sources.retain(|source| seen.insert(source.name.clone()));
+        Ok(sources.into_iter().map(SolutionProgram::of_user).collect())
+    }
+
+    /// The problem's programs that are no solutions.
+    fn tools(&self) -> Vec<&Path> {
+        let Options { reference, checker, interactor, validator, .. } = &self.options;
+        let paths = [reference, checker, interactor, validator].into_iter().flatten();
+        let generator = self.generator.as_ref().map(|generator| &generator.path);
+        paths.chain(generator).map(PathBuf::as_path).collect()
+    }
+}
+
+fn rules_of(options: &Options) -> JudgingRules {
+    let call = |path: &PathBuf, protocol| ToolCall {
+        program: ProgramSource::at(path),
+        protocol,
+        arguments: Vec::new(),
+    };
+    let protocol = Protocol::Testlib { jury_fault_is_wrong: options.jury_fault_is_wrong };
+    JudgingRules {
+        validators: options.validator.iter().map(|path| call(path, protocol)).collect(),
+        checkers: options.checker.iter().map(|path| call(path, protocol)).collect(),
+        interactor: options.interactor.as_ref().map(|path| call(path, protocol)),
+        comparison: options.comparison(),
+    }
+}
+
+/// Whether `path`, which need not exist yet, would be in `folder`.
+fn is_inside(path: &Path, folder: &Path) -> bool {
+    let path = std::path::absolute(path).unwrap_or_default();
+    let existing_part = path.ancestors().find_map(|ancestor| ancestor.canonicalize().ok());
+    match (existing_part, folder.canonicalize()) {
+        (Some(path), Ok(folder)) => path.starts_with(folder),
+        _ => false,
+    }
+}

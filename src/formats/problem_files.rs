@@ -1,0 +1,230 @@
+//! Works out what the PROBLEM argument means, and gathers its options. Nothing is built here.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::error::LoadError;
+use super::kattis;
+use super::options::{GeneratorCommand, Options};
+use crate::corpus;
+use crate::error::Error;
+use crate::files::{self, MAX_FILE_BYTES};
+use crate::input::Format;
+use crate::input::spec::{MAX_SPEC_BYTES, Spec};
+use crate::problems::{Builtin, NAMES};
+use crate::program::Languages;
+use crate::token::{HashedPath, ProblemId};
+
+const HERE: &str = ".";
+pub(super) const DEFAULT_CORPUS: &str = "corpus";
+
+pub(crate) struct ProblemFiles {
+    /// Names it in reports, and its folder in the corpus.
+    pub name: String,
+    /// PROBLEM as it was given, if it was.
+    pub given: Option<PathBuf>,
+    pub builtin: Option<Builtin>,
+    pub format: Option<Arc<dyn Format>>,
+    pub(super) id: ProblemId,
+    pub(super) generator: Option<GeneratorCommand>,
+    /// The flags, over what the problem's own files say.
+    pub(super) options: Options,
+}
+
+/// Whether the current directory is a problem folder or a package.
+pub(crate) fn is_problem_here() -> Result<bool, Error> {
+    let here = Path::new(HERE);
+    Ok(kattis::is_package(here)
+        || Options::from_folder(here)?.is_some_and(|options| options.names_a_problem()))
+}
+
+impl ProblemFiles {
+    /// With no `problem`, it is the problem here, or else just the generator that `flags` name.
+    pub fn locate(problem: Option<&Path>, flags: &Options) -> Result<Self, Error> {
+        let problem = match problem {
+            None if is_problem_here()? => Some(Path::new(HERE)),
+            given => given,
+        };
+        let options = flags.over(stored_options(problem)?);
+        let builtin = options.problem.as_deref().map(builtin_named).transpose()?;
+        let spec = options.spec.as_deref().map(read_spec).transpose()?;
+        let generator = options.generator_in(Path::new(HERE))?;
+        let name = match (problem, &generator) {
+            (Some(path), _) if is_builtin(path) => path.display().to_string(),
+            (Some(path), _) => name_after(path),
+            (None, Some(generator)) => name_after(&generator.path),
+            (None, None) => return Err(LoadError::NoProblem.into()),
+        };
+        let path = problem.map(|path| path.display().to_string()).unwrap_or_default();
+        let (source, format) = match (spec, &builtin) {
+            (Some(_), Some(_)) => return Err(LoadError::BothProblemAndSpec.into()),
+            (Some(spec), None) => {
+                (HashedPath::new(path, spec.digest), Some(Arc::new(spec) as Arc<dyn Format>))
+            }
+            (None, builtin) => {
+                (HashedPath::without_hash(&path), builtin.as_ref().map(Builtin::format))
+            }
+        };
+        let id =
+            ProblemId { source, generator: generator.as_ref().map(hashed_command).transpose()? };
+        Ok(Self {
+            name,
+            given: problem.map(Path::to_owned),
+            builtin,
+            format,
+            id,
+            generator,
+            options,
+        })
+    }
+
+    /// Its folder, if it is a package.
+    pub(super) fn package_root(&self) -> Option<&Path> {
+        self.given.as_deref().filter(|path| !is_builtin(path) && kattis::is_package(path))
+    }
+
+    /// For a command that needs one judge for all inputs. A package has one for each test.
+    pub fn refuse_package(self) -> Result<Self, Error> {
+        if self.package_root().is_some() {
+            Err(LoadError::PackageNotTaken.into())
+        } else {
+            Ok(self)
+        }
+    }
+
+    pub(super) fn corpus_root(&self) -> &Path {
+        self.options.corpus.as_deref().unwrap_or(Path::new(DEFAULT_CORPUS))
+    }
+
+    /// The folder that its findings are saved in.
+    pub fn corpus_folder(&self) -> PathBuf {
+        self.corpus_root().join(&self.name)
+    }
+
+    /// Its folders in the corpus. A problem folder's spec or generator can also be run by itself,
+    /// and its findings are then saved under its own name.
+    pub(super) fn corpus_folders(&self) -> Vec<PathBuf> {
+        let mut folders = vec![self.corpus_folder()];
+        let Some(given) = self.given.as_deref() else { return folders };
+        // In a corpus that is shared with other problems, a name like `input` is not its alone.
+        let has_own_corpus = self.builtin.is_none()
+            && given.is_dir()
+            && self.corpus_root() == files::join(given, DEFAULT_CORPUS);
+        let generator = self.generator.as_ref().map(|generator| &generator.path);
+        if has_own_corpus && let Some(part) = self.options.spec.as_ref().or(generator) {
+            folders.push(self.corpus_root().join(name_after(part)));
+        }
+        folders
+    }
+
+    /// The inputs in its folders of the corpus, loose ones at the top of it, and its tests.
+    pub fn stored_inputs(&self) -> Result<Vec<PathBuf>, Error> {
+        let mut inputs = files::list(self.corpus_root())?;
+        inputs.retain(|path| corpus::is_input(path));
+        for folder in self.corpus_folders() {
+            inputs.extend(corpus::inputs(&folder)?);
+        }
+        for folder in &self.options.tests {
+            std::fs::metadata(folder).map_err(files::cannot("read the tests in", folder))?;
+            inputs.extend(corpus::inputs(folder)?);
+        }
+        inputs.sort();
+        inputs.dedup();
+        Ok(inputs)
+    }
+}
+
+/// A folder's real name, or a file's name without its extension.
+fn name_after(path: &Path) -> String {
+    let real_folder = if path.is_dir() { path.canonicalize().ok() } else { None };
+    let name = real_folder.as_deref().map_or(path.file_stem(), Path::file_name);
+    name.map_or_else(|| "problem".to_owned(), |name| name.to_string_lossy().into_owned())
+}
+
+/// A built-in name comes before a file or folder of that name, which `./NAME` still reaches.
+pub(super) fn is_builtin(problem: &Path) -> bool {
+    problem.to_str().is_some_and(|name| NAMES.contains(&name))
+}
+
+fn is_source_file(path: &Path) -> bool {
+    Languages::new(&Default::default()).is_ok_and(|languages| languages.name_of(path).is_some())
+}
+
+/// What the problem itself says. Languages also come from the `duipai.toml` here.
+fn stored_options(problem: Option<&Path>) -> Result<Options, Error> {
+    let here = Options::from_folder(Path::new(HERE))?.unwrap_or_default();
+    let mut stored = match problem {
+        Some(problem) => options_of(problem)?,
+        None => Options::default(),
+    };
+    for (name, language) in here.languages {
+        stored.languages.entry(name).or_insert(language);
+    }
+    Ok(stored)
+}
+
+fn options_of(problem: &Path) -> Result<Options, Error> {
+    let name = problem.display().to_string();
+    let is_archive = ["kpp", "zip"].iter().any(|ending| files::has_extension(problem, ending));
+    if is_builtin(problem) {
+        Ok(Options { problem: Some(name), ..Options::default() })
+    } else if problem.is_dir() {
+        options_of_folder(problem)
+    } else if is_archive && problem.is_file() {
+        Err(LoadError::Archive(problem.to_owned()).into())
+    } else if is_source_file(problem) {
+        Err(LoadError::ProgramAsProblem(name).into())
+    } else if problem.exists() || problem.extension().is_some() {
+        Ok(Options { spec: Some(problem.to_owned()), ..Options::default() })
+    } else {
+        Err(LoadError::UnknownProblem(name).into())
+    }
+}
+
+fn options_of_folder(folder: &Path) -> Result<Options, Error> {
+    let is_package = kattis::is_package(folder);
+    let mut options = match Options::from_folder(folder)? {
+        Some(options) => options,
+        None if is_package => Options::default(),
+        None if corpus::inputs(folder)?.is_empty() => {
+            return Err(LoadError::NoConfig(folder.to_owned()).into());
+        }
+        None => return Ok(Options { tests: vec![folder.to_owned()], ..Options::default() }),
+    };
+    options.corpus.get_or_insert_with(|| files::join(folder, DEFAULT_CORPUS));
+    // A package need not name its one spec.
+    if is_package && options.spec.is_none() && options.problem.is_none() {
+        let mut specs = files::list(folder)?;
+        specs.retain(|path| files::has_extension(path, "spec"));
+        if specs.len() > 1 {
+            return Err(LoadError::SeveralSpecs(folder.to_owned()).into());
+        }
+        options.spec = specs.pop();
+    }
+    Ok(options)
+}
+
+fn builtin_named(name: &str) -> Result<Builtin, Error> {
+    Builtin::named(name).ok_or_else(|| LoadError::UnknownProblem(name.to_owned()).into())
+}
+
+fn read_spec(path: &Path) -> Result<Spec, Error> {
+    let text = files::read_text_as("read the spec", path, MAX_SPEC_BYTES)?;
+    Ok(Spec::new(&path.display().to_string(), &text).map_err(LoadError::SpecMistake)?)
+}
+
+/// A generator's command, with a hash of its text and its arguments. Tokens hold this hash, so it
+/// must never change, and line endings do not change it.
+fn hashed_command(generator: &GeneratorCommand) -> Result<HashedPath, Error> {
+    let GeneratorCommand { path, arguments } = generator;
+    let sources = if path.is_dir() { files::list(path)? } else { vec![path.clone()] };
+    let mut hasher = blake3::Hasher::new();
+    for source in sources.iter().filter(|source| !source.is_dir()) {
+        hasher.update(&files::read_text_as("read the generator", source, MAX_FILE_BYTES)?);
+    }
+    if arguments.is_empty() {
+        return Ok(HashedPath::new(path.display().to_string(), hasher.finalize()));
+    }
+    hasher.update(&[0]).update(arguments.join("\0").as_bytes());
+    Ok(HashedPath::new(generator.to_shell(), hasher.finalize()))
+}

@@ -1,0 +1,182 @@
+//! Judges a program by its dialogue with an interactor.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use super::checker::Checker;
+use super::error::JudgeError;
+use super::output::AnswerKey;
+use super::protocol::{Decision, Submission};
+use super::reference::Reference;
+use crate::case::Case;
+use crate::error::Error;
+use crate::evaluation::{Evaluation, ExhibitKind, Failure, Outcome, RunMode};
+use crate::program::{self, Conversation, Ending, Limits, Party, Request};
+use crate::text::excerpt;
+use crate::user_program::{UserProgram, abnormal_ending, evaluation_of};
+use crate::warning::Warning;
+
+pub(crate) struct DialogueJudge {
+    interactor: Checker,
+    /// A testlib interactor may leave the verdict to a checker, which reads the file that it wrote.
+    checker: Option<Checker>,
+    /// What the interactor writes after talking to the reference is the checker's answer.
+    reference: Option<Box<Reference>>,
+    has_unjudged_output: AtomicBool,
+}
+
+impl DialogueJudge {
+    pub fn new(interactor: Checker, checker: Option<Checker>, key: AnswerKey) -> Self {
+        let reference = match key {
+            AnswerKey::Reference(reference) => Some(reference),
+            AnswerKey::StoredOnly | AnswerKey::Oracle(_) => None,
+        };
+        Self { interactor, checker, reference, has_unjudged_output: AtomicBool::new(false) }
+    }
+
+    /// Runs `solution` against the interactor, both in fresh processes.
+    pub fn evaluate(
+        &self,
+        solution: &UserProgram,
+        case: &Case,
+        limits: Limits,
+    ) -> Result<Evaluation, Error> {
+        let conversation = self.converse(solution, case, limits)?;
+        let mut failure = self.solutions_fault(&conversation, case, limits)?;
+        if failure.is_none() {
+            failure = self.check_interactor_output(&conversation, case)?;
+        }
+        let failure = failure
+            .map(|failure| failure.with_exhibit(ExhibitKind::Dialogue, transcript(&conversation)));
+        let outcome =
+            self.interactor.with_message(Outcome::unless(failure), &conversation.interactor);
+        Ok(evaluation_of(&conversation.solution, outcome))
+    }
+
+    pub fn warnings(&self) -> Vec<Warning> {
+        let mut warnings: Vec<_> = self.interactor.program.warnings().collect();
+        if self.has_unjudged_output.load(Ordering::Relaxed) {
+            warnings.push(Warning::UnjudgedInteractorOutput);
+        }
+        warnings
+    }
+
+    fn converse(
+        &self,
+        solution: &UserProgram,
+        case: &Case,
+        limits: Limits,
+    ) -> Result<Conversation, Error> {
+        let Checker { program: interactor, protocol, arguments } = &self.interactor;
+        let answer = case.answer.as_deref().unwrap_or_default();
+        let request = Request {
+            stdin: &[],
+            args: &protocol.arguments(arguments),
+            files: &protocol.files(Submission { input: case.text(), output: &[], answer }),
+            collect: protocol.written_by_interactor(),
+        };
+        let accepting_code = protocol.accepting_code();
+        Ok(program::converse(
+            &solution.program,
+            &interactor.program,
+            &request,
+            limits,
+            accepting_code,
+        )?)
+    }
+
+    /// When one side ends, the other usually fails in turn, so the one that ended first is believed.
+    fn solutions_fault(
+        &self,
+        conversation: &Conversation,
+        case: &Case,
+        limits: Limits,
+    ) -> Result<Option<Failure>, Error> {
+        let Conversation { solution, interactor, first_to_end, .. } = conversation;
+        let crash = abnormal_ending(solution, limits);
+        if *first_to_end == Party::Solution {
+            if let Some(mut crash) = crash {
+                // A time limit has a hint when the program was waiting instead of computing.
+                if solution.ending == Ending::TimeLimit && solution.hint.is_some() {
+                    crash.message.push_str("; does it flush its output?");
+                }
+                return Ok(Some(crash));
+            }
+            // Python's `input()` raises this at the end of the solution's output.
+            if String::from_utf8_lossy(&interactor.stderr).contains("\nEOFError") {
+                let reason = "it ended while the interactor was waiting for more";
+                return Ok(Some(Failure::wrong_answer(reason)));
+            }
+        }
+        // The interactor's stdout is its half of the dialogue, and explains nothing.
+        let protocol = self.interactor.protocol;
+        let explanation = protocol.explanation(interactor, &[]);
+        match protocol.decision(&self.interactor.program, interactor, &explanation) {
+            Ok(Decision::Accepted) => Ok(crash),
+            Ok(Decision::Rejected) if explanation.is_empty() => {
+                Ok(Some(Failure::wrong_answer("the interactor rejects it")))
+            }
+            Ok(Decision::Rejected) => Ok(Some(Failure::wrong_answer(explanation))),
+            Err(fault) => {
+                let dialogue = excerpt::first_lines(&transcript(conversation));
+                let first_to_end = *first_to_end;
+                let cause = JudgeError::InteractorFailed { fault, first_to_end, dialogue };
+                Err(Error::on_input(cause, case.text()))
+            }
+        }
+    }
+
+    fn check_interactor_output(
+        &self,
+        conversation: &Conversation,
+        case: &Case,
+    ) -> Result<Option<Failure>, Error> {
+        let Some(output) = self.interactor.protocol.interactor_output(&conversation.interactor)
+        else {
+            return Ok(None);
+        };
+        let Some(checker) = &self.checker else {
+            if !output.trim_ascii().is_empty() {
+                self.has_unjudged_output.store(true, Ordering::Relaxed);
+            }
+            return Ok(None);
+        };
+        let answer = match &self.reference {
+            Some(reference) => Some(self.output_for_reference(reference, case)?),
+            None => case.answer.clone(),
+        };
+        let submission = Submission {
+            input: case.text(),
+            output,
+            answer: answer.as_deref().unwrap_or_default(),
+        };
+        let mut outcomes = match answer {
+            Some(_) => checker.check(&[submission], RunMode::Quick)?,
+            None => checker.check_without_answer(&[submission], RunMode::Quick)?,
+        };
+        Ok(outcomes.pop().and_then(Outcome::into_failure))
+    }
+
+    fn output_for_reference(&self, reference: &Reference, case: &Case) -> Result<Vec<u8>, Error> {
+        let conversation = self.converse(&reference.program, case, reference.limits)?;
+        if let Some(failure) = self.solutions_fault(&conversation, case, reference.limits)? {
+            let reference = reference.program.name.clone();
+            let cause = JudgeError::ReferenceFailsDialogue { reference, reason: failure.message };
+            return Err(Error::on_input(cause, case.text()));
+        }
+        let output = self.interactor.protocol.interactor_output(&conversation.interactor);
+        Ok(output.unwrap_or_default().to_vec())
+    }
+}
+
+/// The dialogue, with `>` before each line that the solution printed and `<` before each it read.
+fn transcript(conversation: &Conversation) -> Vec<u8> {
+    let mut text = Vec::new();
+    for (party, turn) in &conversation.dialogue {
+        for line in turn.trim_ascii_end().split(|&byte| byte == b'\n') {
+            text.extend_from_slice(if *party == Party::Solution { b"> " } else { b"< " });
+            text.extend_from_slice(line);
+            text.push(b'\n');
+        }
+    }
+    text
+}

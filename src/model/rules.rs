@@ -1,0 +1,68 @@
+//! Which programs validate an input and judge an answer, and how they are called.
+
+use std::sync::Arc;
+
+use super::builder::{Builder, ProgramSource};
+use crate::error::Error;
+use crate::evaluation::compare::Comparison;
+use crate::judge::{
+    AnswerKey, Checker, DialogueJudge, Judge, OutputJudge, Protocol, ValidatorProgram,
+};
+use crate::program::ProgramRole;
+
+#[derive(Clone, Default, PartialEq)]
+pub(crate) struct JudgingRules {
+    /// Each must accept an input.
+    pub validators: Vec<ToolCall>,
+    /// Each must accept an answer. With none, the comparison decides.
+    pub checkers: Vec<ToolCall>,
+    pub interactor: Option<ToolCall>,
+    pub comparison: Comparison,
+}
+
+/// A validator, a checker or an interactor.
+#[derive(Clone, PartialEq)]
+pub(crate) struct ToolCall {
+    pub program: ProgramSource,
+    pub protocol: Protocol,
+    pub arguments: Vec<String>,
+}
+
+impl JudgingRules {
+    /// The programs that judge answers.
+    pub fn judging_programs(&self) -> impl Iterator<Item = &ProgramSource> {
+        self.checkers.iter().chain(&self.interactor).map(|call| &call.program)
+    }
+
+    pub fn validating_programs(&self) -> impl Iterator<Item = &ProgramSource> {
+        self.validators.iter().map(|call| &call.program)
+    }
+
+    pub fn build_validators(&self, builder: &Builder) -> Result<Vec<ValidatorProgram>, Error> {
+        let build = |call: &ToolCall| {
+            let program = builder.build(&call.program, ProgramRole::Tool)?;
+            Ok(ValidatorProgram {
+                program,
+                protocol: call.protocol,
+                arguments: call.arguments.clone(),
+            })
+        };
+        self.validators.iter().map(build).collect()
+    }
+
+    /// The judge that follows these rules, and has its expected answers from `key`.
+    pub fn build_judge(&self, builder: &Builder, key: AnswerKey) -> Result<Judge, Error> {
+        let build = |call: &ToolCall| {
+            let program = builder.build(&call.program, ProgramRole::Tool)?;
+            Ok(Checker { program, protocol: call.protocol, arguments: call.arguments.clone() })
+        };
+        let mut checkers = self.checkers.iter().map(build).collect::<Result<Vec<_>, Error>>()?;
+        Ok(match &self.interactor {
+            Some(interactor) => {
+                let judge = DialogueJudge::new(build(interactor)?, checkers.pop(), key);
+                Judge::Dialogue(Arc::new(judge))
+            }
+            None => Judge::Output(Arc::new(OutputJudge::new(key, checkers, self.comparison))),
+        })
+    }
+}

@@ -1,0 +1,105 @@
+//! Says what a solution was run on, so that "passed" means something.
+
+use crate::input::Size;
+use crate::input::sampler_v1::Exhausted;
+use crate::results::{Conclusion, Coverage, InputSize, Reach, SolutionResult};
+use crate::text::{counted, grouped};
+
+/// An input is described by at most this many of its counts.
+const MAX_COUNTS_SHOWN: usize = 4;
+
+/// A sentence for each fact.
+pub(super) fn coverage_facts(solution: &SolutionResult) -> Vec<String> {
+    let generated = &solution.generated;
+    let no_reach = Reach::default();
+    let reach = match &solution.conclusion {
+        Conclusion::Passed(reach) => reach,
+        Conclusion::Failed(_) | Conclusion::Errored(_) => &no_reach,
+    };
+    let mut facts = Vec::new();
+    if let Some(largest) = &reach.largest {
+        let about = if generated.is_distinct_exact() { "" } else { "about " };
+        let distinct = counted(generated.distinct(), "distinct input");
+        facts.push(format!("{about}{distinct}; the largest has {}", describe(largest)));
+        facts.extend(cases_by_size(generated));
+    }
+    facts.extend(reach.exhausted.as_ref().map(describe_exhausted));
+    facts.extend(not_compared(solution, reach));
+    if generated.discards.attempts > 0 {
+        let inputs = counted(generated.discards.attempts, "input");
+        facts.push(format!("{inputs} thrown away by `require` or the validator"));
+    }
+    facts
+}
+
+/// Such as `n = 200,000, q = 5`.
+fn describe(size: &InputSize) -> String {
+    match size {
+        InputSize::Bytes(bytes) => counted(*bytes, "byte"),
+        InputSize::Counts(counts) => {
+            let shown = counts.iter().take(MAX_COUNTS_SHOWN);
+            let shown = shown.map(|(name, value)| format!("{name} = {}", grouped(*value)));
+            shown.collect::<Vec<_>>().join(", ")
+        }
+    }
+}
+
+fn cases_by_size(generated: &Coverage) -> Option<String> {
+    let mut sizes = Vec::new();
+    for (size, cases) in Size::ALL.iter().zip(generated.by_size) {
+        if cases > 0 {
+            sizes.push(format!("{} {}", grouped(cases), size.name()));
+        }
+    }
+    (sizes.len() > 1 && generated.has_counts).then(|| format!("sizes: {}", sizes.join(", ")))
+}
+
+fn not_compared(solution: &SolutionResult, reach: &Reach) -> Option<String> {
+    const CHECKED: &str = "checked for crashes and limits only";
+    let SolutionResult { given, generated, .. } = solution;
+    let cases = generated.not_compared() + given.not_compared();
+    if cases == 0 {
+        return None;
+    }
+    if !solution.has_judge {
+        return Some(if given.compared > 0 {
+            format!("{} with no stored answer: {CHECKED}", counted(cases, "input"))
+        } else {
+            "no reference or checker: only crashes and limits were looked for".to_owned()
+        });
+    }
+    let mut parts = Vec::new();
+    if let Some(largest) = &reach.largest_compared {
+        parts.push(format!("answers compared up to {}", describe(largest)));
+    }
+    if generated.magnitude_compared < generated.magnitude / 2 {
+        parts.push(format!("values up to {}", grouped(generated.magnitude_compared)));
+    }
+    parts.push(format!("{} not compared: {CHECKED}", counted(cases, "case")));
+    Some(parts.join("; "))
+}
+
+fn describe_exhausted(exhausted: &Exhausted) -> String {
+    let mut bounds = Vec::new();
+    if exhausted.cut_counts {
+        bounds.push(match (&exhausted.count_total, exhausted.growth) {
+            (Some(total), _) => format!("{} ≤ {}", total.names.join(" + "), total.most),
+            (None, 0) => "every count at its lower bound".to_owned(),
+            (None, growth) => format!("counts at most {growth} above their lower bounds in total"),
+        });
+    }
+    if exhausted.cut_values {
+        bounds.push(match exhausted.value_range {
+            Some((least, most)) if least == most => format!("every value {least}"),
+            Some((least, most)) if least + 1 == most => format!("values {least} and {most}"),
+            Some((least, most)) => format!("values from {least} to {most}"),
+            None if exhausted.values == 1 => "each value the smallest allowed".to_owned(),
+            None => format!("each value among the {} smallest allowed", grouped(exhausted.values)),
+        });
+    }
+    if bounds.is_empty() {
+        format!("tried every legal input ({})", grouped(exhausted.inputs))
+    } else {
+        format!("tried every input with {}", bounds.join(" and "))
+    }
+}

@@ -1,0 +1,116 @@
+//! One finding, as a person reads it.
+
+use std::fmt::{self, Formatter};
+
+use super::style::{Palette, Presentation};
+use crate::evaluation::{ExhibitKind, Failure};
+use crate::results::{Finding, ProblemResult, Shrinking, SolutionResult};
+use crate::text::{counted, excerpt, grouped, printable, printable_path};
+
+const MAX_MESSAGE_LINES: usize = 12;
+
+/// The reason for a failure, with all that was learned afterwards.
+pub(super) fn full_message(failure: &Failure) -> String {
+    let mut message = failure.message.clone();
+    if let Some(diagnosis) = &failure.diagnosis
+        && !message.contains(diagnosis)
+    {
+        message = format!("{message}\nsanitizer: {diagnosis}");
+    }
+    if failure.flaky {
+        message.push_str("\nflaky: it fails on this input only some of the time");
+    }
+    message
+}
+
+pub(super) fn write_finding(
+    f: &mut Formatter<'_>,
+    problem: &ProblemResult,
+    solution: &SolutionResult,
+    finding: &Finding,
+    presentation: Presentation,
+) -> fmt::Result {
+    let palette = presentation.palette;
+    let Palette { bad, title, .. } = palette;
+    writeln!(
+        f,
+        "{bad}{}{bad:#}: {title}{}{title:#} on {}",
+        finding.verdict(),
+        printable(solution.name.as_bytes()),
+        printable(problem.name.as_bytes())
+    )?;
+    for line in printable(full_message(&finding.failure).as_bytes()).lines().take(MAX_MESSAGE_LINES)
+    {
+        writeln!(f, "  {line}")?;
+    }
+    if presentation.shows_original && finding.was_shrunk() {
+        writeln!(f, "  {title}generated input{title:#}")?;
+        f.write_str(&excerpt::first_lines(&finding.original))?;
+    }
+    writeln!(f, "  {title}input{title:#}{}", history(finding))?;
+    f.write_str(&excerpt::first_lines(&finding.input))?;
+    write!(f, "{}", Evidence { failure: &finding.failure, palette })?;
+    if let Some(file) = &finding.file {
+        let label = if finding.file == finding.original_file { "file" } else { "saved" };
+        writeln!(f, "  {title}{label}{title:#} {}", printable_path(file))?;
+    }
+    if let Some(command) = (presentation.reproduce)(problem, solution, finding) {
+        writeln!(f, "  {title}reproduce{title:#} {}", printable(command.as_bytes()))?;
+    }
+    writeln!(f)
+}
+
+/// The expected and the actual output, and whatever else shows a failure.
+pub(crate) struct Evidence<'a> {
+    pub failure: &'a Failure,
+    pub palette: Palette,
+}
+
+impl fmt::Display for Evidence<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let failure = self.failure;
+        let title = self.palette.title;
+        let mut block = |name: &str, text: String| write!(f, "  {title}{name}{title:#}\n{text}");
+        let (in_expected, in_actual) = failure.difference.unzip();
+        if let Some(expected) = &failure.expected {
+            block("expected", excerpt::around_difference(expected, in_expected))?;
+        }
+        if let Some(actual) = &failure.actual {
+            block("actual", excerpt::around_difference(actual, in_actual))?;
+        }
+        for exhibit in &failure.exhibits {
+            let text = match exhibit.kind {
+                ExhibitKind::Stderr => excerpt::last_lines(&exhibit.text),
+                ExhibitKind::Dialogue | ExhibitKind::Picture(_) => {
+                    excerpt::first_lines(&exhibit.text)
+                }
+            };
+            block(exhibit.kind.title(), text)?;
+        }
+        Ok(())
+    }
+}
+
+/// Where the input came in the search and how far it was shrunk, in brackets.
+fn history(finding: &Finding) -> String {
+    let mut facts = Vec::new();
+    if let Some(position) = finding.position {
+        facts.push(format!("case {}", grouped(position)));
+    }
+    match finding.shrinking {
+        Shrinking::NotTried => {}
+        Shrinking::NeedsSpec => {
+            facts.push("the smallest failure seen; a spec would shrink it".to_owned());
+        }
+        Shrinking::Shrunk { evaluations, finished } => {
+            if finding.was_shrunk() {
+                let before = counted(finding.original.len() as u64, "byte");
+                facts.push(format!("shrunk from {before} in {}", counted(evaluations, "run")));
+            }
+            if !finished {
+                facts.push("shrinking ran out of budget".to_owned());
+            }
+        }
+    }
+    if facts.is_empty() { String::new() } else { format!(" ({})", facts.join(", ")) }
+}

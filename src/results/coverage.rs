@@ -1,0 +1,203 @@
+//! What one solution was run on. The size of this record does not grow with the number of cases.
+
+use std::collections::BTreeSet;
+
+use crate::case::Case;
+use crate::evaluation::{Evaluation, Judgement, Measure};
+use crate::input::sampler_v1::{CaseId, Class};
+use crate::input::{Size, fingerprint};
+
+/// Distinct inputs are counted exactly up to this many, and beyond it to within a few percent.
+const EXACT_DISTINCT: usize = 4096;
+
+#[derive(Clone, Default)]
+pub(crate) struct Coverage {
+    /// Cases that the solution ran on.
+    pub cases: u64,
+    /// Those whose answer was then judged too.
+    pub compared: u64,
+    /// Those from the list of all tiny inputs.
+    pub exhaustive: u64,
+    /// The generated ones, in the order of [`Size::ALL`].
+    pub by_size: [u64; Size::ALL.len()],
+    /// Whether any input had a count, without which sizes mean nothing.
+    pub has_counts: bool,
+    pub longest: Option<LongestInput>,
+    pub longest_compared: Option<LongestInput>,
+    /// The largest absolute value in any input, and in any that was compared.
+    pub magnitude: u64,
+    pub magnitude_compared: u64,
+    pub highest_measure: Option<Measure>,
+    pub discards: Discards,
+    distinct: DistinctCounter,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct LongestInput {
+    pub bytes: usize,
+    pub id: CaseId,
+}
+
+/// Generated inputs that broke a rule, and so were not run.
+#[derive(Clone, Default)]
+pub(crate) struct Discards {
+    /// Every attempt that was thrown away. The sampler makes several attempts at a case.
+    pub attempts: u64,
+    /// Cases of which no attempt was legal.
+    pub cases: u64,
+    /// The rule that the last of those broke.
+    pub reason: Option<String>,
+}
+
+impl Discards {
+    pub fn add_case(&mut self, reason: String) {
+        self.attempts += 1;
+        self.cases += 1;
+        self.reason = Some(reason);
+    }
+
+    pub fn merge(&mut self, other: Discards) {
+        self.attempts += other.attempts;
+        self.cases += other.cases;
+        if other.reason.is_some() {
+            self.reason = other.reason;
+        }
+    }
+}
+
+#[inline]
+fn keep_longer(kept: &mut Option<LongestInput>, other: Option<LongestInput>) {
+    if other.map(|input| input.bytes) > kept.map(|input| input.bytes) {
+        *kept = other;
+    }
+}
+
+impl Coverage {
+    /// An empty record, to be filled on another thread and then [`merge`](Self::merge)d into this.
+    pub fn empty_part(&self) -> Self {
+        let distinct = DistinctCounter { lowest: BTreeSet::new(), ceiling: self.distinct.ceiling };
+        Self { distinct, ..Self::default() }
+    }
+
+    #[inline]
+    pub fn add(&mut self, case: &Case, evaluation: &Evaluation) {
+        let extent = case.input.extent;
+        let id = case.origin.case_id();
+        let as_longest = id.map(|id| LongestInput { bytes: case.text().len(), id });
+        self.cases += 1;
+        self.has_counts |= extent.largest_count > 0;
+        self.magnitude = self.magnitude.max(extent.magnitude);
+        keep_longer(&mut self.longest, as_longest);
+        if !evaluation.outcome.is_undecided() {
+            self.compared += 1;
+            self.magnitude_compared = self.magnitude_compared.max(extent.magnitude);
+            keep_longer(&mut self.longest_compared, as_longest);
+        }
+        if let Judgement::Right(measure) = evaluation.outcome.judgement {
+            self.highest_measure = self.highest_measure.max(measure);
+        }
+        if let Some(id) = id {
+            self.by_size[id.class.size() as usize] += 1;
+            self.exhaustive += u64::from(id.class == Class::Exhaustive);
+        }
+        self.distinct.add(fingerprint(case.text()));
+    }
+
+    pub fn merge(&mut self, other: Coverage) {
+        self.cases += other.cases;
+        self.compared += other.compared;
+        self.exhaustive += other.exhaustive;
+        for (sum, more) in self.by_size.iter_mut().zip(other.by_size) {
+            *sum += more;
+        }
+        self.has_counts |= other.has_counts;
+        keep_longer(&mut self.longest, other.longest);
+        keep_longer(&mut self.longest_compared, other.longest_compared);
+        self.magnitude = self.magnitude.max(other.magnitude);
+        self.magnitude_compared = self.magnitude_compared.max(other.magnitude_compared);
+        self.highest_measure = self.highest_measure.max(other.highest_measure);
+        self.discards.merge(other.discards);
+        self.distinct.merge(other.distinct);
+    }
+
+    pub fn not_compared(&self) -> u64 {
+        self.cases - self.compared
+    }
+
+    /// How many distinct inputs were run.
+    pub fn distinct(&self) -> u64 {
+        self.distinct.estimate().min(self.cases)
+    }
+
+    pub fn is_distinct_exact(&self) -> bool {
+        self.distinct.ceiling.is_none()
+    }
+}
+
+/// Counts distinct hashes by keeping only the lowest of them. Hashes are spread evenly, so if the
+/// lowest `k` end at a fraction `f` of the range, there are about `k / f` in all.
+#[derive(Clone, Default)]
+struct DistinctCounter {
+    lowest: BTreeSet<u64>,
+    /// The lowest hash that was dropped, once any has been.
+    ceiling: Option<u64>,
+}
+
+impl DistinctCounter {
+    #[inline]
+    fn add(&mut self, hash: u64) {
+        if self.ceiling.is_some_and(|ceiling| hash >= ceiling) {
+            return;
+        }
+        self.lowest.insert(hash);
+        if self.lowest.len() > EXACT_DISTINCT {
+            self.ceiling = self.lowest.pop_last();
+        }
+    }
+
+    fn merge(&mut self, other: DistinctCounter) {
+        if let Some(theirs) = other.ceiling
+            && self.ceiling.is_none_or(|ours| theirs < ours)
+        {
+            self.ceiling = Some(theirs);
+            self.lowest.retain(|&hash| hash < theirs);
+        }
+        for hash in other.lowest {
+            self.add(hash);
+        }
+    }
+
+    fn estimate(&self) -> u64 {
+        match self.ceiling {
+            None => self.lowest.len() as u64,
+            Some(ceiling) => {
+                let estimate = ((EXACT_DISTINCT as u128) << 64) / u128::from(ceiling.max(1));
+                u64::try_from(estimate).unwrap_or(u64::MAX)
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn counter_of(numbers: std::ops::Range<u64>) -> DistinctCounter {
+        let mut counter = DistinctCounter::default();
+        for number in numbers {
+            counter.add(fingerprint(number.to_string().as_bytes()));
+        }
+        counter
+    }
+
+    #[test]
+    fn distinct_inputs_are_counted_exactly_and_then_within_five_percent() {
+        let mut few = counter_of(0..3000);
+        few.merge(counter_of(2000..4000));
+        assert_eq!((few.estimate(), few.ceiling), (4000, None));
+
+        let mut many = counter_of(0..60_000);
+        many.merge(counter_of(40_000..100_000));
+        assert!((95_000..105_000).contains(&many.estimate()), "{}", many.estimate());
+    }
+}

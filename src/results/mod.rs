@@ -1,0 +1,137 @@
+//! What a job found, as plain data.
+//!
+//! [`Report::status`] is the one place that decides whether a job passed. The exit code, the
+//! summary, JSON, JUnit and the library's `assert` all follow from it.
+
+mod coverage;
+mod finding;
+mod grading;
+mod solution;
+
+use std::time::Duration;
+
+use crate::error::Error;
+use crate::warning::Warnings;
+
+pub(crate) use coverage::{Coverage, Discards, LongestInput};
+pub use finding::Finding;
+pub(crate) use finding::Shrinking;
+pub(crate) use grading::{Grade, Grading, SuiteResult, TestResult, UnmetExpectation};
+pub(crate) use solution::{Conclusion, InputSize, Reach, SolutionResult};
+
+/// They are ordered from the best to the worst, and the status of a whole is its worst part's.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(feature = "cli", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "cli", serde(rename_all = "lowercase"))]
+pub(crate) enum Status {
+    #[default]
+    Passed,
+    /// A solution failed.
+    Failed,
+    /// The job could not be done, so nothing can be concluded from it.
+    Error,
+}
+
+/// The result of a campaign. Its [`Display`](std::fmt::Display) is the report that a person reads.
+#[derive(Clone, Default)]
+pub struct Report {
+    pub(crate) job: JobKind,
+    pub(crate) problems: Vec<ProblemResult>,
+    /// Errors that belong to no one solution.
+    pub(crate) errors: Vec<Error>,
+    pub(crate) warnings: Warnings,
+    pub(crate) interrupted: bool,
+    pub(crate) search_time: Duration,
+}
+
+/// What was done, with what it takes to do it again.
+#[derive(Clone, Default)]
+pub(crate) enum JobKind {
+    Search {
+        seed: u64,
+        shard: Option<Shard>,
+    },
+    #[default]
+    Check,
+    Replay {
+        seed: u64,
+        /// What the token stood for.
+        input: Vec<u8>,
+    },
+    Shrink,
+}
+
+/// One of several parts of a campaign, which can run on different machines.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Shard {
+    /// From 0.
+    pub index: u64,
+    pub count: u64,
+}
+
+#[derive(Clone)]
+pub(crate) struct ProblemResult {
+    pub name: String,
+    pub solutions: Vec<SolutionResult>,
+    /// Only for a problem whose solutions were graded on a suite of tests.
+    pub suite: Option<SuiteResult>,
+}
+
+impl Report {
+    /// What failed. A solution has at most one finding.
+    pub fn findings(&self) -> impl Iterator<Item = &Finding> {
+        self.solutions().filter_map(SolutionResult::finding)
+    }
+
+    /// How many generated cases were run.
+    pub fn cases(&self) -> u64 {
+        self.total(|solution| solution.generated.cases)
+    }
+
+    /// How many of those had their answer judged, not only their running.
+    pub fn compared(&self) -> u64 {
+        self.total(|solution| solution.generated.compared)
+    }
+
+    /// How many stored inputs were run.
+    pub fn replayed(&self) -> u64 {
+        self.total(SolutionResult::given_cases)
+    }
+
+    /// The report of a job that ended with `error` before it had any result.
+    pub(crate) fn of_error(error: Error) -> Self {
+        Self { errors: vec![error], ..Self::default() }
+    }
+
+    pub(crate) fn status(&self) -> Status {
+        let own = if self.errors.is_empty() { Status::Passed } else { Status::Error };
+        self.solutions().map(SolutionResult::status).fold(own, Status::max)
+    }
+
+    pub(crate) fn solutions(&self) -> impl Iterator<Item = &SolutionResult> {
+        self.problems.iter().flat_map(|problem| &problem.solutions)
+    }
+
+    /// The seed, if the job was a search.
+    pub(crate) fn search_seed(&self) -> Option<u64> {
+        match self.job {
+            JobKind::Search { seed, .. } => Some(seed),
+            JobKind::Check | JobKind::Replay { .. } | JobKind::Shrink => None,
+        }
+    }
+
+    /// Adds up a count over the problems. The solutions of one problem run the same cases, so the
+    /// one that got furthest counts for all.
+    pub(crate) fn total(&self, count: impl Fn(&SolutionResult) -> u64) -> u64 {
+        let furthest = |problem: &ProblemResult| problem.solutions.iter().map(&count).max();
+        self.problems.iter().filter_map(furthest).sum()
+    }
+
+    /// Its own errors and its solutions'. A broken reference breaks every solution alike, so errors
+    /// that read the same are given once.
+    pub(crate) fn distinct_errors(&self) -> Vec<&Error> {
+        let mut seen = foldhash::HashSet::default();
+        let all = self.errors.iter().chain(self.solutions().filter_map(SolutionResult::error));
+        all.filter(|error| seen.insert(error.message())).collect()
+    }
+}

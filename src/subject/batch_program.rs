@@ -1,0 +1,283 @@
+//! A user's program that reads an input and prints an answer.
+//!
+//! Many cases are first *screened* on the fastest executor. A failure there is only a suspicion,
+//! which the `confirm` module settles in fresh processes.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::confirm::{self, Confirmation, FreshRunner, Judged};
+use super::{Subject, SubjectKind, Traits};
+use crate::case::Case;
+use crate::error::{Cause, Error};
+use crate::evaluation::{Evaluation, Failure, Outcome, RunMode, Verdict};
+use crate::judge::OutputJudge;
+use crate::program::{self, Build, Limits, Request, Run, StepDownReason};
+use crate::user_program::{UserProgram, abnormal_ending, evaluation_of, stdin_only};
+use crate::warning::Warning;
+
+// These numbers are tuned by hand and not critical.
+
+/// Screening returns early, so that the scheduler can choose again, once the program has printed
+/// this much or run this long, or once running and judging together have taken this long.
+const MAX_SCREENED_BYTES: usize = 32 << 20;
+const MAX_RUNNING_TIME: Duration = Duration::from_millis(200);
+const MAX_SCREENING_TIME: Duration = Duration::from_millis(800);
+/// A run quicker than this is not worth a look at the clock.
+const QUICK_RUN: Duration = Duration::from_micros(200);
+/// How often, and for how long at most, a finding is run again to see whether it is flaky.
+const FINAL_RERUNS: usize = 8;
+const FINAL_RERUN_TIME: Duration = Duration::from_millis(190);
+/// A longer input that breaks a limit is very likely too much for the reference too.
+const MAX_BYTES_TO_ANSWER_AFTER_LIMIT: usize = 1000;
+
+#[derive(Debug, thiserror::Error)]
+#[error("the reference or checker gives different results each time it runs")]
+struct JudgeVaries;
+
+impl Cause for JudgeVaries {}
+
+pub(super) struct BatchProgram {
+    pub program: UserProgram,
+    pub judge: Arc<OutputJudge>,
+    pub limits: Limits,
+}
+
+impl Subject for BatchProgram {
+    fn traits(&self) -> Traits {
+        let mut programs = self.judge.programs().chain([&self.program]);
+        Traits {
+            kind: SubjectKind::BatchProgram,
+            time_limit: self.limits.time,
+            judges_new_inputs: self.judge.judges_new_inputs(),
+            is_cheap_to_run: programs.all(|user| user.program.starts_quickly()),
+        }
+    }
+
+    fn evaluate(&self, cases: &[Case], mode: RunMode) -> Result<Vec<Evaluation>, Error> {
+        let runner = CaseRunner { subject: self, case: &cases[0], mode };
+        let judged = match mode {
+            RunMode::Search { .. } | RunMode::Quick | RunMode::CrashOnly => {
+                return self.screen_and_confirm(cases, mode);
+            }
+            RunMode::Careful => confirm::verdict(&runner)?,
+            RunMode::LimitsOnly { .. } => {
+                let run = runner.run(Build::Plain)?;
+                Judged { outcome: runner.judge(&run)?, run }
+            }
+        };
+        Ok(vec![evaluation_of(&judged.run, judged.outcome)])
+    }
+
+    fn explain(&self, case: &Case, failure: &mut Failure) {
+        let verdict = failure.verdict;
+        if matches!(verdict, Verdict::WrongAnswer | Verdict::RuntimeError) && !failure.flaky {
+            failure.flaky = self.passes_on_a_rerun(case, failure);
+        }
+        let is_answerable =
+            !verdict.is_limit() || case.text().len() < MAX_BYTES_TO_ANSWER_AFTER_LIMIT;
+        if failure.expected.is_none() && is_answerable {
+            failure.expected = self.judge.expected(case);
+        }
+        // The sanitizers add a second to any limit, which is enough for a program that hangs.
+        let time = if verdict == Verdict::TimeLimit { Duration::ZERO } else { self.limits.time };
+        failure.diagnosis = self.program.diagnose(case.text(), Limits { time, ..self.limits });
+        // The reference may be the one that overflows, or that reads past the end of an array.
+        if verdict == Verdict::WrongAnswer && failure.diagnosis.is_none() {
+            let fault = self.judge.diagnose_reference(case.text(), self.limits);
+            failure.diagnosis = fault.map(|fault| format!("the reference may be wrong: {fault}"));
+        }
+    }
+
+    fn expected_answer(&self, case: &Case) -> Option<Vec<u8>> {
+        self.judge.expected(case)
+    }
+
+    fn executor(&self) -> Option<String> {
+        Some(self.program.program.tier().to_string())
+    }
+
+    fn warnings(&self) -> Vec<Warning> {
+        self.program.warnings().chain(self.judge.warnings()).collect()
+    }
+}
+
+impl BatchProgram {
+    fn screen_and_confirm(&self, cases: &[Case], mode: RunMode) -> Result<Vec<Evaluation>, Error> {
+        // The executor can change during the batch. The faster of the two is the one to doubt.
+        let tier_before = self.program.program.tier();
+        let mut evaluations = self.screen(cases, mode)?;
+        let tier = tier_before.min(self.program.program.tier());
+        let Some(suspect) = evaluations.pop_if(|last| last.is_failure()) else {
+            return Ok(evaluations);
+        };
+        evaluations.push(self.settle(&cases[evaluations.len()], suspect, tier, mode)?);
+        Ok(evaluations)
+    }
+
+    /// The evaluation that replaces a `suspect` one.
+    fn settle(
+        &self,
+        case: &Case,
+        mut suspect: Evaluation,
+        tier: program::Tier,
+        mode: RunMode,
+    ) -> Result<Evaluation, Error> {
+        let runner = CaseRunner { subject: self, case, mode };
+        let outcome = std::mem::replace(&mut suspect.outcome, Outcome::undecided());
+        let Some(suspicion) = outcome.into_failure() else { return Ok(suspect) };
+        let judged = if matches!(mode, RunMode::Search { .. }) {
+            match confirm::confirm(&runner, suspicion, tier)? {
+                Confirmation::Settled(judged) => judged,
+                Confirmation::ExecutorWasWrong(judged) => {
+                    self.program.program.step_down(StepDownReason::FailureNotConfirmed(tier));
+                    judged
+                }
+                Confirmation::JudgeVaries => return Err(Error::on_input(JudgeVaries, case.text())),
+            }
+        } else if suspicion.verdict.is_limit() {
+            // A limit is looked for in another mode, so it is not worth waiting for a second time.
+            return Ok(suspect);
+        } else {
+            confirm::verdict(&runner)?
+        };
+        Ok(evaluation_of(&judged.run, judged.outcome))
+    }
+
+    /// Runs and judges the first of `cases`, at least one, on the fastest executor.
+    fn screen(&self, cases: &[Case], mode: RunMode) -> Result<Vec<Evaluation>, Error> {
+        let started = Instant::now();
+        let (mut evaluations, odd_run) = self.run_until_odd(cases, started)?;
+        let mut judged = if mode.judges_answers() { 0 } else { evaluations.len() };
+        while judged < evaluations.len() {
+            let outputs: Vec<_> = evaluations[judged..].iter().map(|it| &it.output[..]).collect();
+            for outcome in self.judge.judge(&cases[judged..], &outputs, mode)? {
+                evaluations[judged].outcome = outcome;
+                judged += 1;
+            }
+            // An odd run is never put off, since the search might end before it is made again.
+            let is_late = odd_run.is_none() && started.elapsed() > MAX_SCREENING_TIME;
+            if is_late || evaluations[judged - 1].is_failure() {
+                evaluations.truncate(judged);
+                return Ok(evaluations);
+            }
+        }
+        if let Some(run) = odd_run {
+            let case = &cases[evaluations.len()];
+            evaluations.push(self.screen_odd_run(case, run, mode)?);
+        }
+        Ok(evaluations)
+    }
+
+    /// Runs cases without judging them. Stops at an *odd* run, which is returned apart: one that
+    /// ends abnormally, or on which the two builds differ.
+    fn run_until_odd(
+        &self,
+        cases: &[Case],
+        started: Instant,
+    ) -> Result<(Vec<Evaluation>, Option<Run>), Error> {
+        let requests: Vec<_> = cases.iter().map(|case| stdin_only(case.text())).collect();
+        let mut evaluations = Vec::with_capacity(cases.len());
+        let mut odd_run = None;
+        let mut printed_bytes = 0;
+        self.program.run_batch(&requests, self.limits, |run| {
+            if !run.ending.is_success() || run.search_build_run.is_some() {
+                odd_run = Some(run.clone());
+                return ControlFlow::Break(());
+            }
+            evaluations.push(evaluation_of(run, Outcome::undecided()));
+            printed_bytes += run.stdout.len();
+            let is_late = run.cpu > QUICK_RUN && started.elapsed() > MAX_RUNNING_TIME;
+            if is_late || printed_bytes > MAX_SCREENED_BYTES {
+                return ControlFlow::Break(());
+            }
+            ControlFlow::Continue(())
+        })?;
+        Ok((evaluations, odd_run))
+    }
+
+    /// If both builds ran and they differ, either may be the wrong one, so both are judged.
+    fn screen_odd_run(&self, case: &Case, run: Run, mode: RunMode) -> Result<Evaluation, Error> {
+        if let Some(search_build_run) = &run.search_build_run {
+            let outcome = self.judge_run(case, search_build_run, self.limits, mode)?;
+            if outcome.is_failure() {
+                return Ok(evaluation_of(search_build_run, outcome));
+            }
+        }
+        let outcome = self.judge_run(case, &run, self.limits, mode)?;
+        Ok(evaluation_of(&run, outcome))
+    }
+
+    fn judge_run(
+        &self,
+        case: &Case,
+        run: &Run,
+        limits: Limits,
+        mode: RunMode,
+    ) -> Result<Outcome, Error> {
+        if let Some(failure) = abnormal_ending(run, limits) {
+            return Ok(failure.into());
+        }
+        if !mode.judges_answers() {
+            return Ok(Outcome::undecided());
+        }
+        let mut outcome = self.judge.judge_one(case, &run.stdout, mode)?;
+        if let (Some(failure), Some(hint)) = (outcome.failure_mut(), &run.hint) {
+            failure.message = format!("{}; {hint}", failure.message);
+        }
+        Ok(outcome)
+    }
+
+    fn passes_on_a_rerun(&self, case: &Case, failure: &Failure) -> bool {
+        let case = Case { answer: failure.expected.clone(), ..case.clone() };
+        let runner = CaseRunner { subject: self, case: &case, mode: RunMode::Careful };
+        let started = Instant::now();
+        for _ in 0..FINAL_RERUNS {
+            let Ok(run) = runner.run(Build::Plain) else { break };
+            let is_same = run.ending.is_success() && Some(&run.stdout) == failure.actual.as_ref();
+            if !is_same && runner.judge(&run).is_ok_and(|outcome| !outcome.is_failure()) {
+                return true;
+            }
+            if started.elapsed() >= FINAL_RERUN_TIME {
+                break;
+            }
+        }
+        false
+    }
+}
+
+/// Runs one case in fresh processes, and judges it with every care that `mode` has use for.
+struct CaseRunner<'a> {
+    subject: &'a BatchProgram,
+    case: &'a Case,
+    mode: RunMode,
+}
+
+impl CaseRunner<'_> {
+    fn limits(&self) -> Limits {
+        let usual = self.subject.limits;
+        Limits { time: self.mode.time_limit(usual.time), ..usual }
+    }
+}
+
+impl FreshRunner for CaseRunner<'_> {
+    fn has_search_build(&self) -> bool {
+        self.subject.program.program.has_search_build()
+    }
+
+    fn run(&self, build: Build) -> Result<Run, Error> {
+        let request = Request {
+            stdin: self.case.text(),
+            args: self.case.arguments(),
+            files: &self.case.files(),
+            collect: &[],
+        };
+        Ok(program::run_fresh(&self.subject.program.program, build, &request, self.limits())?)
+    }
+
+    fn judge(&self, run: &Run) -> Result<Outcome, Error> {
+        let mode = if self.mode.judges_answers() { RunMode::Careful } else { self.mode };
+        self.subject.judge_run(self.case, run, self.limits(), mode)
+    }
+}

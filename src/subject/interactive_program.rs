@@ -1,0 +1,48 @@
+//! A user's program that talks to an interactor. Every case starts both in fresh processes.
+
+use std::sync::Arc;
+
+use super::{Subject, SubjectKind, Traits};
+use crate::case::Case;
+use crate::error::Error;
+use crate::evaluation::{Evaluation, RunMode};
+use crate::judge::DialogueJudge;
+use crate::program::{Limits, Tier};
+use crate::user_program::UserProgram;
+use crate::warning::Warning;
+
+pub(super) struct InteractiveProgram {
+    pub program: UserProgram,
+    pub judge: Arc<DialogueJudge>,
+    pub limits: Limits,
+}
+
+impl Subject for InteractiveProgram {
+    fn traits(&self) -> Traits {
+        Traits {
+            kind: SubjectKind::InteractiveProgram,
+            time_limit: self.limits.time,
+            judges_new_inputs: true,
+            is_cheap_to_run: false,
+        }
+    }
+
+    /// The program cannot run without the interactor, so its answers are judged in every mode.
+    fn evaluate(&self, cases: &[Case], mode: RunMode) -> Result<Vec<Evaluation>, Error> {
+        let limits = Limits { time: mode.time_limit(self.limits.time), ..self.limits };
+        Ok(vec![self.judge.evaluate(&self.program, &cases[0], limits)?])
+    }
+
+    /// The interactor is given an empty answer file for a new input.
+    fn expected_answer(&self, _case: &Case) -> Option<Vec<u8>> {
+        Some(Vec::new())
+    }
+
+    fn executor(&self) -> Option<String> {
+        Some(Tier::Fresh.to_string())
+    }
+
+    fn warnings(&self) -> Vec<Warning> {
+        self.program.warnings().chain(self.judge.warnings()).collect()
+    }
+}

@@ -1,0 +1,137 @@
+//! Rust code under test. It runs on a thread of its own, which is abandoned if it hangs.
+
+mod panics;
+mod problem;
+mod thread_state;
+mod worker;
+
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use super::{Subject, SubjectKind, Traits};
+use crate::case::Case;
+use crate::error::Error;
+use crate::evaluation::{Evaluation, Failure, Outcome, RunMode, Verdict};
+use crate::judge::{ReferenceLimits, is_trivial};
+use crate::sync::{Pool, lock};
+use crate::warning::Warning;
+use worker::{BatchEnd, RustError, WorkOrder, Worker};
+
+pub(crate) use problem::{AnyProblem, from_closures};
+pub use problem::{Problem, differential, property};
+
+pub(crate) struct RustCode {
+    problem: Arc<dyn AnyProblem>,
+    time_limit: Duration,
+    idle_workers: Pool<Worker>,
+    judge_limits: Mutex<ReferenceLimits>,
+    /// The shortest input on which the judge was stopped.
+    shortest_unjudged: Mutex<Option<Vec<u8>>>,
+}
+
+impl RustCode {
+    pub fn new(problem: Arc<dyn AnyProblem>, time_limit: Duration) -> Self {
+        Self {
+            problem,
+            time_limit,
+            idle_workers: Pool::default(),
+            judge_limits: Mutex::default(),
+            shortest_unjudged: Mutex::default(),
+        }
+    }
+
+    fn work_order(&self, cases: &[Case], mode: RunMode) -> WorkOrder {
+        let is_search = matches!(mode, RunMode::Search { .. });
+        let mut limits = lock(&self.judge_limits);
+        let mut order = WorkOrder::with_room_for(cases);
+        for case in cases {
+            let should_judge = mode.judges_answers()
+                && (!is_search || limits.should_try(case.input.extent, self.time_limit));
+            order.push(case.text(), should_judge);
+        }
+        order
+    }
+
+    /// The evaluations of the cases that ended, and why the next one did not.
+    fn run(&self, cases: &[Case], mode: RunMode) -> Result<(Vec<Evaluation>, BatchEnd), Error> {
+        let worker = match self.idle_workers.take() {
+            Some(worker) => worker,
+            None => Worker::start(self.problem.clone())?,
+        };
+        let limit = mode.time_limit(self.time_limit);
+        let (evaluations, end) = worker.run(self.work_order(cases, mode), limit);
+        if matches!(end, BatchEnd::Finished) {
+            self.idle_workers.put(worker);
+        } else {
+            worker.abandon();
+        }
+        let mut limits = lock(&self.judge_limits);
+        for (case, evaluation) in cases.iter().zip(&evaluations) {
+            if !evaluation.outcome.is_undecided() {
+                limits.record_answered(case.input.extent);
+            }
+        }
+        Ok((evaluations, end))
+    }
+
+    /// The evaluation of a case on which the solver was stopped. If that is to be a finding, it
+    /// must happen a second time, as a busy machine can slow one run down.
+    fn after_solver_hang(&self, case: &Case, mode: RunMode) -> Result<Evaluation, Error> {
+        if matches!(mode, RunMode::Search { .. } | RunMode::Careful) {
+            match self.run(std::slice::from_ref(case), mode)? {
+                (_, BatchEnd::SolverHung) => {}
+                (_, BatchEnd::JudgeHung) => return self.after_judge_hang(case),
+                (_, BatchEnd::Failed(error)) => return Err(error),
+                (mut evaluations, _) => {
+                    if let Some(evaluation) = evaluations.pop() {
+                        return Ok(evaluation);
+                    }
+                }
+            }
+        }
+        let limit = mode.time_limit(self.time_limit);
+        let failure =
+            Failure::new(Verdict::TimeLimit, format!("was still running after {limit:?}"));
+        Ok(Evaluation::of_call(failure.into(), limit))
+    }
+
+    fn after_judge_hang(&self, case: &Case) -> Result<Evaluation, Error> {
+        if is_trivial(&case.input) {
+            return Err(Error::on_input(RustError::JudgeHangs(self.time_limit), case.text()));
+        }
+        lock(&self.judge_limits).record_exceeded(case.input.extent, self.time_limit);
+        let mut shortest = lock(&self.shortest_unjudged);
+        if shortest.as_ref().is_none_or(|known| case.text().len() < known.len()) {
+            *shortest = Some(case.text().to_vec());
+        }
+        Ok(Evaluation::of_call(Outcome::undecided(), Duration::ZERO))
+    }
+}
+
+impl Subject for RustCode {
+    fn traits(&self) -> Traits {
+        Traits {
+            kind: SubjectKind::RustCode,
+            time_limit: self.time_limit,
+            judges_new_inputs: true,
+            is_cheap_to_run: true,
+        }
+    }
+
+    fn evaluate(&self, cases: &[Case], mode: RunMode) -> Result<Vec<Evaluation>, Error> {
+        let (mut evaluations, end) = self.run(cases, mode)?;
+        let last = match end {
+            BatchEnd::Finished | BatchEnd::FinishedLate => return Ok(evaluations),
+            BatchEnd::SolverHung => self.after_solver_hang(&cases[evaluations.len()], mode)?,
+            BatchEnd::JudgeHung => self.after_judge_hang(&cases[evaluations.len()])?,
+            BatchEnd::Failed(error) => return Err(error),
+        };
+        evaluations.push(last);
+        Ok(evaluations)
+    }
+
+    fn warnings(&self) -> Vec<Warning> {
+        let input = lock(&self.shortest_unjudged).clone();
+        Vec::from_iter(input.map(|input| Warning::JudgeTimedOut { limit: self.time_limit, input }))
+    }
+}

@@ -1,0 +1,9 @@
+//! Users' bytes as text: decoded when they come in, and made safe to show when they go out.
+
+pub(crate) mod decode;
+mod display;
+pub(crate) mod excerpt;
+#[cfg(feature = "cli")]
+pub(crate) mod shell;
+
+pub(crate) use display::{counted, grouped, printable, printable_path, quoted};

@@ -1,0 +1,182 @@
+//! Replay tokens: `PROBLEM:vSAMPLER:SEED:CLASS:INDEX`, one word that is safe in any shell.
+//!
+//! `PROBLEM` is a built-in name, or `PATH@HASH` for a spec or folder. A generator is added as
+//! `+PATH@HASH`. Paths are percent-encoded. Users keep tokens, so this form must never change.
+
+use std::fmt::{self, Write};
+use std::str::FromStr;
+
+use crate::error::Cause;
+use crate::input::sampler_v1::{self, CaseId, Class};
+
+/// How many hexadecimal digits of a hash a token holds.
+const HASH_DIGITS: usize = 8;
+
+/// Names one generated case.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Token {
+    pub problem: ProblemId,
+    pub seed: u64,
+    pub case: CaseId,
+}
+
+/// What a problem's inputs are made from.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct ProblemId {
+    /// A built-in name, a spec or a folder. Its path is empty if there is only a generator.
+    pub source: HashedPath,
+    /// Its path is the generator's whole command.
+    pub generator: Option<HashedPath>,
+}
+
+/// A path with a hash of what it held, or a bare name.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct HashedPath {
+    pub path: String,
+    pub hash: Option<String>,
+}
+
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum TokenError {
+    #[error("{0:?} is not a replay token; one looks like PROBLEM:v1:42:small:7")]
+    Malformed(String),
+    #[error("this token needs sampler version {0}; upgrade duipai")]
+    UnknownSampler(u32),
+    #[error("the token is for {then}, not {now}")]
+    OtherProblem { then: String, now: String },
+    #[error("the spec ({0}) has changed since this token was made; {STILL_SAVED}")]
+    SpecChanged(String),
+    #[error("the generator ({0}) has changed since this token was made; {STILL_SAVED}")]
+    GeneratorChanged(String),
+}
+
+const STILL_SAVED: &str = "the saved input still works with `duipai check`";
+
+impl Cause for TokenError {}
+
+impl HashedPath {
+    pub fn new(path: String, hash: blake3::Hash) -> Self {
+        Self { path, hash: Some(hash.to_hex()[..HASH_DIGITS].to_owned()) }
+    }
+
+    pub fn without_hash(name: &str) -> Self {
+        Self { path: name.to_owned(), hash: None }
+    }
+
+    fn parse(text: &str) -> Option<Self> {
+        let (encoded, hash) = match text.split_once('@') {
+            Some((encoded, hash)) => (encoded, Some(hash.to_owned())),
+            None => (text, None),
+        };
+        let mut pieces = encoded.split('%');
+        let mut path = pieces.next()?.as_bytes().to_vec();
+        for piece in pieces {
+            let (code, rest) = piece.split_at_checked(2)?;
+            path.push(u8::from_str_radix(code, 16).ok()?);
+            path.extend(rest.bytes());
+        }
+        Some(Self { path: String::from_utf8(path).ok()?, hash })
+    }
+}
+
+impl ProblemId {
+    fn parse(text: &str) -> Option<Self> {
+        let (source, generator) = match text.split_once('+') {
+            Some((source, generator)) => (source, Some(HashedPath::parse(generator)?)),
+            None => (text, None),
+        };
+        Some(Self { source: HashedPath::parse(source)?, generator })
+    }
+}
+
+impl fmt::Display for HashedPath {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (at, byte) in self.path.bytes().enumerate() {
+            // A dash at the start would make the token look like a flag.
+            let is_plain =
+                byte.is_ascii_alphanumeric() || b"._/".contains(&byte) || (byte == b'-' && at > 0);
+            if is_plain {
+                f.write_char(byte.into())?;
+            } else {
+                write!(f, "%{byte:02X}")?;
+            }
+        }
+        match &self.hash {
+            Some(hash) => write!(f, "@{hash}"),
+            None => Ok(()),
+        }
+    }
+}
+
+impl fmt::Display for Token {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.problem.source)?;
+        if let Some(generator) = &self.problem.generator {
+            write!(f, "+{generator}")?;
+        }
+        write!(f, ":v{}:{}:{}:{}", sampler_v1::VERSION, self.seed, self.case.class, self.case.index)
+    }
+}
+
+impl FromStr for Token {
+    type Err = TokenError;
+
+    fn from_str(text: &str) -> Result<Self, TokenError> {
+        let malformed = || TokenError::Malformed(text.to_owned());
+        let fields: Vec<_> = text.trim().split(':').collect();
+        let [problem, version, seed, class, index] = fields[..] else {
+            return Err(malformed());
+        };
+        let version = version.strip_prefix('v').and_then(|number| number.parse().ok());
+        let version = version.ok_or_else(malformed)?;
+        if version != sampler_v1::VERSION {
+            return Err(TokenError::UnknownSampler(version));
+        }
+        let problem = ProblemId::parse(problem).ok_or_else(malformed)?;
+        let seed = seed.parse().map_err(|_| malformed())?;
+        let class = Class::from_name(class).ok_or_else(malformed)?;
+        let index = index.parse().map_err(|_| malformed())?;
+        if (class == Class::Generator) != problem.generator.is_some() {
+            return Err(malformed());
+        }
+        Ok(Token { problem, seed, case: CaseId { class, index } })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_path_survives_as_one_plain_word() {
+        let part = |path: &str| HashedPath::new(path.to_owned(), blake3::hash(b""));
+        let problem =
+            ProblemId { source: part("-C:\\题 1+$(x)@.spec"), generator: Some(part("a/gen%.py")) };
+        let token =
+            Token { problem, seed: u64::MAX, case: CaseId { class: Class::Generator, index: 7 } };
+        let text = token.to_string();
+        assert!(
+            text.bytes().all(|b| b.is_ascii_alphanumeric() || b"%./:@+_".contains(&b)),
+            "{text}"
+        );
+        assert_eq!(text.parse(), Ok(token));
+    }
+
+    #[test]
+    fn broken_tokens_are_refused() {
+        for text in [
+            "",
+            "ball",
+            "ball:v1:1:nope:1",
+            "ball:v1:-1:max:1",
+            "b%f:v1:1:max:1",
+            "ball:v1:1:own:1",
+        ] {
+            assert!(
+                text.parse::<Token>().unwrap_err().to_string().contains("not a replay token"),
+                "{text}"
+            );
+        }
+        assert!("ball:v2:1:max:1".parse::<Token>().unwrap_err().to_string().contains("upgrade"));
+    }
+}

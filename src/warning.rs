@@ -1,0 +1,223 @@
+//! What the user should know about a job, although it does not change the job's status.
+
+use std::fmt;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use crate::error::Error;
+use crate::text::{counted, excerpt};
+
+#[derive(Clone, Debug)]
+pub(crate) enum Warning {
+    /// An executor or a build could not be used for a program.
+    #[cfg(feature = "cli")]
+    Program {
+        program: String,
+        note: crate::program::Note,
+    },
+    NotAProgram(PathBuf),
+    /// A folder of the corpus here belongs to another problem.
+    OtherProblemsCorpus {
+        folder: PathBuf,
+        problem: PathBuf,
+    },
+
+    SilentReference {
+        reference: String,
+    },
+    /// A judge written in Rust was stopped at the time limit on this input.
+    JudgeTimedOut {
+        limit: Duration,
+        input: Vec<u8>,
+    },
+    /// The reference overruled an answer that duipai saved earlier.
+    StaleAnswer {
+        file: String,
+        reference: String,
+    },
+    UnjudgedInteractorOutput,
+
+    IllegalStoredInput(Error),
+    FailsOnSpacing {
+        solution: String,
+        file: PathBuf,
+        reason: String,
+    },
+    GeneratorRepeats,
+    FewCases {
+        solution: String,
+        cases: u64,
+    },
+    WhileShrinking(Error),
+
+    /// A part of a package is not used, and no verdict depends on it.
+    Skipped(PackagePart),
+    NoInputValidator,
+    NoSecretTest,
+    CleanedInputs {
+        count: u64,
+        first: PathBuf,
+    },
+    StoppedWhileDerivingTimeLimit {
+        solution: String,
+        after: Duration,
+    },
+    /// `slowest` is the run that the limit follows from. With none, the limit is the default.
+    DerivedTimeLimit {
+        limit: Duration,
+        slowest: Option<Duration>,
+    },
+    BarelyTooSlow {
+        solution: String,
+        ends_within: Duration,
+    },
+    BarelyFastEnough {
+        solution: String,
+        time: Duration,
+        multiplier: f64,
+    },
+    TestFlagsDiffer {
+        chosen: String,
+    },
+    NothingToStressWith,
+    TestFoldersOnlyInStress,
+    StressEndedEarly {
+        solution: String,
+        cause: Error,
+    },
+}
+
+/// A file or a submission of a package, with why it is not used.
+#[derive(Clone, Debug)]
+pub(crate) struct PackagePart {
+    pub path: PathBuf,
+    pub reason: String,
+}
+
+impl fmt::Display for PackagePart {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", self.path.display(), self.reason)
+    }
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            #[cfg(feature = "cli")]
+            Warning::Program { program, note } => write!(f, "{program}: {note}"),
+            Warning::NotAProgram(path) => write!(
+                f,
+                "skipped {}: it is in no known language and not executable",
+                path.display()
+            ),
+            Warning::OtherProblemsCorpus { folder, problem } => write!(
+                f,
+                "{} is another problem's: `duipai check {}` runs it",
+                folder.display(),
+                problem.display()
+            ),
+            Warning::SilentReference { reference } => {
+                write!(f, "the reference {reference} printed nothing on any input")
+            }
+            Warning::JudgeTimedOut { limit, input } => write!(
+                f,
+                "the reference did not finish within {limit:?} on this input, so answers on \
+                 inputs as large were not compared:\n{}",
+                excerpt::first_lines(input).trim_end()
+            ),
+            Warning::StaleAnswer { file, reference } => {
+                write!(f, "{file} is out of date: the answer of {reference} was used")
+            }
+            Warning::UnjudgedInteractorOutput => f.write_str(
+                "the interactor writes an output file, but there is no --checker to judge it",
+            ),
+            Warning::IllegalStoredInput(error) => write!(f, "skipped an illegal input: {error}"),
+            Warning::FailsOnSpacing { solution, file, reason } => write!(
+                f,
+                "{solution} passes {} with single spaces and no blank lines, but not as the file \
+                 is spaced: {reason}",
+                file.display()
+            ),
+            Warning::GeneratorRepeats => f.write_str(
+                "the generator's inputs repeat: it should seed itself from its last argument, \
+                 not from the clock",
+            ),
+            Warning::FewCases { solution, cases } => write!(
+                f,
+                "{solution} ran only {}: give a longer --time, or --cases",
+                counted(*cases, "case")
+            ),
+            Warning::WhileShrinking(error) => write!(f, "while shrinking, {error}"),
+            Warning::Skipped(part) => write!(f, "skipped {part}"),
+            Warning::NoInputValidator => {
+                f.write_str("no input validator can be run, so inputs are not validated")
+            }
+            Warning::NoSecretTest => f.write_str("the package has no secret test"),
+            Warning::CleanedInputs { count, first } => write!(
+                f,
+                "CRLF, a BOM or UTF-16 was cleaned from {}, such as {}; the format forbids them",
+                counted(*count, "input"),
+                first.display()
+            ),
+            Warning::StoppedWhileDerivingTimeLimit { solution, after } => write!(
+                f,
+                "{solution} was stopped while the time limit was being derived; if it needs over \
+                 {after:?}, pass --time-limit"
+            ),
+            Warning::DerivedTimeLimit { limit, slowest } => {
+                write!(f, "the package gives no time limit: {limit:?} is ")?;
+                match slowest {
+                    Some(time) => {
+                        write!(f, "derived from the slowest run that must fit, {time:.2?}")
+                    }
+                    None => f.write_str("the default, as no submission could set it"),
+                }
+            }
+            Warning::BarelyTooSlow { solution, ends_within } => write!(
+                f,
+                "{solution} is only just too slow: it ends within {ends_within:?}, the safety margin"
+            ),
+            Warning::BarelyFastEnough { solution, time, multiplier } => write!(
+                f,
+                "{solution} takes {time:.2?}, and the time limit should be {multiplier} times that"
+            ),
+            Warning::TestFlagsDiffer { chosen } => {
+                write!(f, "the tests' flags differ; new inputs get those of {chosen}")
+            }
+            Warning::NothingToStressWith => {
+                f.write_str("there is no spec or generator, so only the data is judged")
+            }
+            Warning::TestFoldersOnlyInStress => {
+                f.write_str("the `tests` of duipai.toml run only in a stress test")
+            }
+            Warning::StressEndedEarly { solution, cause } => {
+                write!(f, "stressing {solution} ended early: {}", cause.headline())
+            }
+        }
+    }
+}
+
+/// Warnings in the order they arose. One that reads the same as an earlier one is dropped.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Warnings {
+    list: Vec<Warning>,
+    texts: foldhash::HashSet<String>,
+}
+
+impl Warnings {
+    pub fn push(&mut self, warning: Warning) {
+        if self.texts.insert(warning.to_string()) {
+            self.list.push(warning);
+        }
+    }
+
+    pub fn extend(&mut self, warnings: impl IntoIterator<Item = Warning>) {
+        for warning in warnings {
+            self.push(warning);
+        }
+    }
+
+    pub fn as_slice(&self) -> &[Warning] {
+        &self.list
+    }
+}
