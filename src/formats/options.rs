@@ -11,7 +11,7 @@ use super::units;
 use crate::error::{Cause, Error};
 use crate::evaluation::compare::Comparison;
 use crate::files;
-use crate::program::{BuildOptions, LanguageSettings, Limits, Tier};
+use crate::program::{BuildOptions, Executor, LanguageSettings, Limits};
 use crate::text::{decode, shell};
 
 pub(crate) const CONFIG_FILE: &str = "duipai.toml";
@@ -264,9 +264,9 @@ impl Options {
     pub(super) fn build_options(&self) -> BuildOptions {
         let executor = match self.executor {
             None | Some(ExecutorChoice::Auto) => None,
-            Some(ExecutorChoice::Snapshot) => Some(Tier::Snapshot),
-            Some(ExecutorChoice::Fork) => Some(Tier::Fork),
-            Some(ExecutorChoice::Fresh) => Some(Tier::Fresh),
+            Some(ExecutorChoice::Snapshot) => Some(Executor::Snapshot),
+            Some(ExecutorChoice::Fork) => Some(Executor::Fork),
+            Some(ExecutorChoice::Fresh) => Some(Executor::Fresh),
         };
         BuildOptions { pypy: self.pypy, sanitize: self.sanitize, executor }
     }

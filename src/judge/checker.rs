@@ -50,7 +50,7 @@ impl Checker {
             match self.check_in_fresh_process(&requests[at], submissions[at]) {
                 Ok(outcome) => {
                     if !outcome.is_failure() {
-                        self.program.program.step_down(StepDownReason::CheckerVerdictChanged);
+                        self.program.program.step_down(StepDownReason::VerdictChanged);
                     }
                     outcomes.push(outcome);
                 }

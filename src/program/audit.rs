@@ -10,10 +10,10 @@ use super::audit_schedule::AuditSchedule;
 use super::built::{Program, ProgramRole};
 use super::bytes::MIB;
 use super::error::ProgramError;
+use super::executor::Executor;
 use super::flavor::Flavor;
 use super::note::{SearchBuildProblem, StepDownReason};
 use super::run::{Ending, Limits, Request, Run};
-use super::tier::Tier;
 use super::workspace::ObservedRun;
 
 // A run is near a limit once it has used half of the time, or three quarters of the memory. These
@@ -29,7 +29,7 @@ const FIRST_TOUCH_MILLISECONDS_PER_MIB: u64 = 1;
 pub struct SearchRun<'a> {
     pub program: &'a Program,
     pub flavor: Flavor,
-    pub tier: Tier,
+    pub executor: Executor,
     pub request: &'a Request<'a>,
     pub limits: Limits,
 }
@@ -41,7 +41,7 @@ impl SearchRun<'_> {
         observed: &mut ObservedRun,
         schedule: &mut AuditSchedule,
     ) -> Result<(), ProgramError> {
-        let is_as_on_a_judge = self.tier == Tier::Fresh && self.flavor == Flavor::Plain;
+        let is_as_on_a_judge = self.executor == Executor::Fresh && self.flavor == Flavor::Plain;
         if is_as_on_a_judge || !self.needs_audit(observed, schedule) {
             return Ok(());
         }
@@ -51,7 +51,7 @@ impl SearchRun<'_> {
         let is_limit_expected = plain.ending.is_limit() && self.is_near_limit(observed);
         let searched = std::mem::take(&mut observed.run);
         observed.run = if agree(&searched, &plain) {
-            if self.tier == Tier::Fork && self.flavor == Flavor::Plain {
+            if self.executor == Executor::Fork && self.flavor == Flavor::Plain {
                 self.program.score_fork(searched.cpu, plain.cpu);
             }
             plain
@@ -94,7 +94,7 @@ impl SearchRun<'_> {
         let first_touch = written_bytes / MIB * FIRST_TOUCH_MILLISECONDS_PER_MIB;
         let mut time = observed.run.cpu * TIME_SAFETY_FACTOR + Duration::from_millis(first_touch);
         let mut memory = observed.run.memory.max(written_bytes) / SAFE_QUARTERS_OF_MEMORY * 4;
-        if self.tier != Tier::Fresh
+        if self.executor != Executor::Fresh
             && let Some(server) = self.program.server(self.flavor)
         {
             time += server.startup_time;
@@ -108,7 +108,7 @@ impl SearchRun<'_> {
         if self.flavor == Flavor::Plain {
             return Ok(false);
         }
-        if self.tier == Tier::Fresh {
+        if self.executor == Executor::Fresh {
             return Ok(true);
         }
         let fresh = self.program.run_fresh(self.flavor, self.request, self.limits)?.run;

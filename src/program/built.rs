@@ -15,6 +15,7 @@ use super::audit_schedule::AuditSchedule;
 use super::build::{BuildRecipe, PlainBuild, ServerBuild};
 use super::bytes::keep_last;
 use super::error::ProgramError;
+use super::executor::Executor;
 use super::file_names::InputNames;
 use super::flavor::Flavor;
 use super::fresh::{FreshProcess, Streams};
@@ -24,7 +25,6 @@ use super::plan::RunPlan;
 use super::run::{Limits, Request, Run};
 use super::scores::{ExecutorScores, ForkFit, SnapshotFit, SnapshotTally};
 use super::scratch::Scratch;
-use super::tier::Tier;
 use super::workspace::ObservedRun;
 use super::{fast, sanitizer_report};
 use crate::interrupt;
@@ -55,7 +55,7 @@ pub struct BuildOptions {
     /// Search with the sanitizers.
     pub sanitize: bool,
     /// Use this executor, if the program can have it, even where another is faster.
-    pub executor: Option<Tier>,
+    pub executor: Option<Executor>,
 }
 
 pub struct Program {
@@ -69,7 +69,7 @@ pub struct Program {
     path: PathBuf,
     recipe: BuildRecipe,
     /// The executor that the user chose, if any.
-    chosen_tier: Option<Tier>,
+    chosen_executor: Option<Executor>,
     /// These two are indexed by flavor. Each is built on first need, and is `None` if that failed.
     executables: [OnceLock<Option<Launch>>; Flavor::COUNT],
     servers: [OnceLock<Option<ServerBuild>>; Flavor::COUNT],
@@ -100,11 +100,11 @@ impl Program {
             ProgramRole::Tool => InputNames::default(),
             _ => InputNames::scan(&build.text),
         };
-        let best_tier = build.recipe.best_tier(flavor);
-        let tier = options.executor.unwrap_or(best_tier);
+        let best_executor = build.recipe.best_executor(flavor);
+        let executor = options.executor.unwrap_or(best_executor);
         let why = if options.executor.is_some() { "as asked" } else { "the fastest for it" };
-        debug!(?role, ?flavor, "{}: chose the {tier} executor, {why}", path.display());
-        let plan = RunPlan { tier, flavor, input_names: Arc::new(input_names), version: 0 };
+        debug!(?role, ?flavor, "{}: chose the {executor} executor, {why}", path.display());
+        let plan = RunPlan { executor, flavor, input_names: Arc::new(input_names), version: 0 };
         let program = Program {
             id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
             role,
@@ -113,7 +113,7 @@ impl Program {
             audit_schedule: Mutex::default(),
             path: path.to_owned(),
             recipe: build.recipe,
-            chosen_tier: options.executor,
+            chosen_executor: options.executor,
             executables: Default::default(),
             servers: Default::default(),
             plan: Mutex::new(plan),
@@ -121,7 +121,7 @@ impl Program {
             scores: Mutex::default(),
             notes: Mutex::default(),
         };
-        program.step_down_as_unsupported(best_tier, StepDownReason::NothingFaster);
+        program.step_down_as_unsupported(best_executor, StepDownReason::NothingFaster);
         program
     }
 
@@ -136,8 +136,8 @@ impl Program {
     }
 
     /// The executor that its runs now start on.
-    pub fn tier(&self) -> Tier {
-        lock(&self.plan).tier
+    pub fn executor(&self) -> Executor {
+        lock(&self.plan).executor
     }
 
     /// Step-downs and the like that the user should hear of.
@@ -147,7 +147,7 @@ impl Program {
 
     /// Sends every later run to a fresh process.
     pub fn step_down(&self, reason: StepDownReason) {
-        self.step_down_after_fault(Tier::Fresh, reason);
+        self.step_down_after_fault(Executor::Fresh, reason);
     }
 
     /// Makes the search build now, rather than within the first `run_batch`.
@@ -156,34 +156,34 @@ impl Program {
     }
 
     /// Steps down because something went wrong, which the user should know.
-    pub(super) fn step_down_after_fault(&self, to: Tier, reason: StepDownReason) {
-        if let Some(from) = self.lower_tier(to, &reason) {
+    pub(super) fn step_down_after_fault(&self, to: Executor, reason: StepDownReason) {
+        if let Some(from) = self.lower_executor(to, &reason) {
             self.add_note(Note::SteppedDown { from, to, reason });
         }
     }
 
     /// Steps down because the program cannot have its executor. That is ordinary, so the user is
     /// told only if they chose that executor.
-    pub(super) fn step_down_as_unsupported(&self, to: Tier, reason: StepDownReason) {
-        if let Some(from) = self.lower_tier(to, &reason)
-            && self.chosen_tier == Some(from)
+    pub(super) fn step_down_as_unsupported(&self, to: Executor, reason: StepDownReason) {
+        if let Some(from) = self.lower_executor(to, &reason)
+            && self.chosen_executor == Some(from)
         {
             self.add_note(Note::ExecutorUnavailable { chosen: from, used: to, reason });
         }
     }
 
     /// Steps down because that is faster for this program, unless the user chose the executor.
-    fn step_down_for_speed(&self, to: Tier) {
-        if self.chosen_tier != Some(self.tier()) {
-            self.lower_tier(to, &"that is faster for this program");
+    fn step_down_for_speed(&self, to: Executor) {
+        if self.chosen_executor != Some(self.executor()) {
+            self.lower_executor(to, &"that is faster for this program");
         }
     }
 
     /// Returns the former executor, or `None` if that was no faster and so nothing changed.
-    fn lower_tier(&self, to: Tier, reason: &dyn fmt::Display) -> Option<Tier> {
+    fn lower_executor(&self, to: Executor, reason: &dyn fmt::Display) -> Option<Executor> {
         let from = self.change_plan(|plan| {
-            let from = plan.tier;
-            plan.tier = from.max(to);
+            let from = plan.executor;
+            plan.executor = from.max(to);
             from
         });
         if from >= to {
@@ -199,9 +199,12 @@ impl Program {
         match fit {
             SnapshotFit::Good => {}
             SnapshotFit::DeclinesEveryCase => {
-                self.step_down_as_unsupported(Tier::Fork, StepDownReason::SnapshotDeclinesCases);
+                self.step_down_as_unsupported(
+                    Executor::Fork,
+                    StepDownReason::SnapshotDeclinesCases,
+                );
             }
-            SnapshotFit::SlowerThanFork => self.step_down_for_speed(Tier::Fork),
+            SnapshotFit::SlowerThanFork => self.step_down_for_speed(Executor::Fork),
         }
     }
 
@@ -209,7 +212,7 @@ impl Program {
     pub(super) fn score_fork(&self, forked: Duration, fresh: Duration) {
         let fit = lock(&self.scores).add_fork_run(forked, fresh);
         if fit == ForkFit::SlowerThanFresh {
-            self.step_down_for_speed(Tier::Fresh);
+            self.step_down_for_speed(Executor::Fresh);
         }
     }
 
@@ -239,20 +242,20 @@ impl Program {
     pub(super) fn plan(&self) -> RunPlan {
         loop {
             let plan = lock(&self.plan).clone();
-            if plan.tier != Tier::Fresh
+            if plan.executor != Executor::Fresh
                 && let Some(server) = self.server(plan.flavor)
             {
-                if plan.tier == Tier::Fork || server.has_snapshot() {
+                if plan.executor == Executor::Fork || server.has_snapshot() {
                     return plan;
                 }
-                self.step_down_as_unsupported(Tier::Fork, StepDownReason::NoStaticLink);
+                self.step_down_as_unsupported(Executor::Fork, StepDownReason::NoStaticLink);
             } else if self.executable(plan.flavor).is_none() {
                 // The failure has changed the plan to the plain build, which may have a server.
                 continue;
-            } else if plan.tier == Tier::Fresh {
+            } else if plan.executor == Executor::Fresh {
                 return plan;
             } else {
-                self.step_down_as_unsupported(Tier::Fresh, StepDownReason::NoRuntimeLink);
+                self.step_down_as_unsupported(Executor::Fresh, StepDownReason::NoRuntimeLink);
             }
         }
     }

@@ -10,6 +10,7 @@
 // Plain data, and functions on text.
 mod bytes;
 mod error;
+mod executor;
 mod file_names;
 mod flavor;
 mod note;
@@ -17,7 +18,6 @@ mod out_of_memory;
 mod plan;
 mod run;
 mod sanitizer_report;
-mod tier;
 
 // One run in one process.
 mod fresh;
@@ -51,9 +51,9 @@ pub use build::Languages;
 pub use built::{Build, BuildOptions, Program, ProgramRole};
 pub use converse::{Conversation, Party, converse};
 pub use error::ProgramError;
+pub use executor::Executor;
 pub use note::{Note, StepDownReason};
 pub use run::{Ending, Limits, Request, Run};
 pub use runner::{diagnose, run_batch, run_fresh};
 pub use scratch::kill_all;
-pub use tier::Tier;
 pub use toolchain::Toolchain;

@@ -2,21 +2,21 @@
 
 use std::fmt;
 
-use super::tier::Tier;
+use super::executor::Executor;
 
 /// A program is not being run in the way that the user would expect.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Note {
     /// Something went wrong on an executor, so a slower one took over.
     SteppedDown {
-        from: Tier,
-        to: Tier,
+        from: Executor,
+        to: Executor,
         reason: StepDownReason,
     },
     /// The program cannot have the executor that the user chose.
     ExecutorUnavailable {
-        chosen: Tier,
-        used: Tier,
+        chosen: Executor,
+        used: Executor,
         reason: StepDownReason,
     },
     /// The search uses the plain build, and so may miss reads of uninitialised memory.
@@ -40,9 +40,9 @@ pub enum StepDownReason {
     /// A run that was audited came out differently in a fresh process.
     AuditDisagreed,
     /// A failure that was seen on this executor did not happen in a fresh process.
-    FailureNotConfirmed(Tier),
-    /// The program is a checker, and gave another verdict in a fresh process.
-    CheckerVerdictChanged,
+    FailureNotConfirmed(Executor),
+    /// The program judges answers, and gave another verdict in a fresh process.
+    VerdictChanged,
 }
 
 /// Why a build other than the plain one is not used.
@@ -83,12 +83,10 @@ impl fmt::Display for StepDownReason {
             Self::AuditDisagreed => {
                 f.write_str("a fresh process gave a different result on the same input")
             }
-            Self::FailureNotConfirmed(tier) => {
-                write!(f, "a failure on the {tier} executor did not happen in a fresh process")
+            Self::FailureNotConfirmed(executor) => {
+                write!(f, "a failure on the {executor} executor did not happen in a fresh process")
             }
-            Self::CheckerVerdictChanged => {
-                f.write_str("the checker's verdict changed in a fresh process")
-            }
+            Self::VerdictChanged => f.write_str("the checker's verdict changed in a fresh process"),
         }
     }
 }

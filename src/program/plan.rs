@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
+use super::executor::Executor;
 use super::file_names::InputNames;
 use super::flavor::Flavor;
-use super::tier::Tier;
 
 /// A program has one current plan. Each thread works from a copy, until the plan changes.
 #[derive(Clone)]
 pub struct RunPlan {
     /// The executor to try first. It only ever changes to a slower one.
-    pub tier: Tier,
+    pub executor: Executor,
     pub flavor: Flavor,
     pub input_names: Arc<InputNames>,
     /// Goes up with every change, which is how a copy is known to be out of date.

@@ -6,13 +6,13 @@ use super::audit::{SearchRun, is_undiagnosed_sanitizer_failure};
 use super::audit_schedule::AuditSchedule;
 use super::built::{Build, Program};
 use super::error::{ProgramError, check_interrupt};
+use super::executor::Executor;
 use super::fast::{ServerError, Servers, SnapshotAttempt};
 use super::flavor::Flavor;
 use super::note::StepDownReason;
 use super::plan::RunPlan;
 use super::run::{Ending, Limits, Request, Run};
 use super::scores::SnapshotTally;
-use super::tier::Tier;
 use super::workspace::ObservedRun;
 use crate::sync::lock;
 
@@ -99,15 +99,15 @@ impl<'a> RequestRunner<'a> {
             self.plan = self.program.plan();
         }
         let request = &requests[0];
-        let tier = match self.plan.tier {
-            Tier::Snapshot => self.run_on_snapshot_or_slower(requests)?,
-            Tier::Fork => self.run_on_fork_or_slower(request)?,
-            Tier::Fresh => self.run_on_fresh(request)?,
+        let executor = match self.plan.executor {
+            Executor::Snapshot => self.run_on_snapshot_or_slower(requests)?,
+            Executor::Fork => self.run_on_fork_or_slower(request)?,
+            Executor::Fresh => self.run_on_fresh(request)?,
         };
         let search_run = SearchRun {
             program: self.program,
             flavor: self.plan.flavor,
-            tier,
+            executor,
             request,
             limits: self.limits,
         };
@@ -117,7 +117,10 @@ impl<'a> RequestRunner<'a> {
 
     // Each of the next three leaves its run in `latest`, and returns the executor that made it.
 
-    fn run_on_snapshot_or_slower(&mut self, requests: &[Request]) -> Result<Tier, ProgramError> {
+    fn run_on_snapshot_or_slower(
+        &mut self,
+        requests: &[Request],
+    ) -> Result<Executor, ProgramError> {
         let request = &requests[0];
         let Some(build) = self.program.server(self.plan.flavor) else {
             return self.run_on_fresh(request);
@@ -126,26 +129,26 @@ impl<'a> RequestRunner<'a> {
             Ok(SnapshotAttempt::Completed { overhead }) => {
                 self.tally.add_completed(overhead);
                 self.share_tally_if_loss();
-                Ok(Tier::Snapshot)
+                Ok(Executor::Snapshot)
             }
             Ok(SnapshotAttempt::Declined { wasted }) => {
-                let tier = self.run_on_fork_or_slower(request)?;
+                let executor = self.run_on_fork_or_slower(request)?;
                 // A crash or a hang says nothing of how well the snapshot suits the program.
                 if matches!(self.latest.run.ending, Ending::Exited(_)) {
                     self.tally.add_declined(wasted);
                     self.share_tally_if_loss();
                 }
-                Ok(tier)
+                Ok(executor)
             }
             Ok(SnapshotAttempt::DoesNotFit) => self.run_on_fork_or_slower(request),
             Err(error) => {
-                self.step_down_after(error, Tier::Fork)?;
+                self.step_down_after(error, Executor::Fork)?;
                 self.run_on_fork_or_slower(request)
             }
         }
     }
 
-    fn run_on_fork_or_slower(&mut self, request: &Request) -> Result<Tier, ProgramError> {
+    fn run_on_fork_or_slower(&mut self, request: &Request) -> Result<Executor, ProgramError> {
         let Some(build) = self.program.server(self.plan.flavor) else {
             return self.run_on_fresh(request);
         };
@@ -155,21 +158,21 @@ impl<'a> RequestRunner<'a> {
                 if !must_repeat {
                     self.program.diagnose_and_trim_stderr(self.plan.flavor, &mut observed.run);
                     self.latest = observed;
-                    return Ok(Tier::Fork);
+                    return Ok(Executor::Fork);
                 }
             }
             Ok(None) => {}
-            Err(error) => self.step_down_after(error, Tier::Fresh)?,
+            Err(error) => self.step_down_after(error, Executor::Fresh)?,
         }
         self.run_on_fresh(request)
     }
 
-    fn run_on_fresh(&mut self, request: &Request) -> Result<Tier, ProgramError> {
+    fn run_on_fresh(&mut self, request: &Request) -> Result<Executor, ProgramError> {
         self.latest = self.program.run_fresh(self.plan.flavor, request, self.limits)?;
-        Ok(Tier::Fresh)
+        Ok(Executor::Fresh)
     }
 
-    fn step_down_after(&self, error: ServerError, to: Tier) -> Result<(), ProgramError> {
+    fn step_down_after(&self, error: ServerError, to: Executor) -> Result<(), ProgramError> {
         // An interrupt kills the servers, which is no fault of theirs.
         check_interrupt()?;
         match error {

@@ -95,7 +95,7 @@ impl Subject for BatchProgram {
     }
 
     fn executor(&self) -> Option<String> {
-        Some(self.program.program.tier().to_string())
+        Some(self.program.program.executor().to_string())
     }
 
     fn warnings(&self) -> Vec<Warning> {
@@ -106,13 +106,13 @@ impl Subject for BatchProgram {
 impl BatchProgram {
     fn screen_and_confirm(&self, cases: &[Case], mode: RunMode) -> Result<Vec<Evaluation>, Error> {
         // The executor can change during the batch. The faster of the two is the one to doubt.
-        let tier_before = self.program.program.tier();
+        let executor_before = self.program.program.executor();
         let mut evaluations = self.screen(cases, mode)?;
-        let tier = tier_before.min(self.program.program.tier());
+        let executor = executor_before.min(self.program.program.executor());
         let Some(suspect) = evaluations.pop_if(|last| last.is_failure()) else {
             return Ok(evaluations);
         };
-        evaluations.push(self.settle(&cases[evaluations.len()], suspect, tier, mode)?);
+        evaluations.push(self.settle(&cases[evaluations.len()], suspect, executor, mode)?);
         Ok(evaluations)
     }
 
@@ -121,17 +121,17 @@ impl BatchProgram {
         &self,
         case: &Case,
         mut suspect: Evaluation,
-        tier: program::Tier,
+        executor: program::Executor,
         mode: RunMode,
     ) -> Result<Evaluation, Error> {
         let runner = CaseRunner { subject: self, case, mode };
         let outcome = std::mem::replace(&mut suspect.outcome, Outcome::undecided());
         let Some(suspicion) = outcome.into_failure() else { return Ok(suspect) };
         let judged = if matches!(mode, RunMode::Search { .. }) {
-            match confirm::confirm(&runner, suspicion, tier)? {
+            match confirm::confirm(&runner, suspicion, executor)? {
                 Confirmation::Settled(judged) => judged,
                 Confirmation::ExecutorWasWrong(judged) => {
-                    self.program.program.step_down(StepDownReason::FailureNotConfirmed(tier));
+                    self.program.program.step_down(StepDownReason::FailureNotConfirmed(executor));
                     judged
                 }
                 Confirmation::JudgeVaries => return Err(Error::on_input(JudgeVaries, case.text())),

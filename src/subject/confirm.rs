@@ -15,7 +15,7 @@ use std::time::{Duration, Instant};
 
 use crate::error::Error;
 use crate::evaluation::{Failure, Outcome, Signature, Verdict};
-use crate::program::{Build, Run, Tier};
+use crate::program::{Build, Executor, Run};
 
 // These numbers are tuned by hand and not critical.
 
@@ -62,11 +62,11 @@ pub(super) fn verdict(runner: &impl FreshRunner) -> Result<Judged, Error> {
     Ok(Judged { outcome, run })
 }
 
-/// What becomes of a `suspicion` that was raised on the executor `tier`.
+/// What becomes of a `suspicion` that was raised on the executor `executor`.
 pub(super) fn confirm(
     runner: &impl FreshRunner,
     suspicion: Failure,
-    tier: Tier,
+    executor: Executor,
 ) -> Result<Confirmation, Error> {
     let judged = verdict(runner)?;
     // The search build is slower and larger, so that it broke a limit proves nothing.
@@ -76,7 +76,7 @@ pub(super) fn confirm(
     if let Some(failure) = flaky_failure(runner, &judged.run, RERUNS_OF_SUSPECT)? {
         return Ok(Confirmation::Settled(Judged { outcome: failure.into(), ..judged }));
     }
-    if tier != Tier::Fresh {
+    if executor != Executor::Fresh {
         return Ok(Confirmation::ExecutorWasWrong(judged));
     }
     if suspicion.actual.as_ref() == Some(&judged.run.stdout) {
@@ -202,8 +202,8 @@ mod tests {
         }
     }
 
-    fn confirmed(runner: &Scripted, suspicion: Failure, tier: Tier) -> String {
-        match confirm(runner, suspicion, tier).unwrap() {
+    fn confirmed(runner: &Scripted, suspicion: Failure, executor: Executor) -> String {
+        match confirm(runner, suspicion, executor).unwrap() {
             Confirmation::Settled(judged) => describe(&judged.outcome),
             Confirmation::ExecutorWasWrong(judged) => {
                 format!("{}, executor was wrong", describe(&judged.outcome))
@@ -231,22 +231,22 @@ mod tests {
 
     #[test]
     fn a_suspicion_stands_only_if_a_fresh_process_has_shown_it() {
-        for (plain, suspicion, tier, expected) in [
-            ("w", b'w', Tier::Snapshot, "wrong-answer"),
-            ("rrrrrrrrw", b'w', Tier::Snapshot, "flaky wrong-answer"),
-            ("r", b'w', Tier::Snapshot, "passed, executor was wrong"),
-            ("r", b'w', Tier::Fresh, "flaky wrong-answer"),
-            ("r", b't', Tier::Fork, "passed"),
-            ("t", b't', Tier::Fork, "time-limit"),
+        for (plain, suspicion, executor, expected) in [
+            ("w", b'w', Executor::Snapshot, "wrong-answer"),
+            ("rrrrrrrrw", b'w', Executor::Snapshot, "flaky wrong-answer"),
+            ("r", b'w', Executor::Snapshot, "passed, executor was wrong"),
+            ("r", b'w', Executor::Fresh, "flaky wrong-answer"),
+            ("r", b't', Executor::Fork, "passed"),
+            ("t", b't', Executor::Fork, "time-limit"),
         ] {
             let suspicion = failure_for(suspicion).unwrap();
-            assert_eq!(confirmed(&scripted(plain, None), suspicion, tier), expected, "{plain}");
+            assert_eq!(confirmed(&scripted(plain, None), suspicion, executor), expected, "{plain}");
         }
     }
 
     #[test]
     fn an_output_that_is_rejected_and_then_accepted_is_the_judges_fault() {
         let suspicion = Failure { actual: Some(b"r".to_vec()), ..Failure::wrong_answer("") };
-        assert_eq!(confirmed(&scripted("r", None), suspicion, Tier::Fresh), "judge varies");
+        assert_eq!(confirmed(&scripted("r", None), suspicion, Executor::Fresh), "judge varies");
     }
 }

@@ -7,7 +7,7 @@ use crate::case::Case;
 use crate::error::Error;
 use crate::evaluation::{Evaluation, RunMode};
 use crate::judge::DialogueJudge;
-use crate::program::{Limits, Tier};
+use crate::program::{Executor, Limits};
 use crate::user_program::UserProgram;
 use crate::warning::Warning;
 
@@ -39,7 +39,7 @@ impl Subject for InteractiveProgram {
     }
 
     fn executor(&self) -> Option<String> {
-        Some(Tier::Fresh.to_string())
+        Some(Executor::Fresh.to_string())
     }
 
     fn warnings(&self) -> Vec<Warning> {

@@ -2,10 +2,10 @@
 
 use super::c_family::CFamilyProgram;
 use super::server::{ServerBuild, ServerKind};
+use crate::program::executor::Executor;
 use crate::program::flavor::Flavor;
 use crate::program::launch::Launch;
 use crate::program::os;
-use crate::program::tier::Tier;
 
 pub struct PlainBuild {
     pub launch: Launch,
@@ -27,16 +27,16 @@ pub enum BuildRecipe {
 
 impl BuildRecipe {
     /// The fastest executor worth trying.
-    pub fn best_tier(&self, flavor: Flavor) -> Tier {
+    pub fn best_executor(&self, flavor: Flavor) -> Executor {
         if !os::supports_servers() {
-            return Tier::Fresh;
+            return Executor::Fresh;
         }
         match self {
             Self::CFamily(_) if ServerKind::best_for(flavor) == ServerKind::Snapshot => {
-                Tier::Snapshot
+                Executor::Snapshot
             }
-            Self::CFamily(_) | Self::Python(_) | Self::Rust(Some(_)) => Tier::Fork,
-            Self::Rust(None) | Self::PlainOnly => Tier::Fresh,
+            Self::CFamily(_) | Self::Python(_) | Self::Rust(Some(_)) => Executor::Fork,
+            Self::Rust(None) | Self::PlainOnly => Executor::Fresh,
         }
     }
 

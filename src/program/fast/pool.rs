@@ -6,11 +6,11 @@ use std::thread::{self, ThreadId};
 use super::fork::ForkServer;
 use super::snapshot::SnapshotServer;
 use crate::program::bytes::MIB;
+use crate::program::executor::Executor;
 use crate::program::flavor::Flavor;
 use crate::program::os;
 use crate::program::plan::RunPlan;
 use crate::program::run::Limits;
-use crate::program::tier::Tier;
 use crate::sync::lock;
 
 // Tuned by hand, so that a class of a few hundred programs fits on a laptop; not critical.
@@ -55,7 +55,7 @@ impl ServerSet {
             self.flavor = Some(plan.flavor);
             self.snapshot = None;
             self.fork = None;
-        } else if plan.tier != Tier::Snapshot {
+        } else if plan.executor != Executor::Snapshot {
             self.snapshot = None;
         }
     }

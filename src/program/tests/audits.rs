@@ -4,17 +4,17 @@ use super::*;
 
 #[test]
 fn the_first_large_input_is_audited() {
-    for tier in [Tier::Snapshot, Tier::Fork] {
+    for executor in [Executor::Snapshot, Executor::Fork] {
         let program = build(
             &fixture("special/wrong_when_served_if_long.c"),
             ProgramRole::Solution,
-            Some(tier.max(BEST)),
+            Some(executor.max(BEST)),
         );
         let cases = [1, 2, 3, 4, 5, 1000, 1000].map(case);
         let requests = cases.each_ref().map(|(input, _)| stdin(input));
         let runs = run_batch(&program, &requests, Limits::default());
         assert_eq!(outputs(&runs), cases.each_ref().map(|(_, sum)| sum.as_str()));
-        assert_eq!(program.tier(), Tier::Fresh);
+        assert_eq!(program.executor(), Executor::Fresh);
         assert_noted(&program, "a fresh process gave a different result");
     }
 }
@@ -23,7 +23,7 @@ fn the_first_large_input_is_audited() {
 fn later_runs_are_sampled() {
     let program = solution("special/wrong_when_served_at_13.c");
     run_batch(&program, &[stdin("1\n1\n"); 10], Limits::default());
-    assert_eq!(program.tier(), BEST);
+    assert_eq!(program.executor(), BEST);
     // Only an audited run gives the right sum.
     let has_right_sum = || {
         let runs = run_batch(&program, &[stdin(TRIGGER); 100], Limits::default());
@@ -42,7 +42,7 @@ fn an_executor_that_is_slower_is_left_silently() {
         &inputs.iter().map(|input| stdin(input)).collect::<Vec<_>>(),
         Limits::default(),
     );
-    assert_ne!(program.tier(), Tier::Snapshot);
+    assert_ne!(program.executor(), Executor::Snapshot);
     assert_eq!(program.notes(), []);
 }
 
@@ -50,7 +50,7 @@ fn an_executor_that_is_slower_is_left_silently() {
 fn the_caller_can_step_a_program_down() {
     let program = solution("special/wrong_when_served_at_13.c");
     run_batch(&program, &[stdin("1 1"); 5], Limits::default());
-    program.step_down(StepDownReason::CheckerVerdictChanged);
+    program.step_down(StepDownReason::VerdictChanged);
     assert_eq!(run_batch(&program, &[stdin(TRIGGER)], Limits::default())[0].stdout, b"13\n");
     assert_noted(&program, "verdict changed");
 }
@@ -63,7 +63,7 @@ fn filling_shows_uninitialised_memory_and_does_not_blame_the_executor() {
     assert_eq!(text(&runs[0].stdout), "0\n");
     assert_eq!(text(&runs[0].search_build_run.as_ref().unwrap().stdout), pattern);
     assert_eq!(text(&runs[3].search_build_run.as_deref().unwrap_or(&runs[3]).stdout), pattern);
-    assert_eq!((program.tier(), program.notes()), (BEST, vec![]));
+    assert_eq!((program.executor(), program.notes()), (BEST, vec![]));
 }
 
 #[test]
@@ -105,7 +105,7 @@ fn a_sanitized_search_fails_only_on_diagnostics() {
         [true, false, true]
     );
     assert_eq!(runs[1].hint.as_deref(), Some("signed overflow at undefined.cpp:11"));
-    assert_eq!(program.tier(), Tier::Fork);
+    assert_eq!(program.executor(), Executor::Fork);
 
     // Within the relaxed limit, but not the real one.
     let requests = ["1 1", "1 1", "1 1", "1 1", TRIGGER].map(stdin);

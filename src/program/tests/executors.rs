@@ -3,52 +3,52 @@
 use super::*;
 
 /// Runs a summing program on each executor. It must stay on any that is no faster than `best`.
-fn check_sums(path: &Path, best: Tier) {
+fn check_sums(path: &Path, best: Executor) {
     // Large cases stand before small ones, so that anything left over shows.
     let cases = [300, 1, 5, 300, 2, 2, 0, 40, 3, 1].map(case);
     let requests: Vec<_> = cases.iter().map(|(input, _)| stdin(input)).collect();
-    for tier in TIERS {
-        let program = build(path, ProgramRole::Solution, Some(tier));
-        let context = format!("{} on {tier}", path.display());
-        let count = if tier == Tier::Fresh { 4 } else { requests.len() };
+    for executor in TIERS {
+        let program = build(path, ProgramRole::Solution, Some(executor));
+        let context = format!("{} on {executor}", path.display());
+        let count = if executor == Executor::Fresh { 4 } else { requests.len() };
         let runs = run_batch(&program, &requests[..count], Limits::default());
         assert_eq!(runs.len(), count, "{context}: {:?}", runs.last());
         for (run, (_, sum)) in runs.iter().zip(&cases) {
             assert_eq!((&run.ending, &text(&run.stdout)), (&Ending::Exited(0), sum), "{context}");
             assert!(run.search_build_run.is_none(), "{context}");
         }
-        assert_eq!(program.tier(), tier.max(best), "{context}: {:?}", program.notes());
-        assert_eq!(program.notes().len(), usize::from(tier < best), "{context}");
-        if program.tier() == Tier::Snapshot {
+        assert_eq!(program.executor(), executor.max(best), "{context}: {:?}", program.notes());
+        assert_eq!(program.notes().len(), usize::from(executor < best), "{context}");
+        if program.executor() == Executor::Snapshot {
             // The first case may be how the name of the input file is learned.
             assert!(program.completed_snapshots() >= count as u64 - 1, "{context}");
         }
     }
 }
 
-fn check_folder(name: &str, best_for_c: Tier, at_least: usize) {
+fn check_folder(name: &str, best_for_c: Executor, at_least: usize) {
     let paths: Vec<_> =
         fs::read_dir(fixture(name)).unwrap().map(|entry| entry.unwrap().path()).collect();
     assert!(paths.len() >= at_least);
     in_parallel(&paths, |path| {
         let is_c = path.extension().is_some_and(|found| found == "c" || found == "cpp");
-        check_sums(path, if is_c { best_for_c.max(BEST) } else { Tier::Fork });
+        check_sums(path, if is_c { best_for_c.max(BEST) } else { Executor::Fork });
     });
 }
 
 #[test]
 fn ordinary_programs_are_right_on_every_executor() {
-    check_folder("ordinary", Tier::Snapshot, 25);
+    check_folder("ordinary", Executor::Snapshot, 25);
 }
 
 #[test]
 fn no_state_leaks_between_cases() {
-    check_folder("leaky", Tier::Snapshot, 10);
+    check_folder("leaky", Executor::Snapshot, 10);
 }
 
 #[test]
 fn what_a_snapshot_cannot_undo_runs_on_the_fork_server() {
-    check_folder("beyond_snapshot", Tier::Fork, 5);
+    check_folder("beyond_snapshot", Executor::Fork, 5);
 }
 
 #[test]
@@ -79,16 +79,16 @@ fn misbehaving_programs_end_alike_on_every_executor() {
         ("flood.py", Limits { output: MIB, ..Limits::default() }, Ending::OutputLimit),
     ];
     in_parallel(&expectations, |(name, limits, ending)| {
-        for tier in TIERS {
-            check_misbehaviour(name, tier, *limits, ending);
+        for executor in TIERS {
+            check_misbehaviour(name, executor, *limits, ending);
         }
     });
 }
 
-fn check_misbehaviour(name: &str, tier: Tier, limits: Limits, ending: &Ending) {
-    let program = build(&fixture("misbehaving").join(name), ProgramRole::Solution, Some(tier));
-    let context = format!("{name} on {tier}");
-    let first_tier = program.tier();
+fn check_misbehaviour(name: &str, executor: Executor, limits: Limits, ending: &Ending) {
+    let program = build(&fixture("misbehaving").join(name), ProgramRole::Solution, Some(executor));
+    let context = format!("{name} on {executor}");
+    let first_executor = program.executor();
     let (input, sum) = case(3);
     // The trigger comes after the runs that are always audited.
     let requests = [&input, &input, &input, &input, TRIGGER, &input].map(stdin);
@@ -98,7 +98,7 @@ fn check_misbehaviour(name: &str, tier: Tier, limits: Limits, ending: &Ending) {
     assert!(runs[4].stderr.len() <= Run::STDERR_BYTES, "{context}");
     let after = run_batch(&program, &requests[..1], limits);
     assert_eq!(text(&after[0].stdout), sum, "{context}");
-    assert_eq!(program.tier(), first_tier, "{context}: {:?}", program.notes());
+    assert_eq!(program.executor(), first_executor, "{context}: {:?}", program.notes());
 }
 
 #[test]
@@ -107,20 +107,20 @@ fn generators_get_their_arguments_on_every_executor() {
     let lists = [&["1"][..], &["a b", "题"], &["2"], &[], &["", "-n"], &[&long], &["3", "4"]];
     let lists = lists.map(|list| list.iter().map(|arg| arg.to_string()).collect::<Vec<_>>());
     let requests = lists.each_ref().map(|args| Request { args, ..Request::default() });
-    for (name, best) in [("c", BEST), ("rs", Tier::Fork), ("py", Tier::Fork)] {
-        for tier in TIERS {
+    for (name, best) in [("c", BEST), ("rs", Executor::Fork), ("py", Executor::Fork)] {
+        for executor in TIERS {
             let program = build(
                 &fixture(&format!("special/arguments.{name}")),
                 ProgramRole::Tool,
-                Some(tier),
+                Some(executor),
             );
             let runs = run_batch(&program, &requests, Limits::default());
-            assert_eq!(runs.len(), lists.len(), "{name} on {tier}");
+            assert_eq!(runs.len(), lists.len(), "{name} on {executor}");
             for (run, args) in runs.iter().zip(&lists) {
                 let expected: String = args.iter().map(|arg| format!("[{arg}]")).collect();
                 assert_eq!((&run.ending, text(&run.stdout)), (&Ending::Exited(0), expected));
             }
-            assert_eq!(program.tier(), tier.max(best), "{name}: {:?}", program.notes());
+            assert_eq!(program.executor(), executor.max(best), "{name}: {:?}", program.notes());
         }
     }
 }
@@ -133,21 +133,21 @@ fn tools_get_their_files_on_every_executor() {
     let collect = &["feedback/judgemessage.txt"];
     let requests =
         files.each_ref().map(|files| Request { stdin: b"1", args: &args, files, collect });
-    for tier in TIERS {
-        let program = build(&fixture("special/validator.c"), ProgramRole::Tool, Some(tier));
+    for executor in TIERS {
+        let program = build(&fixture("special/validator.c"), ProgramRole::Tool, Some(executor));
         let runs = run_batch(&program, &requests, Limits::default());
-        assert_eq!(runs.len(), answers.len(), "{tier}");
+        assert_eq!(runs.len(), answers.len(), "{executor}");
         for (run, answer) in runs.iter().zip(answers) {
             let expected = match answer {
                 "1" => (Ending::Exited(42), String::new()),
                 _ => (Ending::Exited(43), format!("expected {answer}")),
             };
-            assert_eq!((run.ending.clone(), text(&run.collected[0])), expected, "{tier}");
+            assert_eq!((run.ending.clone(), text(&run.collected[0])), expected, "{executor}");
         }
-        assert_eq!(program.tier(), tier.max(BEST));
+        assert_eq!(program.executor(), executor.max(BEST));
         assert_eq!(
             program.completed_snapshots(),
-            if program.tier() == Tier::Snapshot { 6 } else { 0 }
+            if program.executor() == Executor::Snapshot { 6 } else { 0 }
         );
     }
 }
@@ -171,7 +171,7 @@ fn a_batch_may_mix_sizes_and_stop_early() {
     assert_eq!(delivered, 10);
     let sums = run_batch(&program, &requests, Limits::default()).into_iter().map(|run| run.stdout);
     assert!(sums.eq(cases.iter().map(|(_, sum)| sum.as_bytes())));
-    assert_eq!((program.tier(), program.notes()), (BEST, vec![]));
+    assert_eq!((program.executor(), program.notes()), (BEST, vec![]));
 }
 
 #[test]
@@ -181,5 +181,5 @@ fn pypy_has_a_fork_server_too() {
     let path = write(folder.path(), "a.py", "import sys\nprint(sys.implementation.name, input())");
     let program = toolchain("", options).build(&path, ProgramRole::Solution).unwrap();
     let runs = run_batch(&program, &["1", "2", "3", "4", "5"].map(stdin), Limits::default());
-    assert_eq!((text(&runs[4].stdout).as_str(), program.tier()), ("pypy 5\n", Tier::Fork));
+    assert_eq!((text(&runs[4].stdout).as_str(), program.executor()), ("pypy 5\n", Executor::Fork));
 }

@@ -13,9 +13,9 @@ fn eventually(what: &str, holds: impl Fn() -> bool) {
 }
 
 /// Runs a program that lists its three processes in `folder`, and then sleeps.
-fn run_family(folder: &Path, tier: Tier, limits: Limits) -> Result<(), ProgramError> {
+fn run_family(folder: &Path, executor: Executor, limits: Limits) -> Result<(), ProgramError> {
     let list = folder.join("family");
-    let program = build(&fixture("special/family.c"), ProgramRole::Solution, Some(tier));
+    let program = build(&fixture("special/family.c"), ProgramRole::Solution, Some(executor));
     runner::run_batch(&program, &[stdin(list.to_str().unwrap())], limits, &mut |_| {
         ControlFlow::Continue(())
     })
@@ -42,9 +42,9 @@ fn is_empty(folder: &Path) -> bool {
 
 #[test]
 fn children_are_gone_after_a_limit() {
-    in_parallel(&TIERS, |&tier| {
+    in_parallel(&TIERS, |&executor| {
         let folder = tempfile::tempdir().unwrap();
-        run_family(folder.path(), tier, time_limit(50)).unwrap();
+        run_family(folder.path(), executor, time_limit(50)).unwrap();
         assert_eq!(listed_processes(folder.path()).len(), 3);
         assert_gone(&listed_processes(folder.path()));
     });
@@ -54,8 +54,8 @@ fn children_are_gone_after_a_limit() {
 fn an_interrupt_ends_everything() {
     if let Some(folder) = rerun_folder() {
         return std::thread::scope(|scope| {
-            let run = |tier| run_family(&folder, tier, time_limit(60_000));
-            let workers = TIERS.map(|tier| scope.spawn(move || run(tier)));
+            let run = |executor| run_family(&folder, executor, time_limit(60_000));
+            let workers = TIERS.map(|executor| scope.spawn(move || run(executor)));
             eventually("all have started", || listed_processes(&folder).len() == 9);
             crate::interrupt::request();
             kill_all();
@@ -77,7 +77,9 @@ fn an_interrupt_ends_everything() {
 #[test]
 fn a_kill_leaves_nothing_behind() {
     if let Some(folder) = rerun_folder() {
-        return in_parallel(&TIERS, |&tier| drop(run_family(&folder, tier, time_limit(60_000))));
+        return in_parallel(&TIERS, |&executor| {
+            drop(run_family(&folder, executor, time_limit(60_000)))
+        });
     }
     let folder = tempfile::tempdir().unwrap();
     let mut duipai =
@@ -121,14 +123,14 @@ fn count_descriptors_under_load(folder: &Path) {
     in_parallel(&programs, |program| {
         assert_eq!(run_batch(program, &requests, Limits::default()).len(), 2)
     });
-    assert!(programs.iter().all(|program| program.tier() == BEST));
+    assert!(programs.iter().all(|program| program.executor() == BEST));
     // Idle servers may take half of the 1024 that `rerun` allows.
     assert!(descriptors() < 600);
 
     let repeat = || run_batch(&programs[0], &[requests[0]; 1000], Limits::default());
     repeat();
     let before = descriptors();
-    let rounds = if BEST == Tier::Snapshot { 100 } else { 2 };
+    let rounds = if BEST == Executor::Snapshot { 100 } else { 2 };
     for _ in 0..rounds {
         assert_eq!(repeat().len(), 1000);
     }

@@ -23,8 +23,8 @@ use super::*;
 /// The input on which the misbehaving programs misbehave.
 const TRIGGER: &str = "1\n13\n";
 /// The fastest executor that a C program can have here.
-const BEST: Tier = if os::CAN_SNAPSHOT { Tier::Snapshot } else { Tier::Fork };
-const TIERS: [Tier; 3] = [Tier::Snapshot, Tier::Fork, Tier::Fresh];
+const BEST: Executor = if os::CAN_SNAPSHOT { Executor::Snapshot } else { Executor::Fork };
+const TIERS: [Executor; 3] = [Executor::Snapshot, Executor::Fork, Executor::Fresh];
 
 fn fixture(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/programs").join(name)
@@ -40,7 +40,7 @@ fn toolchain(settings: &str, options: BuildOptions) -> Toolchain {
     Toolchain::with_cache(&settings, options, Some(&shared_cache())).unwrap()
 }
 
-fn build(path: &Path, role: ProgramRole, executor: Option<Tier>) -> Arc<Program> {
+fn build(path: &Path, role: ProgramRole, executor: Option<Executor>) -> Arc<Program> {
     let built =
         toolchain("", BuildOptions { executor, ..BuildOptions::default() }).build(path, role);
     built.unwrap_or_else(|error| panic!("{error}"))

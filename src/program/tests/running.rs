@@ -93,14 +93,14 @@ fn both_ends_of_stderr_are_kept_on_every_executor() {
     let counts = [1, 1, 1, 30_000, 0, 3, 500];
     let inputs = counts.map(|count| count.to_string());
     let requests = inputs.each_ref().map(|input| stdin(input));
-    for tier in TIERS {
-        let program = build(&fixture("special/long_stderr.c"), ProgramRole::Tool, Some(tier));
+    for executor in TIERS {
+        let program = build(&fixture("special/long_stderr.c"), ProgramRole::Tool, Some(executor));
         let runs = run_batch(&program, &requests, Limits::default());
         assert_eq!(runs.len(), counts.len());
         for (run, count) in runs.iter().zip(counts) {
             let whole: String = (0..count).map(|number| format!("{number:9}\n")).collect();
-            assert_eq!(text(&run.stderr_start), whole[..whole.len().min(256)], "{tier}");
-            assert_eq!(text(&run.stderr), whole[whole.len().saturating_sub(4096)..], "{tier}");
+            assert_eq!(text(&run.stderr_start), whole[..whole.len().min(256)], "{executor}");
+            assert_eq!(text(&run.stderr), whole[whole.len().saturating_sub(4096)..], "{executor}");
         }
     }
 }
@@ -108,8 +108,8 @@ fn both_ends_of_stderr_are_kept_on_every_executor() {
 #[test]
 fn a_run_tells_its_peak_memory() {
     let limits = Limits { memory: 32 * MIB, ..Limits::default() };
-    for tier in [Tier::Fork, Tier::Fresh] {
-        let program = build(&fixture("misbehaving/hog.c"), ProgramRole::Tool, Some(tier));
+    for executor in [Executor::Fork, Executor::Fresh] {
+        let program = build(&fixture("misbehaving/hog.c"), ProgramRole::Tool, Some(executor));
         let run = &run_batch(&program, &[stdin(TRIGGER)], limits)[0];
         assert!(run.memory > limits.memory && run.ran_out_of_memory_or_stack(), "{run:?}");
     }

@@ -37,18 +37,18 @@ fn a_fork_server_refuses_arguments_that_do_not_fit() {
 
 #[test]
 fn a_signal_does_not_end_a_fork_server() {
-    let program = build(&fixture("special/early_timer.c"), ProgramRole::Tool, Some(Tier::Fork));
+    let program = build(&fixture("special/early_timer.c"), ProgramRole::Tool, Some(Executor::Fork));
     check_sums(&program);
-    assert_eq!((program.tier(), program.notes()), (Tier::Fork, vec![]));
+    assert_eq!((program.executor(), program.notes()), (Executor::Fork, vec![]));
 }
 
 #[test]
 #[cfg(target_arch = "x86_64")]
 fn a_snapshot_server_says_why_it_does_not_start() {
     let path = fixture("special/writable_code.c");
-    let program = build(&path, ProgramRole::Solution, Some(Tier::Snapshot));
+    let program = build(&path, ProgramRole::Solution, Some(Executor::Snapshot));
     check_sums(&program);
-    assert_eq!(program.tier(), Tier::Fork);
+    assert_eq!(program.executor(), Executor::Fork);
     assert_noted(&program, "(the program has memory that is both writable and executable)");
 }
 
@@ -57,7 +57,8 @@ fn a_failed_call_is_reported_with_the_systems_words() {
     let folder = tempfile::tempdir().unwrap();
     // The runtime calls this `fork` in place of libc's.
     let source = "#include <errno.h>\nint fork(void) { errno = ENOMEM; return -1; }\nint main() {}";
-    let program = build(&write(folder.path(), "a.c", source), ProgramRole::Tool, Some(Tier::Fork));
+    let program =
+        build(&write(folder.path(), "a.c", source), ProgramRole::Tool, Some(Executor::Fork));
     assert!(run_batch(&program, &[stdin("")], Limits::default())[0].ending.is_success());
     assert_noted(&program, "its server failed (cannot fork: Cannot allocate memory");
 }
@@ -67,18 +68,19 @@ fn the_python_server_says_why_it_does_not_start() {
     let folder = tempfile::tempdir().unwrap();
     write(folder.path(), "struct.py", "");
     let path = write(folder.path(), "a.py", "input()\nprint(sum(map(int, input().split())))");
-    let program = build(&path, ProgramRole::Solution, Some(Tier::Fork));
+    let program = build(&path, ProgramRole::Solution, Some(Executor::Fork));
     check_sums(&program);
     assert_noted(&program, "(struct beside the script hides a module that the server needs)");
 }
 
 #[test]
 fn a_dead_server_costs_no_case() {
-    let program = build(&fixture("special/kills_group.c"), ProgramRole::Solution, Some(Tier::Fork));
+    let program =
+        build(&fixture("special/kills_group.c"), ProgramRole::Solution, Some(Executor::Fork));
     let runs = run_batch(&program, &["1 1", TRIGGER, "1 2"].map(stdin), Limits::default());
     assert_eq!(runs[1].ending, signalled("SIGKILL"));
     assert_eq!(text(&runs[2].stdout), "2\n");
-    assert_eq!(program.tier(), Tier::Fresh);
+    assert_eq!(program.executor(), Executor::Fresh);
     assert_noted(&program, "its server failed (it was killed by SIGKILL)");
 }
 
@@ -92,6 +94,6 @@ fn a_users_strict_warnings_do_not_apply_to_the_runtime() {
         let path = write(folder.path(), name, "int main(void) { return 0; }\n");
         let program = toolchain.build(&path, ProgramRole::Solution).unwrap();
         assert_eq!(run_batch(&program, &[stdin(""); 4], Limits::default()).len(), 4);
-        assert_eq!((program.tier(), program.notes()), (BEST, vec![]), "{name}");
+        assert_eq!((program.executor(), program.notes()), (BEST, vec![]), "{name}");
     }
 }

@@ -4,7 +4,7 @@ use std::fmt;
 
 /// An executor. They are ordered from the fastest to the slowest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Tier {
+pub enum Executor {
     /// One process runs case after case, and its memory is restored in between.
     Snapshot,
     /// A process that has already started is forked for each case.
@@ -13,12 +13,12 @@ pub enum Tier {
     Fresh,
 }
 
-impl fmt::Display for Tier {
+impl fmt::Display for Executor {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.pad(match self {
-            Tier::Snapshot => "snapshot",
-            Tier::Fork => "fork",
-            Tier::Fresh => "fresh",
+            Executor::Snapshot => "snapshot",
+            Executor::Fork => "fork",
+            Executor::Fresh => "fresh",
         })
     }
 }
