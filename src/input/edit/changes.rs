@@ -6,12 +6,12 @@ use crate::input::record::varint;
 /// New values by position. In ascending order of position, each is stored as the distance from the
 /// position before it, and then the value.
 #[derive(Default)]
-pub(super) struct Changes {
+pub(super) struct ValueChanges {
     bytes: Vec<u8>,
     last_position: Option<usize>,
 }
 
-impl Changes {
+impl ValueChanges {
     pub fn set(&mut self, at: usize, value: i128) {
         if self.last_position.is_none_or(|last| last < at) {
             self.append(at, value);

@@ -13,7 +13,7 @@ mod stop;
 use std::ops::Range;
 
 use super::record::{Entries, Entry, Record, Role};
-use changes::{ChangeReader, Changes};
+use changes::{ChangeReader, ValueChanges};
 
 pub(crate) use super::drivers::{Dependents, Reselect};
 pub(crate) use family::{Family, IndexRepair};
@@ -27,7 +27,7 @@ pub(crate) struct Edit<'r> {
     record: &'r Record,
     /// The spans of the record that make up the result, in their new order.
     parts: Vec<Range<usize>>,
-    changes: Changes,
+    changes: ValueChanges,
 }
 
 impl<'r> Edit<'r> {
@@ -54,7 +54,7 @@ impl<'r> Edit<'r> {
             kept_from = kept_from.max(cut.end);
         }
         parts.push(kept_from..record.len());
-        Self { record, parts, changes: Changes::default() }
+        Self { record, parts, changes: ValueChanges::default() }
     }
 
     /// Replaces `target` by `spans` of the same record, one after another.
@@ -67,7 +67,7 @@ impl<'r> Edit<'r> {
         parts.push(0..target.start);
         parts.extend(spans);
         parts.push(target.end..record.len());
-        Self { record, parts, changes: Changes::default() }
+        Self { record, parts, changes: ValueChanges::default() }
     }
 
     /// Exchanges two spans, of which `first` ends before `second` starts.
@@ -76,7 +76,7 @@ impl<'r> Edit<'r> {
         Self::splice(record, first.start..second.end, [second, between, first])
     }
 
-    /// Changes the value at `at`, if a value is there. Set many values in ascending order of
+    /// ValueChanges the value at `at`, if a value is there. Set many values in ascending order of
     /// position: any other call takes time in proportion to the changes so far.
     pub fn set(&mut self, at: usize, value: i128) {
         self.changes.set(at, value);
