@@ -84,6 +84,26 @@ fn the_cases_of_builtin_problems_never_change() {
     assert_recorded("builtins", &lines);
 }
 
+/// Large cases of the built-in problems are too slow to hash by the hundred, so these were picked:
+/// each changes if some odds or a threshold of its problem's proposals moves by one. Their hashes
+/// are of what release 1 prints for `duipai gen`.
+#[test]
+fn the_cases_that_depend_on_rare_draws_never_change() {
+    let tokens = [
+        "2048:v1:1:huge:0",
+        "2048:v1:1:huge:7",
+        "sliding-grid:v1:1:large:39",
+        "sliding-grid:v1:1:large:71",
+        "sliding-grid:v1:1:large:22280",
+    ];
+    let line = |token: &str| {
+        let (problem, _) = token.split_once(':').unwrap();
+        let input = TokenInputs::of_builtin(problem).of_token(token);
+        format!("{token} {}", hash([input].into_iter()))
+    };
+    assert_recorded("rare", &tokens.map(line));
+}
+
 #[test]
 fn the_seeds_given_to_generators_never_change() {
     let inputs = TokenInputs::of_generator_seeds();
