@@ -29,7 +29,7 @@
 //! can turn off.
 
 // Some of the engine is only reached from the command line.
-#![cfg_attr(not(feature = "cli"), allow(dead_code))]
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 #![warn(missing_docs)]
 
 // The modules stand on floors, and each uses only its own floor and those below it.

@@ -14,9 +14,18 @@ use crate::error::Error;
 use crate::evaluation::{Cost, Evaluation, Failure, RunMode};
 use crate::results::Coverage;
 
+/// A failure as it was first seen.
+#[derive(Clone)]
+pub(super) struct FailedCase {
+    pub case: Case,
+    pub failure: Failure,
+    /// Its place in the search, if the search found it.
+    pub position: Option<u64>,
+}
+
 /// What ends the testing of a solution.
 pub(super) enum Stop {
-    Failure(Box<Case>, Box<Failure>),
+    Failure(Box<FailedCase>),
     Error(Error),
 }
 
@@ -130,8 +139,8 @@ impl BatchRunner<'_> {
             self.observer.observe(evaluated, &evaluations);
             done += evaluations.len();
             if let Some(failure) = evaluations.pop().and_then(|last| last.outcome.into_failure()) {
-                let case = Box::new(cases[done - 1].clone());
-                return Progression::Stopped(done - 1, Stop::Failure(case, Box::new(failure)));
+                let failed = FailedCase { case: cases[done - 1].clone(), failure, position: None };
+                return Progression::Stopped(done - 1, Stop::Failure(Box::new(failed)));
             }
         }
         Progression::AllRan

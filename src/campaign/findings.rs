@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::batch::FailedCase;
 use super::minimize::{Minimized, minimize};
 use super::problem::{PreparedProblem, Target};
 use super::settings::Settings;
@@ -10,15 +11,6 @@ use crate::corpus;
 use crate::error::Error;
 use crate::evaluation::Failure;
 use crate::results::Finding;
-
-/// A failure as it was first seen.
-#[derive(Clone)]
-pub(super) struct FailedCase {
-    pub case: Case,
-    pub failure: Failure,
-    /// Its place in the search, if the search found it.
-    pub position: Option<u64>,
-}
 
 /// A finding, with what went wrong on the way. The finding holds whatever did.
 pub(super) struct ProcessedFailure {

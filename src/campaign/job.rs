@@ -3,10 +3,9 @@
 use std::sync::atomic::Ordering;
 use std::time::Instant;
 
-use super::batch::Stop;
+use super::batch::{FailedCase, Stop};
 use super::conclusion::{self, SizeFinder};
 use super::error::CampaignError;
-use super::findings::FailedCase;
 use super::given::GivenCases;
 use super::problem::{PreparedProblem, Target};
 use super::search::search;
@@ -64,9 +63,7 @@ impl SolutionState<'_> {
 
     fn record_stop(&mut self, stop: Stop, position: Option<u64>) {
         match stop {
-            Stop::Failure(case, failure) => {
-                self.failed = Some(FailedCase { case: *case, failure: *failure, position });
-            }
+            Stop::Failure(failed) => self.failed = Some(FailedCase { position, ..*failed }),
             // The report as a whole says that it was interrupted.
             Stop::Error(error) if error.is_interruption() => {}
             Stop::Error(error) => self.result.conclusion = Conclusion::Errored(error),

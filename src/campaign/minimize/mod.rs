@@ -8,8 +8,8 @@ mod time_limit;
 
 use std::time::Instant;
 
+use super::batch::FailedCase;
 use super::error::CampaignError;
-use super::findings::FailedCase;
 use super::problem::Target;
 use super::settings::Settings;
 use crate::case::{Case, Origin};
