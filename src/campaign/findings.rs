@@ -65,7 +65,8 @@ fn save(target: Target, case: &Case, finding: &mut Finding) -> Result<(), Error>
     let problem = target.problem;
     let is_stored =
         finding.original_file.as_ref().is_some_and(|file| problem.stored.contains(file));
-    if is_stored && !finding.was_shrunk() {
+    let lacks_answer = problem.always_saves_answers && case.answer.is_none();
+    if is_stored && !finding.was_shrunk() && !lacks_answer {
         return Ok(());
     }
     finding.file = None;

@@ -140,6 +140,8 @@ impl BatchObserver for ListedSource<'_> {
 
 fn read_and_admit(problem: &PreparedProblem, path: &Path) -> Result<LegalFile, Error> {
     let text = corpus::load_input(path)?;
+    // An answer that cannot be read makes the file as useless as an illegal input does.
+    corpus::load_answer(path)?;
     let path = Arc::<Path>::from(path);
     let name = path.display().to_string();
     let case = problem.inputs.admit(&name, &text, Origin::Stored(path.clone()))?.into_case()?;

@@ -1,5 +1,5 @@
 //! Carries out a command on the model of a problem. Whatever the problem was loaded from, it is
-//! prepared here, and then run by the one campaign.
+//! prepared here, and then run by [`campaign::run`].
 
 mod error;
 mod prepare;
@@ -23,7 +23,8 @@ pub(crate) fn run(
     if matches!(action, Action::Search)
         && let Some(model) = models.iter().find(|model| !model.can_generate())
     {
-        // A suite is worth grading even if no search can follow.
+        // A suite is worth grading even if no search can follow. It is then the only problem, as
+        // several are only ever searched if all are built in.
         if model.suite.is_none() {
             return Err(EngineError::NothingToSearchWith(model.name.clone()).into());
         }
@@ -50,7 +51,7 @@ pub(crate) fn run(
     report.errors.extend(errors);
     report.warnings.extend(warnings);
     for problem in &mut report.problems {
-        report.warnings.extend(stress::account_for_reference(problem));
+        report.warnings.extend(stress::put_blame_on_reference_where_due(problem));
     }
     Ok(report)
 }

@@ -94,6 +94,5 @@ pub(crate) fn judge(
 }
 
 fn legal_case(model: &ProblemModel, input: &GivenInput) -> Result<Case, Error> {
-    let origin = input.file.as_deref().map_or(Origin::Given, |file| Origin::Stored(file.into()));
-    prepare::inputs(model, None)?.admit(&input.name, &input.text, origin)?.into_case()
+    prepare::inputs(model, None)?.admit(&input.name, &input.text, Origin::Given)?.into_case()
 }

@@ -213,7 +213,7 @@ impl<'a> Preparation<'a> {
 /// The reference of a stress test is a solution like the others, and may be the one at fault. So
 /// each wrong answer says whose answer was expected. If the reference itself has failed, that also
 /// explains the errors that it caused in the others, which become warnings.
-pub(super) fn account_for_reference(problem: &mut ProblemResult) -> Vec<Warning> {
+pub(super) fn put_blame_on_reference_where_due(problem: &mut ProblemResult) -> Vec<Warning> {
     let Some(reference) = problem.suite.as_ref().and_then(|suite| suite.reference.clone()) else {
         return Vec::new();
     };

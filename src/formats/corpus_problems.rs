@@ -83,7 +83,8 @@ fn whole_corpus(flags: &Options) -> Result<Vec<LoadedProblem>, Error> {
         let problem = problem_named_like(folder, None)?;
         let stored = corpus::inputs(folder)?;
         if !stored.is_empty() {
-            problems.push(ProblemFiles::locate(Some(&problem), &flags)?.load(stored)?);
+            problems
+                .push(ProblemFiles::locate(Some(&problem), &flags)?.load_without_suite(stored)?);
         }
     }
     if problems.is_empty() {

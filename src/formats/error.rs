@@ -1,4 +1,4 @@
-//! Why the files and options that were given make no problem.
+//! The errors of loading a problem from its files and options.
 
 use std::path::PathBuf;
 
@@ -27,7 +27,7 @@ pub(super) enum LoadError {
     BothProblemAndSpec,
     #[error("{} has several specs; name one in {CONFIG_FILE}", .0.display())]
     SeveralSpecs(PathBuf),
-    /// With its place and an excerpt.
+    /// A mistake in a spec, already rendered with its place and an excerpt.
     #[error("{0}")]
     SpecMistake(String),
     #[error("there is nothing to test on {0}: name a program with -s")]
@@ -54,7 +54,7 @@ pub(super) enum LoadError {
          {name}/{CONFIG_FILE} here{}",
         folder.display(),
         own_folder.as_ref().map_or_else(String::new, |own| {
-            format!("; if it is this folder's, rename it {}", own.display())
+            format!("; if it belongs to the problem here, rename it {}", own.display())
         })
     )]
     UnmatchedCorpusFolder { folder: PathBuf, name: String, own_folder: Option<PathBuf> },

@@ -68,10 +68,17 @@ impl ProblemFiles {
 
     /// Loads all that it takes to test solutions. `stored` are the input files to run first.
     pub fn load(self, stored: Vec<PathBuf>) -> Result<LoadedProblem, Error> {
-        let mut model = match self.package_root() {
-            Some(root) => self.model_of_package(root)?,
-            None if self.options.solutions.is_empty() => self.model_with_builtin_solvers()?,
-            None => self.model_with_programs()?,
+        let Some(root) = self.package_root() else { return self.load_without_suite(stored) };
+        let model = ProblemModel { stored, ..self.model_of_package(root)? };
+        Ok(LoadedProblem { files: self, model })
+    }
+
+    /// The same, but a package is taken for a plain problem folder, so that only `stored` is run.
+    pub(super) fn load_without_suite(self, stored: Vec<PathBuf>) -> Result<LoadedProblem, Error> {
+        let mut model = if self.options.solutions.is_empty() {
+            self.model_with_builtin_solvers()?
+        } else {
+            self.model_with_programs()?
         };
         model.stored = stored;
         Ok(LoadedProblem { files: self, model })

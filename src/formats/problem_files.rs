@@ -78,6 +78,10 @@ impl ProblemFiles {
         })
     }
 
+    pub fn can_generate(&self) -> bool {
+        self.format.is_some() || self.generator.is_some()
+    }
+
     /// Its folder, if it is a package.
     pub(super) fn package_root(&self) -> Option<&Path> {
         self.given.as_deref().filter(|path| !is_builtin(path) && kattis::is_package(path))

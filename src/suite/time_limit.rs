@@ -13,11 +13,11 @@ use crate::warning::Warning;
 /// How long a run may take while the limit is being derived, unless the limit so far is longer.
 const LONGEST_MEASURED: Duration = Duration::from_secs(10);
 
-/// Makes the runs that must fit, and returns the least limit that they allow.
+/// Makes the runs that must end within the limit, and returns the least limit that they allow.
 pub(super) fn derive(grader: &Grader, limits: Limits, remarks: &mut Remarks) -> Duration {
     let policy = grader.suite.time_policy;
     let slowest = Mutex::new(None);
-    let stopped = Mutex::new(Vec::new());
+    let timed_out = Mutex::new(Vec::new());
     grader.run_remaining(
         |solution, test| solution.model.expectation.bounds_time_limit(&test.name),
         |solution, test| {
@@ -33,7 +33,8 @@ pub(super) fn derive(grader: &Grader, limits: Limits, remarks: &mut Remarks) -> 
                 run = run_for(LONGEST_MEASURED)?;
             }
             if run.result.grade == Grade::Slow {
-                lock(&stopped).push(solution.model.label.clone());
+                let after = first_limit.max(LONGEST_MEASURED);
+                lock(&timed_out).push((solution.model.label.clone(), after));
             } else {
                 let mut slowest = lock(&slowest);
                 *slowest = slowest.max(Some(run.result.time));
@@ -41,10 +42,9 @@ pub(super) fn derive(grader: &Grader, limits: Limits, remarks: &mut Remarks) -> 
             Ok(run)
         },
     );
-    let mut stopped = lock(&stopped).clone();
-    stopped.sort();
-    for solution in stopped {
-        let after = LONGEST_MEASURED;
+    let mut timed_out = lock(&timed_out).clone();
+    timed_out.sort();
+    for (solution, after) in timed_out {
         remarks.warnings.push(Warning::StoppedWhileDerivingTimeLimit { solution, after });
     }
     let slowest = *lock(&slowest);

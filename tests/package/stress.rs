@@ -89,3 +89,11 @@ fn every_output_validator_judges_a_stress_test() {
     package.script("submissions/accepted/weak", WRONG_FROM_50);
     assert_eq!(package.duipai(RUN).exits(1).json()["findings"][0]["input"], "50\n");
 }
+
+#[test]
+fn a_whole_corpus_is_run_even_where_a_folder_of_it_is_named_after_a_package() {
+    let package = Package::new(LEGACY);
+    package.file("duipai.toml", "").script("../weak", WRONG_FROM_50);
+    package.file("../corpus/double/a.in", "50\n").file("../corpus/double/a.ans", "100\n");
+    package.duipai("check -s weak").exits(1);
+}

@@ -90,7 +90,8 @@ fn problems_to_search(args: &RunArgs) -> Result<Vec<LoadedProblem>, Error> {
         args.problem.is_some() || flags.generator.is_some() || !flags.solutions.is_empty();
     if names_something || formats::is_problem_here()? {
         let files = ProblemFiles::locate(args.problem.as_deref(), flags)?;
-        let stored = files.stored_inputs()?;
+        // Stored inputs are run as the start of a search, so without one they are not needed.
+        let stored = if files.can_generate() { files.stored_inputs()? } else { Vec::new() };
         return Ok(vec![files.load(stored)?]);
     }
     let mut problems = Vec::new();

@@ -10,10 +10,11 @@ use crate::program::Toolchain;
 
 const ENDINGS_OF_OTHER_FILES: [&str; 8] =
     [".h", ".hpp", ".md", ".txt", ".class", ".disabled", "~", "__pycache__"];
-/// A `#!` line is no longer than this.
+/// At most this much of a file is read to find its `#!` line.
 const FIRST_LINE_BYTES: u64 = 100;
 
-/// Each file or folder in `folder` is a program, except for headers, notes and what is switched off.
+/// Each file or folder in `folder` is a program, except for headers, notes, and those that are
+/// named `-*` or `*.disabled`.
 pub(super) fn programs_in(folder: &Path, remarks: &mut Remarks) -> Result<Vec<PathBuf>, Error> {
     let mut programs = Vec::new();
     for path in files::list(folder)? {

@@ -30,7 +30,8 @@ pub(crate) struct Spec {
 }
 
 impl Spec {
-    /// Compiles cleaned text, or renders its first mistake as being in `file`.
+    /// Compiles text that has no BOM or CRLF, or renders its first mistake as being in `file`.
+    /// Full-width punctuation, such as `：`, counts as its ASCII twin.
     pub fn new(file: &str, text: &[u8]) -> Result<Self, String> {
         let text = decode::replace_look_alikes(&String::from_utf8_lossy(text));
         Self::compile(&text).map_err(|mistake| mistake.render(file, &text))
@@ -43,6 +44,7 @@ impl Spec {
         }
         let lexemes = lexer::lexemes(text)?;
         let plan = compile::compile(text, &parser::parse(&lexemes)?)?;
+        // Refuses a spec whose largest input would hold too many values.
         largest::check(&plan)?;
         Ok(Self { plan, digest: digest(lexemes) })
     }
@@ -63,6 +65,7 @@ fn digest(mut lexemes: Vec<Lexeme>) -> blake3::Hash {
         let spelled = match lexeme.kind {
             LexemeKind::Number { digits, scale } => format!("{digits}e-{scale}"),
             LexemeKind::Name(name) => name,
+            // The quote tells a string from a name with the same letters.
             LexemeKind::Text(text) => format!("\"{text}"),
             LexemeKind::Symbol(symbol) => symbol.text().to_owned(),
             LexemeKind::LineEnd | LexemeKind::End => String::new(),

@@ -4,7 +4,8 @@
 //! a kill, a full disk or a second duipai cannot leave a broken one. Locks only save work.
 //!
 //! A compiler can list the headers that it read only afterwards. Such a build gets a *tracked*
-//! entry: the list is kept under the key, and the entry under the key and the state of those files.
+//! entry. A file named after the build's key lists the headers, and the entry's own name is a hash
+//! of that key and of the headers as they are now.
 
 use std::ffi::OsStr;
 use std::fs::{self, File, TryLockError};
@@ -81,7 +82,7 @@ pub struct BuildCache {
 
 impl BuildCache {
     pub fn open(folder: &Path) -> Result<BuildCache, ProgramError> {
-        // A folder of our own, as old files in it are deleted.
+        // A folder of our own, as old files in it are deleted. The number is its layout's version.
         let root = std::path::absolute(folder.join("builds-1")).path_context("find", folder)?;
         let trial_file = fs::create_dir_all(&root).and_then(|()| tempfile::tempfile_in(&root));
         trial_file.path_context("write to the build cache", folder)?;
@@ -233,7 +234,10 @@ fn was_any_edited_since(start: SystemTime, base: &Path, files: &[PathBuf]) -> bo
 /// Records a use of the folder, and says whether it was the first for a day.
 fn record_use(folder: &Path) -> bool {
     let mark = folder.join(LAST_USE);
-    age(&mark).is_none_or(|age| age > DAY) && fs::write(mark, "\n").is_ok()
+    if age(&mark).is_some_and(|age| age <= DAY) {
+        return false;
+    }
+    fs::write(mark, "\n").is_ok()
 }
 
 fn modified(path: &Path) -> Option<SystemTime> {

@@ -17,15 +17,17 @@ use crate::program::{os, runtime};
 /// With `-w`, no warning can fail a build, even if the user's `$CC` has `-Werror` in it.
 /// `make lint-runtime` makes each compile in this file with warnings as errors; keep it in step.
 const COMMON_FLAGS: [&str; 4] = ["-O2", "-fPIC", "-w", "-c"];
-/// The runtime switches stacks and reaches far down them, which these two checks take for faults.
+/// The runtime switches stacks and reaches far down them, which the stack protector and
+/// `_FORTIFY_SOURCE` would take for faults.
 const C_FLAGS: [&str; 5] = ["-x", "c", "-std=gnu11", "-fno-stack-protector", "-U_FORTIFY_SOURCE"];
 
-/// The layout puts code and constants alone in a huge page; see `runtime/fork_server.c`.
+/// Code and constants get a 2 MiB huge page to themselves, which a fork copies as one page-table
+/// entry; see `runtime/fork_server.c`.
 const STATIC_LINK_FLAGS: [&str; 3] =
     ["-static", "-s", "-Wl,-z,max-page-size=0x200000,-z,noseparate-code"];
 
 // What a fresh process may use before it runs any of the user's code. These are upper bounds, tuned
-// by hand. Too high a figure only causes more audits.
+// by hand. Too high a figure only makes more cases be run again in a fresh process.
 const NATIVE_STARTUP_TIME: Duration = Duration::from_millis(10);
 const NATIVE_STARTUP_MEMORY_BESIDE_EXECUTABLE: u64 = 4 * MIB;
 const PYTHON_STARTUP_TIME: Duration = Duration::from_millis(100);
@@ -34,7 +36,7 @@ const PYTHON_STARTUP_MEMORY: u64 = 48 * MIB;
 /// The fastest server that a build has in it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ServerKind {
-    /// It is linked statically, and has a fork server too.
+    /// It restores the program's memory between cases. It is linked statically, and can also fork.
     Snapshot,
     Fork,
 }

@@ -1,4 +1,4 @@
-//! A server process of either kind, and the socket to it.
+//! A fork server or a snapshot server, and the socket to it.
 
 use std::io;
 use std::time::Duration;
@@ -15,8 +15,8 @@ use crate::program::workspace::Workspace;
 /// Servers answer within a fraction of a second of CPU time; this is for one that is stuck.
 const REPLY_TIMEOUT: Duration = Duration::from_secs(30);
 
-/// Keeps a note to about two lines.
-const MAX_REASON_LETTERS: usize = 160;
+/// Keeps the warning about a dead server to about two lines.
+const MAX_REASON_CHARS: usize = 160;
 
 /// What a server build is started as.
 pub enum ServerMode<'a> {
@@ -57,6 +57,7 @@ impl ServerProcess {
         // The time limit is for each case, and the kernel's would be for all of them together.
         let limits = Limits { time: Duration::MAX, ..limits };
         let mut child = Child::spawn(command, limits, scratch.children())?;
+        // The socket tells when the server ends, so this descriptor is not needed.
         child.close_exit_event();
         Ok(ServerProcess { child, workspace, socket })
     }
@@ -109,9 +110,10 @@ fn reason_for_end(ending: &Ending, stderr: &[u8]) -> String {
     let last_line = stderr.trim_end().lines().last().unwrap_or_default();
     // The line may be the user's program's, and so may hold anything.
     let last_line: String =
-        last_line.chars().filter(|letter| !letter.is_control()).take(MAX_REASON_LETTERS).collect();
+        last_line.chars().filter(|letter| !letter.is_control()).take(MAX_REASON_CHARS).collect();
     match ending {
         Ending::Exited(code) if last_line.is_empty() => format!("it exited with code {code}"),
+        // The runtime gave up by itself, and its last line says why.
         Ending::Exited(code) if *code == protocol::QUIT_EXIT_CODE as i32 => {
             with_errno_in_words(last_line)
         }
@@ -144,6 +146,6 @@ mod tests {
             exited(1, b"Traceback:\nOSError: \x1b\xff\n\n"),
             "it exited with code 1: OSError: \u{fffd}"
         );
-        assert!(exited(1, &[b'x'; 10_000]).len() < 2 * MAX_REASON_LETTERS);
+        assert!(exited(1, &[b'x'; 10_000]).len() < 2 * MAX_REASON_CHARS);
     }
 }

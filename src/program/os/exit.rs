@@ -26,6 +26,7 @@ pub(super) fn ending_of(status: ExitStatus) -> Ending {
     if let Some(signal) = std::os::unix::process::ExitStatusExt::signal(&status) {
         return ending_of_signal(signal);
     }
+    // A process that no signal ended always has a code, so the fallback is never seen.
     Ending::Exited(status.code().unwrap_or(-1))
 }
 

@@ -22,7 +22,8 @@ use crate::sync::lock;
 const CLEANUP_SCRIPT: &str =
     r#"read _; kill -9 $(cat "$1/groups"); rm -rf "$1" || { sleep 1; rm -rf "$1"; }"#;
 
-/// Every line of the file is padded to this width, so that one can be rewritten in place.
+/// Every line of the file is padded to this width, so that one can be rewritten in place. It
+/// fits a minus sign and any process id.
 const LINE_WIDTH: usize = 15;
 
 pub struct ChildRegistry {
@@ -81,6 +82,7 @@ impl ChildRegistry {
     }
 }
 
+/// After a normal end there is nothing left for the cleanup shell to do.
 impl Drop for ChildRegistry {
     fn drop(&mut self) {
         if let Some(shell) = &mut self.cleanup_shell {
