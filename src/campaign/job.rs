@@ -234,6 +234,10 @@ impl<'a> Job<'a> {
         if !is_passing {
             return result;
         }
+        if let Some(doubt) = subject.doubt() {
+            result.conclusion = Conclusion::Errored(doubt);
+            return result;
+        }
         let expects_answers = self.is_check() && given.has_foreign_files;
         result.conclusion = match conclusion::shortfall(&problem.name, &result, expects_answers) {
             Some(shortfall) => Conclusion::Errored(shortfall.into()),

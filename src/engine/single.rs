@@ -90,7 +90,11 @@ pub(crate) fn judge(
     if !judge.judges_new_inputs() && case.answer.is_none() {
         return Err(EngineError::NothingToJudgeWith.into());
     }
-    judge.judge_one(&case, output, RunMode::Careful)
+    let outcome = judge.judge_one(&case, output, RunMode::Careful)?;
+    match judge.doubt() {
+        Some(doubt) if outcome.is_right() => Err(doubt),
+        _ => Ok(outcome),
+    }
 }
 
 fn legal_case(model: &ProblemModel, input: &GivenInput) -> Result<Case, Error> {

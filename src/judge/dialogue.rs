@@ -52,6 +52,11 @@ impl DialogueJudge {
         Ok(evaluation_of(&conversation.solution, outcome))
     }
 
+    /// Why the outputs that it has accepted may be wrong all the same.
+    pub fn doubt(&self) -> Option<Error> {
+        None
+    }
+
     pub fn warnings(&self) -> Vec<Warning> {
         let mut warnings: Vec<_> = self.interactor.program.warnings().collect();
         if self.has_unjudged_output.load(Ordering::Relaxed) {

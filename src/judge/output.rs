@@ -106,6 +106,11 @@ impl OutputJudge {
         reference.into_iter().chain(self.checkers.iter().map(|checker| &checker.program))
     }
 
+    /// Why the outputs that it has accepted may be wrong all the same.
+    pub fn doubt(&self) -> Option<Error> {
+        None
+    }
+
     pub fn warnings(&self) -> Vec<Warning> {
         let mut warnings: Vec<_> = self.programs().flat_map(UserProgram::warnings).collect();
         warnings.extend(self.reference().and_then(Reference::warning_if_silent));

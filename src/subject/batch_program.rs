@@ -98,6 +98,10 @@ impl Subject for BatchProgram {
         Some(self.program.program.executor().to_string())
     }
 
+    fn doubt(&self) -> Option<Error> {
+        self.judge.doubt()
+    }
+
     fn warnings(&self) -> Vec<Warning> {
         self.program.warnings().chain(self.judge.warnings()).collect()
     }

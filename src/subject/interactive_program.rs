@@ -42,6 +42,10 @@ impl Subject for InteractiveProgram {
         Some(Executor::Fresh.to_string())
     }
 
+    fn doubt(&self) -> Option<Error> {
+        self.judge.doubt()
+    }
+
     fn warnings(&self) -> Vec<Warning> {
         self.program.warnings().chain(self.judge.warnings()).collect()
     }

@@ -44,6 +44,11 @@ pub(crate) trait Subject: Send + Sync {
         None
     }
 
+    /// Why its passes so far prove nothing, such as a checker that has accepted every wrong output.
+    fn doubt(&self) -> Option<Error> {
+        None
+    }
+
     /// The warnings that its runs have given so far, and those of its judge.
     fn warnings(&self) -> Vec<Warning>;
 }
