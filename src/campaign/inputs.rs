@@ -6,8 +6,9 @@ use super::error::{CampaignError, IllegalInput};
 use crate::case::{Case, Origin};
 use crate::error::Error;
 use crate::evaluation::RunMode;
-use crate::input::sampler_v1::{self, CaseId, Class, Exhausted, TinyInputs};
-use crate::input::{self, Extent, Format, Input, Invalid};
+use crate::input::extreme::ExtremeInputs;
+use crate::input::sampler_v1::{self, Exhausted, TinyInputs};
+use crate::input::{self, CaseId, Class, Extent, Format, Input, Invalid};
 use crate::judge::{Rejection, Validator};
 use crate::results::Discards;
 use crate::sync::lock;
@@ -31,6 +32,7 @@ pub(crate) struct Inputs {
     pub generator: Option<Box<dyn Generator>>,
     pub validator: Option<Box<dyn Validator>>,
     tiny: Mutex<TinyInputs>,
+    extreme: ExtremeInputs,
 }
 
 /// The legal cases among some that were asked for. Their buffers are used again for the next.
@@ -119,6 +121,12 @@ impl Inputs {
         lock(&self.tiny).exhausted_by(count)
     }
 
+    /// Whether the counts cannot all be at their upper bounds. Sampler 1 is then slow to make the
+    /// cases of the class `max` and loses most of them, so `max-extreme` should take its place.
+    pub fn counts_limit_each_other(&self) -> bool {
+        self.format.as_ref().is_some_and(|format| self.extreme.counts_limit_each_other(&**format))
+    }
+
     /// Makes the first of the cases `ids`, at least one. Either all are the generator's, or none.
     pub(super) fn generate(
         &self,
@@ -161,6 +169,10 @@ impl Inputs {
             let buffer = out.next_buffer(id);
             let failed_attempts = match id.class {
                 Class::Exhaustive => self.copy_tiny_input(format, id.index, buffer).map(|()| 0),
+                Class::Extreme(_) => {
+                    let result = self.extreme.generate(format, seed, id, buffer);
+                    result.map(|()| 0).map_err(|it| it.to_string())
+                }
                 _ => sampler_v1::generate(format, seed, id, buffer).map_err(|it| it.to_string()),
             };
             bytes += buffer.text.len();

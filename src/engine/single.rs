@@ -2,12 +2,11 @@
 
 use super::error::EngineError;
 use super::prepare;
-use crate::campaign::{Admission, Generated, GivenInput};
+use crate::campaign::{Admission, Generated, GivenInput, Inputs};
 use crate::case::{Case, Origin};
 use crate::error::Error;
 use crate::evaluation::{Outcome, RunMode};
-use crate::input::Size;
-use crate::input::sampler_v1::{CaseId, Class, Magnitude};
+use crate::input::{CaseId, Class, Format, Input, Magnitude, Size, sampler_v1};
 use crate::judge::{AnswerKey, Judge};
 use crate::model::{JudgingRules, ProblemModel};
 use crate::program::ProgramRole;
@@ -17,6 +16,8 @@ use crate::user_program::TOOL_LIMITS;
 
 /// How many cases are made in search of a legal one.
 const MAX_ATTEMPTS: u64 = 200;
+/// How many items sampler 1 may throw away and still count as quick. Tuned; not critical.
+const QUICK_WASTE: u64 = 1_000_000;
 /// One input needs at most a few programs.
 const BUILD_JOBS: usize = 2;
 
@@ -28,13 +29,48 @@ pub(crate) fn generate(
     first_index: u64,
 ) -> Result<Case, Error> {
     let inputs = prepare::inputs(model, model.generator.as_ref())?;
-    let class = if model.generator.is_some() {
-        Class::Generator
-    } else {
-        Class::Sampled(size, Magnitude::Full)
+    if model.generator.is_some() {
+        return first_legal(&inputs, seed, Class::Generator, first_index);
+    }
+    match &inputs.format {
+        Some(format) if size == Size::Max => largest(&inputs, &**format, seed, first_index),
+        _ => first_legal(&inputs, seed, Class::Sampled(size, Magnitude::Full), first_index),
+    }
+}
+
+/// Sampler 1's case of the class `max`, so that a seed keeps its input. Where sampler 1 is slow to
+/// find one or falls short of the largest counts, an extreme case with the same kind of values.
+fn largest(
+    inputs: &Inputs,
+    format: &dyn Format,
+    seed: u64,
+    first_index: u64,
+) -> Result<Case, Error> {
+    let class = Class::Sampled(Size::Max, Magnitude::Full);
+    // Sampler 1 starts with uniform, highest and lowest values.
+    let extreme_index = match first_index {
+        0 => 2,
+        1 | 2 => first_index - 1,
+        _ => first_index,
     };
+    let extreme = || first_legal(inputs, seed, Class::Extreme(Size::Max), extreme_index);
+    if !inputs.counts_limit_each_other() {
+        return first_legal(inputs, seed, class, first_index).or_else(|_| extreme());
+    }
+    let extreme = extreme()?;
+    let id = CaseId { class, index: first_index };
+    if sampler_v1::generate_within(format, seed, id, QUICK_WASTE, &mut Input::default()).is_ok()
+        && let Generated::Legal(sampled) = inputs.generate_one(seed, id)?
+        && !sampled.input.extent.has_smaller_counts_than(extreme.input.extent)
+    {
+        return Ok(sampled);
+    }
+    Ok(extreme)
+}
+
+fn first_legal(inputs: &Inputs, seed: u64, class: Class, first_index: u64) -> Result<Case, Error> {
     let mut reason = String::new();
-    for index in first_index..first_index + MAX_ATTEMPTS {
+    for index in (first_index..=u64::MAX).take(MAX_ATTEMPTS as usize) {
         match inputs.generate_one(seed, CaseId { class, index })? {
             Generated::Legal(case) => return Ok(case),
             Generated::Discarded(rule) => reason = rule,

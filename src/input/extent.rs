@@ -15,6 +15,13 @@ pub(crate) struct Extent {
 }
 
 impl Extent {
+    /// Whether one of its two largest counts is smaller than `other`'s, and neither is larger.
+    pub fn has_smaller_counts_than(self, other: Extent) -> bool {
+        let largest = self.largest_count.cmp(&other.largest_count);
+        let second = self.second_count.cmp(&other.second_count);
+        largest.is_le() && second.is_le() && (largest.is_lt() || second.is_lt())
+    }
+
     pub(super) fn add_count(&mut self, site: Site, count: u64) {
         if site != self.largest_site {
             self.second_count = self.second_count.max(count.min(self.largest_count));

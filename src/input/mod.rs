@@ -7,14 +7,17 @@
 //! | `source`, `drivers` | answering it, from a provider, a text or an edited record |
 //! | `provider` | the interface of whatever makes values up |
 //! | `sampler_v1` | the frozen providers that replay tokens name |
+//! | `extreme` | cases with the largest counts that a size allows; frozen too |
 //! | `spec` | the format that a spec file describes |
 //! | `record`, `edit` | the structure of one input, and changes to it |
 
 mod available;
+mod class;
 mod compound;
 mod drivers;
 pub(crate) mod edit;
 mod extent;
+pub(crate) mod extreme;
 mod graph;
 mod invalid;
 mod notation;
@@ -30,6 +33,7 @@ pub(crate) mod spec;
 use drivers::{AnyProvider, Bytes, Driver, TextReader};
 
 pub(crate) use available::OptionNotation;
+pub(crate) use class::{CaseId, Class, Magnitude};
 pub(crate) use compound::Shuffle;
 pub(crate) use extent::Extent;
 pub(crate) use graph::Components;

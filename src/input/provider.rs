@@ -79,6 +79,12 @@ pub(super) trait Provider {
         false
     }
 
+    /// Whether a list that cannot be completed is refused before any of it is drawn. Sampler 1's
+    /// later drafts depend on what it draws in vain, so it must go on.
+    fn gives_up_early(&self) -> bool {
+        false
+    }
+
     /// Whether to draw again what just broke a rule, which throws away `discarded` list items.
     fn allow_retry(&mut self, _retries: &Retries, _discarded: u64) -> bool {
         false

@@ -38,7 +38,7 @@ pub(super) fn share_of(class: Class) -> Share {
     let large = Growing { factor: 60, power: 2 };
     let (time_weight, spacing) = match class {
         Class::Exhaustive => (10, PerThousand(250)),
-        Class::Uniform | Class::Generator => (1, PerThousand(1000)),
+        Class::Uniform | Class::Generator | Class::Extreme(_) => (1, PerThousand(1000)),
         Class::Sampled(Size::Tiny, Low) => (3, PerThousand(50)),
         Class::Sampled(Size::Tiny, Middle) => (2, PerThousand(30)),
         Class::Sampled(Size::Tiny, Full) => (6, PerThousand(110)),

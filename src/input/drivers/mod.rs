@@ -4,6 +4,7 @@ mod bytes;
 mod reader;
 mod replay;
 
+use super::extreme::ExtremeSampler;
 use super::graph::{Edge, GraphRules};
 use super::provider::{Provider, Retries};
 use super::request::{Position, ValueRequest};
@@ -26,6 +27,7 @@ pub(super) enum Driver<'a> {
 pub(super) enum AnyProvider<'a> {
     SamplerV1(CaseSampler),
     TinyV1(&'a mut Odometer),
+    Extreme(&'a mut ExtremeSampler),
     Bytes(Bytes<'a>),
 }
 
@@ -35,6 +37,7 @@ macro_rules! dispatch {
         match $any {
             AnyProvider::SamplerV1(provider) => provider.$method($($argument),*),
             AnyProvider::TinyV1(provider) => provider.$method($($argument),*),
+            AnyProvider::Extreme(provider) => provider.$method($($argument),*),
             AnyProvider::Bytes(provider) => provider.$method($($argument),*),
         }
     };
@@ -92,6 +95,10 @@ impl Provider for AnyProvider<'_> {
     #[inline]
     fn can_retry(&self) -> bool {
         dispatch!(self.can_retry())
+    }
+
+    fn gives_up_early(&self) -> bool {
+        dispatch!(self.gives_up_early())
     }
 
     fn allow_retry(&mut self, retries: &Retries, discarded: u64) -> bool {

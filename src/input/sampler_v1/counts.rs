@@ -1,10 +1,10 @@
 //! How a count is drawn at each size.
 
-use super::class::{Class, SizeLimits};
 use super::features::{CaseFeatures, CaseProfile, Skew, TotalParts};
 use super::rng::{Rng, Weights};
 use super::special::near_power_of_two;
 use crate::input::Size;
+use crate::input::class::{Class, SizeLimits};
 use crate::input::request::{Position, ValueRequest};
 
 /// How far the uniform baseline lets a count rise.

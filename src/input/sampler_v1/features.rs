@@ -1,13 +1,13 @@
 //! The choices that hold for a whole case.
 
-use super::class::{CaseId, Class};
 use super::rng::{Rng, Weights};
 use super::style::Style;
 use crate::input::Size;
+use crate::input::class::{CaseId, Class};
 
 /// What all the values of one case have in common.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum CaseProfile {
+pub(in crate::input) enum CaseProfile {
     /// Everything uniform.
     Plain,
     Highest,

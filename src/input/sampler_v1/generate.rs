@@ -2,9 +2,9 @@
 
 use arbitrary::Unstructured;
 
-use super::class::{CaseId, Class};
 use super::rng::Rng;
 use super::sampler::CaseSampler;
+use crate::input::class::{CaseId, Class};
 use crate::input::drivers::{AnyProvider, Driver};
 use crate::input::provider::{Retries, RetryScope};
 use crate::input::{Format, Input, Invalid, Size, Source};
@@ -17,7 +17,21 @@ pub(crate) fn generate(
     id: CaseId,
     input: &mut Input,
 ) -> Result<u32, Invalid> {
-    let driver = Driver::Generate(AnyProvider::SamplerV1(CaseSampler::new(seed, id)));
+    generate_within(format, seed, id, u64::MAX, input)
+}
+
+/// Like [`generate`], but gives up once it has thrown away `max_waste` items. If it does not, the
+/// input is the same.
+pub(crate) fn generate_within(
+    format: &dyn Format,
+    seed: u64,
+    id: CaseId,
+    max_waste: u64,
+    input: &mut Input,
+) -> Result<u32, Invalid> {
+    let mut sampler = CaseSampler::new(seed, id);
+    sampler.limit_waste(max_waste);
+    let driver = Driver::Generate(AnyProvider::SamplerV1(sampler));
     let mut source = Source::new(driver).writing(std::mem::take(&mut input.text));
     let mut retries = Retries::new(RetryScope::Input);
     let draft = |source: &mut Source<'_>| source.whole(|source| format.walk(source));

@@ -176,7 +176,7 @@ impl GraphShape {
 }
 
 /// `count` edges between the vertices `0..vertices`.
-pub(super) fn edges(
+pub(in crate::input) fn edges(
     rng: &mut Rng,
     profile: CaseProfile,
     rules: GraphRules,

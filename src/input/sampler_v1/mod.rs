@@ -12,7 +12,6 @@
 //! for, and on how `compound` makes proposed edges, letters and arrays legal. The tests in
 //! `tests/engine/golden` pin all of it.
 
-mod class;
 mod counts;
 mod features;
 mod generate;
@@ -29,13 +28,17 @@ mod style;
 mod summary;
 mod tiny;
 
-pub(crate) use class::{CaseId, Class, Magnitude};
+pub(crate) use super::{CaseId, Class, Magnitude};
+pub(super) use features::CaseProfile;
 pub(super) use generate::case_named_by_bytes;
-pub(crate) use generate::{generate, generator_seed};
+pub(crate) use generate::{generate, generate_within, generator_seed};
+pub(super) use graphs::edges;
 pub(super) use odometer::Odometer;
 pub(crate) use proposal::{Proposer, propose};
 pub(crate) use rng::Rng;
 pub(super) use sampler::CaseSampler;
+pub(super) use shuffles::shuffle;
+pub(super) use style::{RecentNumbers, Style, StyledValues};
 pub(crate) use summary::Exhausted;
 pub(crate) use tiny::TinyInputs;
 

@@ -1,9 +1,9 @@
 //! Whole inputs that a format offers in place of the one that sampler 1 would draw, such as a long
 //! game that random moves never reach.
 
-use super::class::Class;
 use super::rng::Rng;
 use super::sampler::CaseSampler;
+use crate::input::class::Class;
 use crate::input::drivers::{AnyProvider, Driver, TextReader};
 use crate::input::provider::Provider;
 use crate::input::record::Role;

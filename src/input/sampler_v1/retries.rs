@@ -1,7 +1,7 @@
 //! How long sampler 1 goes on when what it drew breaks a rule of the format.
 
-use super::class::SizeLimits;
 use crate::input::Size;
+use crate::input::class::SizeLimits;
 use crate::input::provider::{Retries, RetryScope};
 
 /// How often a whole input is drawn.
@@ -28,6 +28,10 @@ impl RetryState {
     pub fn new(size: Size) -> Self {
         let max_waste = SizeLimits::of(size).volume.saturating_mul(WASTE_PER_VOLUME).min(MAX_WASTE);
         Self { level: 0, wasted: 0, max_waste }
+    }
+
+    pub fn limit_waste(&mut self, items: u64) {
+        self.max_waste = self.max_waste.min(items);
     }
 
     /// Above zero while something is being redrawn. Styles are then set aside, since they may be

@@ -1,6 +1,5 @@
 //! The provider of one random case.
 
-use super::class::{CaseId, Class, Magnitude, SizeLimits};
 use super::counts::CountDraw;
 use super::features::{CaseFeatures, CaseProfile, Skew};
 use super::retries::RetryState;
@@ -9,6 +8,7 @@ use super::strings::EarlierStrings;
 use super::style::{RecentNumbers, Style, StyledValues};
 use super::{graphs, shuffles};
 use crate::input::Size;
+use crate::input::class::{CaseId, Class, Magnitude, SizeLimits};
 use crate::input::graph::{Edge, GraphRules};
 use crate::input::provider::{Provider, Retries, RetryScope};
 use crate::input::record::{Role, Site, simplest};
@@ -57,6 +57,10 @@ impl CaseSampler {
             recent: RecentNumbers::default(),
             strings: EarlierStrings::default(),
         }
+    }
+
+    pub(super) fn limit_waste(&mut self, items: u64) {
+        self.retries.limit_waste(items);
     }
 
     pub(super) fn id(&self) -> CaseId {

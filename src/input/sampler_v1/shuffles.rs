@@ -43,7 +43,7 @@ const ARRANGEMENTS: [Arrangement; 10] = [
 ];
 
 /// The kinds `0..kinds`, `each` times each, in some order.
-pub(super) fn shuffle(
+pub(in crate::input) fn shuffle(
     rng: &mut Rng,
     profile: CaseProfile,
     retry_level: u32,

@@ -132,7 +132,7 @@ enum Noise {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Style {
+pub(in crate::input) struct Style {
     window: Window,
     width: i128,
     distribution: Distribution,
@@ -188,7 +188,7 @@ impl Style {
 
 /// The last few numbers drawn, under any name.
 #[derive(Default)]
-pub(super) struct RecentNumbers {
+pub(in crate::input) struct RecentNumbers {
     values: [i128; RECENT_NUMBERS],
     added: usize,
 }
@@ -218,7 +218,7 @@ impl RecentNumbers {
 }
 
 /// The values of one name, as they are drawn in a style.
-pub(super) struct StyledValues {
+pub(in crate::input) struct StyledValues {
     style: Style,
     /// The values that the pattern repeats.
     remembered: Vec<i128>,

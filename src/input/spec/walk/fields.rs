@@ -318,6 +318,11 @@ impl<'p> SpecWalker<'p> {
         let mut request = self.request(item.slot, source)?;
         let cells = self.cells(item, source)?;
         source.check_room(cells)?;
+        let is_short_of_values = item.order.distinct && request.hi - request.lo + 1 < cells as i128;
+        if is_short_of_values && source.provider().is_some_and(|it| it.gives_up_early()) {
+            let rule = format!("{} has too few values for {cells} distinct ones", request.name);
+            return Err(source.invalid(rule));
+        }
         if matches!(domain, Domain::Integer { .. }) {
             // Every element is steered as the first one would be.
             self.loops.push(OpenLoop::new(cells));

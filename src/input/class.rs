@@ -1,9 +1,12 @@
 //! Classes of cases. A campaign shares its budget between them, so that a few slow, large cases
 //! cannot crowd out many quick ones, nor huge values the small ones that a brute force can do.
+//!
+//! Replay tokens hold the names of classes, and their inputs depend on the numbers here, so neither
+//! may change.
 
 use std::fmt;
 
-use crate::input::Size;
+use super::Size;
 
 /// How large the counts of one size may get.
 #[derive(Clone, Copy)]
@@ -41,6 +44,9 @@ pub(crate) enum Class {
     /// The list of all tiny inputs.
     Exhaustive,
     Sampled(Size, Magnitude),
+    /// Counts as large as the size allows. The other values are at their upper bounds in case 0, at
+    /// their lower bounds in case 1 and uniform in case 2. The size is never `Huge`.
+    Extreme(Size),
     /// Counts up to 19 above their lower bounds and everything uniform: a baseline to compare with.
     Uniform,
     /// The user's own generator.
@@ -67,11 +73,16 @@ impl Class {
         })
     }
 
+    /// Every `Extreme` class, from the smallest to the largest.
+    pub fn extreme() -> impl Iterator<Item = Class> {
+        Size::ALL.into_iter().filter(|&size| size != Size::Huge).map(Class::Extreme)
+    }
+
     #[inline]
     pub fn size(self) -> Size {
         match self {
             Class::Exhaustive => Size::Tiny,
-            Class::Sampled(size, _) => size,
+            Class::Sampled(size, _) | Class::Extreme(size) => size,
             Class::Uniform | Class::Generator => Size::Modest,
         }
     }
@@ -99,12 +110,22 @@ impl Class {
                 };
                 first_of_size + offset
             }
+            Class::Extreme(size) => match size {
+                Size::Tiny => 24,
+                Size::Small => 25,
+                Size::Modest => 26,
+                Size::Medium => 27,
+                Size::Large => 28,
+                Size::Huge => 29,
+                Size::Max => 30,
+            },
         }
     }
 
     /// The class that a replay token spells this way.
     pub fn from_name(name: &str) -> Option<Self> {
-        let mut all = Self::sampled().chain([Class::Exhaustive, Class::Uniform, Class::Generator]);
+        let others = [Class::Exhaustive, Class::Uniform, Class::Generator];
+        let mut all = Self::sampled().chain(Self::extreme()).chain(others);
         all.find(|class| class.to_string() == name)
     }
 }
@@ -115,6 +136,7 @@ impl fmt::Display for Class {
             Class::Exhaustive => f.write_str("all"),
             Class::Uniform => f.write_str("uniform"),
             Class::Generator => f.write_str("own"),
+            Class::Extreme(size) => write!(f, "{}-extreme", size.name()),
             Class::Sampled(size, magnitude) => {
                 let suffix = match magnitude {
                     Magnitude::Low => "-low",

@@ -1,0 +1,264 @@
+//! Finds the largest counts that are legal together, by trying drafts.
+//!
+//! If the upper bounds are not legal, it puts ceilings on counts until some draft is, and then
+//! raises one ceiling at a time until none will rise. With `k: 1..9, n: 2..9` and
+//! `a[k]: 2..n distinct`, k = 9 fails, k = 1 is legal, and raising k ends at 8.
+//!
+//! Its budget is counted, so the result depends on nothing but the format.
+
+use super::draft::{Count, Drawn, Parts, Recipe, Values, draft};
+use crate::input::record::Site;
+use crate::input::{Format, Input, Size};
+
+/// How many values a search may draw, beyond `LEGAL_DRAFTS` times its largest legal draft.
+const MAX_WORK: u64 = 30_000_000;
+const LEGAL_DRAFTS: u64 = 30;
+/// The same for the sizes below `Max`, where no budget for large drafts is needed.
+const MAX_WORK_BELOW_MAX: u64 = 2_000_000;
+/// Counts are tried with this many uniform drafts, and with more while those cost this little.
+const UNIFORM_DRAFTS: u64 = 2;
+const CHEAP_DRAFTS_WORK: u64 = 1000;
+/// The upper bounds, which are usually legal, get more of both.
+const UNIFORM_DRAFTS_AT_BOUNDS: u64 = 12;
+const CHEAP_DRAFTS_WORK_AT_BOUNDS: u64 = 100_000;
+/// Where a count is not legal, those just below it are tried while they cost this little, since a
+/// rule such as "n is odd" leaves gaps.
+const NEIGHBOURS_WORK: u64 = 40_000;
+/// A falling ceiling loses one part in this many at each step.
+const FALLING_PARTS: i128 = 4;
+
+/// A legal draft with the largest counts.
+pub(super) struct Largest {
+    pub recipe: Recipe,
+    pub drawn: Drawn,
+    /// Whether no draft was legal without ceilings.
+    pub is_limited: bool,
+}
+
+/// `None` if no legal draft was found.
+pub(super) fn largest(format: &dyn Format, size: Size) -> Option<Largest> {
+    let mut search = Search {
+        format,
+        buffer: Input::default(),
+        counts: Vec::new(),
+        work: 0,
+        largest_legal_work: 0,
+        max_work: if size == Size::Max { MAX_WORK } else { MAX_WORK_BELOW_MAX },
+    };
+    let unlimited = Recipe {
+        size,
+        seed: 0,
+        stream: 0,
+        ceilings: Vec::new(),
+        parts: Parts::Few(1),
+        values: Values::Highest,
+        exceptions: Vec::new(),
+        slack: 0,
+    };
+    let mut best = match search.with_any_values(&unlimited) {
+        Some(legal) => legal,
+        None => {
+            let start = search.any_legal(&unlimited)?;
+            search.raise_all(start)
+        }
+    };
+    best = search.with_best_numbers(best);
+    if size == Size::Max && best.drawn.splits_total() {
+        best = search.with_most_full_parts(best);
+    }
+    Some(best)
+}
+
+struct Search<'f> {
+    format: &'f dyn Format,
+    buffer: Input,
+    /// Every count that some draft drew, with the most that it wanted to be.
+    counts: Vec<Count>,
+    work: u64,
+    largest_legal_work: u64,
+    max_work: u64,
+}
+
+impl Search<'_> {
+    fn is_spent(&self) -> bool {
+        self.work > self.max_work + LEGAL_DRAFTS * self.largest_legal_work
+    }
+
+    fn try_draft(&mut self, recipe: Recipe) -> Option<Largest> {
+        if self.is_spent() {
+            return None;
+        }
+        let draft = draft(self.format, &recipe, &mut self.buffer);
+        self.work += draft.drawn.work;
+        for count in &draft.drawn.counts {
+            match self.counts.iter_mut().find(|known| known.site == count.site) {
+                Some(known) => known.wanted = known.wanted.max(count.wanted),
+                None => self.counts.push(*count),
+            }
+        }
+        draft.result.ok()?;
+        self.largest_legal_work = self.largest_legal_work.max(draft.drawn.work);
+        Some(Largest { is_limited: !recipe.ceilings.is_empty(), recipe, drawn: draft.drawn })
+    }
+
+    /// A legal draft with the recipe's counts, whatever its other values are.
+    fn with_any_values(&mut self, recipe: &Recipe) -> Option<Largest> {
+        let start = self.work;
+        for values in [Values::Highest, Values::Lowest] {
+            if let Some(legal) = self.try_draft(Recipe { values, stream: 0, ..recipe.clone() }) {
+                return Some(legal);
+            }
+        }
+        let is_at_bounds = recipe.ceilings.is_empty();
+        let drafts = if is_at_bounds { UNIFORM_DRAFTS_AT_BOUNDS } else { UNIFORM_DRAFTS };
+        let cheap = if is_at_bounds { CHEAP_DRAFTS_WORK_AT_BOUNDS } else { CHEAP_DRAFTS_WORK };
+        let mut stream = 0;
+        // Half of the budget is kept for lower counts.
+        while (stream < drafts && self.work - start < self.max_work / 2)
+            || (self.work - start < cheap && !self.is_spent())
+        {
+            let uniform = Recipe { values: Values::Uniform, stream, ..recipe.clone() };
+            if let Some(legal) = self.try_draft(uniform) {
+                return Some(legal);
+            }
+            stream += 1;
+        }
+        None
+    }
+
+    /// A legal draft to start from. It keeps as many counts as it can at their upper bounds, and
+    /// gives up the earliest first, since that is often the number of tests.
+    fn any_legal(&mut self, unlimited: &Recipe) -> Option<Largest> {
+        for count in self.counts.clone() {
+            if let Some(legal) = self.with_any_values(&unlimited.with_ceiling(count.site, 1)) {
+                return Some(legal);
+            }
+        }
+        let most = self.counts.iter().map(|count| count.wanted).max()?;
+        for ceiling in falling_from(most) {
+            let ceilings = self.counts.iter().map(|count| (count.site, ceiling)).collect();
+            if let Some(legal) = self.with_any_values(&Recipe { ceilings, ..unlimited.clone() }) {
+                return Some(legal);
+            }
+        }
+        for count in self.counts.clone() {
+            for ceiling in falling_from(count.wanted) {
+                if let Some(legal) = self.highest_near(unlimited, &[count.site], 0, ceiling) {
+                    return Some(legal);
+                }
+            }
+        }
+        None
+    }
+
+    /// Raises the ceilings together, which counts that must be equal need, and then one by one.
+    fn raise_all(&mut self, mut best: Largest) -> Largest {
+        let sites: Vec<_> = best.recipe.ceilings.iter().map(|&(site, _)| site).collect();
+        if sites.len() > 1 {
+            best = self.raise(best, &sites);
+        }
+        // How many ceilings in a row are known to be as high as they go.
+        let mut settled = 0;
+        for &site in sites.iter().cycle() {
+            if settled == sites.len() {
+                break;
+            }
+            let before = best.recipe.ceiling(site);
+            best = self.raise(best, &[site]);
+            settled = if best.recipe.ceiling(site) == before { settled + 1 } else { 1 };
+        }
+        best
+    }
+
+    /// Raises the common ceiling of `sites`. It doubles before it bisects, so that no draft is much
+    /// larger than a legal one.
+    fn raise(&mut self, mut best: Largest, sites: &[Site]) -> Largest {
+        let is_raised = |count: &&Count| sites.contains(&count.site);
+        let most = self.counts.iter().filter(is_raised).map(|count| count.wanted).max();
+        let mut too_high = most.unwrap_or(0) + 1;
+        let mut legal = best.recipe.ceiling(sites[0]).unwrap_or(too_high);
+        // The upper bound comes first, as the answer is often just below it.
+        let mut next = too_high - 1;
+        while legal + 1 < too_high && !self.is_spent() {
+            match self.highest_near(&best.recipe, sites, legal, next) {
+                Some(found) => {
+                    legal = found.recipe.ceiling(sites[0]).unwrap_or(next);
+                    if legal < next {
+                        // Either `next` is in a gap or it is past the end; halfway up tells which.
+                        let above = next.midpoint(too_high);
+                        if self.highest_near(&best.recipe, sites, next, above).is_none() {
+                            too_high = legal + 1;
+                        }
+                    }
+                    best = found;
+                }
+                None => too_high = next,
+            }
+            next = (2 * legal).min(legal.midpoint(too_high)).max(legal + 1);
+        }
+        best
+    }
+
+    /// A legal draft in which `sites` have the ceiling `highest`, or one a little lower that is
+    /// still `above` another.
+    fn highest_near(
+        &mut self,
+        recipe: &Recipe,
+        sites: &[Site],
+        above: i128,
+        highest: i128,
+    ) -> Option<Largest> {
+        let start = self.work;
+        for ceiling in (above + 1..=highest).rev() {
+            let with_ceiling = |recipe: Recipe, &site: &Site| recipe.with_ceiling(site, ceiling);
+            let legal = self.with_any_values(&sites.iter().fold(recipe.clone(), with_ceiling));
+            if legal.is_some() || self.work - start > NEIGHBOURS_WORK || self.is_spent() {
+                return legal;
+            }
+        }
+        None
+    }
+
+    /// Takes the lowest numbers instead if they leave the counts more room, as in `n: 1..100-x`.
+    fn with_best_numbers(&mut self, best: Largest) -> Largest {
+        if !best.drawn.has_count_after_number || best.recipe.values == Values::Lowest {
+            return best;
+        }
+        let is_larger = |other: &Largest| {
+            other.drawn.exceeds_somewhere(&best.drawn)
+                && !best.drawn.exceeds_somewhere(&other.drawn)
+        };
+        let lowest = self.try_draft(Recipe { values: Values::Lowest, ..best.recipe.clone() });
+        lowest.filter(is_larger).unwrap_or(best)
+    }
+
+    /// Adds parts to a bounded total for as long as each is as large as a single one. With
+    /// `n: 1..1000` and `sum(n) <= 2e5`, one test would leave nearly all of the total unused.
+    fn with_most_full_parts(&mut self, mut best: Largest) -> Largest {
+        let single = best.drawn.clone();
+        let is_full = |count: &Count| {
+            count.splits_total
+                || single.count(count.site).is_none_or(|it| count.smallest >= it.smallest)
+        };
+        let mut parts = 1;
+        let mut too_many = i128::from(u32::MAX);
+        while parts + 1 < too_many {
+            let next = (2 * parts).min(parts.midpoint(too_many));
+            match self.try_draft(Recipe { parts: Parts::Few(next), ..best.recipe.clone() }) {
+                Some(more) if !more.drawn.exceeds_somewhere(&best.drawn) => break,
+                Some(more) if more.drawn.counts.iter().all(is_full) => {
+                    best = more;
+                    parts = next;
+                }
+                _ => too_many = next,
+            }
+        }
+        best
+    }
+}
+
+/// Ever lower ceilings, from just below `most` down to 0.
+fn falling_from(most: i128) -> impl Iterator<Item = i128> {
+    let lower = |&ceiling: &i128| (ceiling > 0).then(|| ceiling - 1 - ceiling / FALLING_PARTS);
+    std::iter::successors(Some(most - 1), lower)
+}
