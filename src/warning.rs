@@ -36,6 +36,8 @@ pub(crate) enum Warning {
         reference: String,
     },
     UnjudgedInteractorOutput,
+    CheckerAcceptsEmpty(String),
+    CheckerRejectsNothing(String),
 
     IllegalStoredInput(Error),
     FailsOnSpacing {
@@ -130,6 +132,16 @@ impl fmt::Display for Warning {
             }
             Warning::UnjudgedInteractorOutput => f.write_str(
                 "the interactor writes an output file, but there is no --checker to judge it",
+            ),
+            Warning::CheckerAcceptsEmpty(checker) => write!(
+                f,
+                "the checker {checker} accepts an empty output where an answer is expected, so a \
+                 solution that prints too little may pass"
+            ),
+            Warning::CheckerRejectsNothing(checker) => write!(
+                f,
+                "the checker {checker} rejects none of the wrong outputs that it was tried on, so \
+                 wrong solutions may pass"
             ),
             Warning::IllegalStoredInput(error) => write!(f, "skipped an illegal input: {error}"),
             Warning::FailsOnSpacing { solution, file, reason } => write!(

@@ -1,4 +1,4 @@
-//! A user's generator: a program that prints an input, given its arguments and then a seed.
+//! A user's generator: a program that prints an input, given its arguments and a seed.
 
 use std::ops::ControlFlow;
 
@@ -10,11 +10,15 @@ use crate::user_program::{TOOL_LIMITS, UserProgram, describe_ending};
 
 /// A generator that prints nothing for this many seeds is taken never to print.
 const SEEDS_TO_PROVE_SILENCE: u32 = 16;
+/// Stands for the seed in the arguments. Without it, the seed comes last.
+const SEED_PLACEHOLDER: &str = "{seed}";
+const HOW_TO_PLACE_SEED: &str = "The seed was added as its last argument. If it belongs elsewhere, \
+                                 mark the place with {seed}, as in --gen \"gen.cpp {seed} -n 10\".";
 
 #[derive(Debug, thiserror::Error)]
 enum GeneratorError {
-    #[error("the generator, given seed {seed}, {name} {ending}\n{stderr}")]
-    Failed { seed: u32, name: String, ending: String, stderr: String },
+    #[error("the generator, given seed {seed}, {name} {ending}\n{stderr}{hint}")]
+    Failed { seed: u32, name: String, ending: String, stderr: String, hint: &'static str },
     #[error("the generator {0} prints nothing: it must write the input to standard output")]
     Silent(String),
 }
@@ -27,8 +31,18 @@ pub(crate) struct GeneratorProgram {
 }
 
 impl GeneratorProgram {
+    fn places_seed(&self) -> bool {
+        self.arguments.iter().any(|argument| argument.contains(SEED_PLACEHOLDER))
+    }
+
     fn arguments_for(&self, seed: u32) -> Vec<String> {
-        self.arguments.iter().cloned().chain([seed.to_string()]).collect()
+        let seed = seed.to_string();
+        let mut arguments: Vec<_> =
+            self.arguments.iter().map(|word| word.replace(SEED_PLACEHOLDER, &seed)).collect();
+        if !self.places_seed() {
+            arguments.push(seed);
+        }
+        arguments
     }
 
     fn run_fresh(&self, seed: u32) -> Result<crate::program::Run, Error> {
@@ -70,7 +84,8 @@ impl Generator for GeneratorProgram {
                     seed: seeds[0],
                     name: self.program.name.clone(),
                     ending: describe_ending(&run, TOOL_LIMITS),
-                    stderr: printable(&run.stderr),
+                    stderr: printable(&run.stderr).lines().flat_map(|line| [line, "\n"]).collect(),
+                    hint: if self.places_seed() { "" } else { HOW_TO_PLACE_SEED },
                 }));
             }
             inputs.push(decode::clean(run.stdout));

@@ -57,6 +57,7 @@ fn judging_flags(options: &Options) -> Vec<String> {
     let with_values = [
         ("-r", path(&options.reference)),
         ("--checker", path(&options.checker)),
+        ("--checker-style", options.checker_style.map(|style| style.name().to_owned())),
         ("--validator", path(&options.validator)),
         ("--interactor", path(&options.interactor)),
         ("--corpus", path(&options.corpus)),
@@ -70,8 +71,10 @@ fn judging_flags(options: &Options) -> Vec<String> {
     ];
     let switches = [
         ("--exact", options.exact),
+        ("--lines", options.lines),
         ("--ignore-case", options.ignore_case),
         ("--jury-fault-is-wrong", options.jury_fault_is_wrong),
+        ("--trust-checker", options.trust_checker),
         ("--sanitize", options.sanitize),
         ("--pypy", options.pypy),
     ];

@@ -1,26 +1,34 @@
 //! Compares an output with the expected one.
 
+use super::decimal::LongDecimal;
 use super::failure::Failure;
-use crate::text::quoted;
+use crate::text::{quoted, quoted_pair};
 
-/// Numbers this close get a hint that a tolerance may be missing.
-const USUAL_TOLERANCE: f64 = 1e-6;
-/// A tolerance is widened by this factor, or rounding would put 0.3 and 0.4 more than 0.1 apart.
-const ROUNDING_SLACK: f64 = 1.0 + 1e-9;
+/// Rounding moves a difference of doubles by less than this share of the numbers involved.
+const ROUNDING_ERROR: f64 = 4.0 * f64::EPSILON;
 /// How many bytes of wrong spacing a message shows.
 const SHOWN_SPACING: usize = 20;
 
 /// By default: token by token, with letter case counting.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Comparison {
-    /// The space between tokens must match too. CRLF still counts as a newline.
-    pub exact: bool,
+    pub spacing: SpacingRule,
     pub ignore_case: bool,
     pub absolute_tolerance: Option<f64>,
     pub relative_tolerance: Option<f64>,
     /// Agree with Kattis's default validator: a CR counts as spacing, and numbers are compared as
     /// doubles, with no care for rounding.
     pub as_kattis: bool,
+}
+
+/// How much of the space between tokens must match. CRLF always counts as a newline.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum SpacingRule {
+    #[default]
+    Ignored,
+    /// All but the space at the end of a line, and blank lines at the end of the output.
+    Lines,
+    Exact,
 }
 
 /// Unlike [`u8::is_ascii_whitespace`], with the vertical tab, as in C.
@@ -80,44 +88,76 @@ fn finite(token: &[u8]) -> Option<f64> {
     str::from_utf8(token).ok()?.parse().ok().filter(|value: &f64| value.is_finite())
 }
 
-fn integer(token: &[u8]) -> Option<i128> {
-    str::from_utf8(token).ok()?.parse().ok()
+/// The number of line breaks in some spacing, and what follows the last of them.
+fn breaks_and_indent(spacing: &[u8]) -> (usize, &[u8]) {
+    let mut lines = spacing.split(|&byte| byte == b'\n');
+    let indent = lines.next_back().unwrap_or_default();
+    (lines.count(), indent)
+}
+
+/// Where two outputs first differ.
+struct Difference<'t> {
+    expected: Tokens<'t>,
+    actual: Tokens<'t>,
+    /// If their last tokens match, the expected and the actual spacing before those.
+    spacing: Option<[&'t [u8]; 2]>,
 }
 
 impl Comparison {
+    pub fn accepts(&self, expected: &[u8], actual: &[u8]) -> bool {
+        self.first_difference(expected, actual).is_none()
+    }
+
     /// The first difference that counts, if there is one.
     pub fn mismatch(&self, expected: &[u8], actual: &[u8]) -> Option<Failure> {
-        if expected == actual {
-            return None;
-        }
-        let mut expected_tokens = Tokens::new(expected);
-        let mut actual_tokens = Tokens::new(actual);
-        let message = loop {
-            let (wanted_spacing, wanted) = expected_tokens.advance();
-            let (found_spacing, found) = actual_tokens.advance();
-            if !self.tokens_match(wanted, found) {
-                break self.describe_tokens(&expected_tokens, &actual_tokens);
-            }
-            if self.exact && !self.spacing_matches(wanted_spacing, found_spacing) {
-                break describe_spacing(wanted_spacing, found_spacing, &actual_tokens);
-            }
-            if wanted.is_empty() {
-                return None;
-            }
+        let difference = self.first_difference(expected, actual)?;
+        let message = match difference.spacing {
+            Some([wanted, found]) => describe_spacing(wanted, found, &difference.actual),
+            None => describe_tokens(&difference.expected, &difference.actual),
         };
         Some(Failure {
             expected: Some(expected.to_vec()),
             actual: Some(actual.to_vec()),
-            difference: Some((expected_tokens.start, actual_tokens.start)),
+            difference: Some((difference.expected.start, difference.actual.start)),
             ..Failure::wrong_answer(message)
         })
     }
 
-    fn has_tolerance(&self) -> bool {
+    fn first_difference<'t>(&self, expected: &'t [u8], actual: &'t [u8]) -> Option<Difference<'t>> {
+        if expected == actual {
+            return None;
+        }
+        let mut expected = Tokens::new(expected);
+        let mut actual = Tokens::new(actual);
+        loop {
+            let (wanted_spacing, wanted) = expected.advance();
+            let (found_spacing, found) = actual.advance();
+            if !self.tokens_match(wanted, found) {
+                return Some(Difference { expected, actual, spacing: None });
+            }
+            let is_end = wanted.is_empty();
+            let spacing_matches = match self.spacing {
+                SpacingRule::Ignored => true,
+                SpacingRule::Lines => {
+                    is_end || breaks_and_indent(wanted_spacing) == breaks_and_indent(found_spacing)
+                }
+                SpacingRule::Exact => self.is_same_spacing(wanted_spacing, found_spacing),
+            };
+            if !spacing_matches {
+                let spacing = Some([wanted_spacing, found_spacing]);
+                return Some(Difference { expected, actual, spacing });
+            }
+            if is_end {
+                return None;
+            }
+        }
+    }
+
+    pub fn has_tolerance(&self) -> bool {
         self.absolute_tolerance.is_some() || self.relative_tolerance.is_some()
     }
 
-    fn spacing_matches(&self, expected: &[u8], actual: &[u8]) -> bool {
+    fn is_same_spacing(&self, expected: &[u8], actual: &[u8]) -> bool {
         let counts = |&&byte: &&u8| self.as_kattis || byte != b'\r';
         expected.iter().filter(counts).eq(actual.iter().filter(counts))
     }
@@ -128,51 +168,49 @@ impl Comparison {
             || (self.has_tolerance() && self.is_within_tolerance(expected, actual))
     }
 
+    /// Doubles decide where their rounding cannot matter, which is nearly always.
     fn is_within_tolerance(&self, expected: &[u8], actual: &[u8]) -> bool {
-        let (Some(wanted), Some(found)) = (finite(expected), finite(actual)) else {
+        if let (Some(wanted), Some(found)) = (finite(expected), finite(actual)) {
+            let absolute = self.absolute_tolerance.unwrap_or(0.0);
+            let relative = self.relative_tolerance.unwrap_or(0.0) * wanted.abs();
+            let allowed = absolute.max(relative);
+            let distance = (wanted - found).abs();
+            let error = (wanted.abs() + found.abs() + allowed) * ROUNDING_ERROR + f64::MIN_POSITIVE;
+            if self.as_kattis || (distance - allowed).abs() > error {
+                return distance <= allowed;
+            }
+        }
+        !self.as_kattis && self.is_exactly_within_tolerance(expected, actual)
+    }
+
+    fn is_exactly_within_tolerance(&self, expected: &[u8], actual: &[u8]) -> bool {
+        let (Some(wanted), Some(found)) =
+            (LongDecimal::parse(expected), LongDecimal::parse(actual))
+        else {
             return false;
         };
-        let absolute = self.absolute_tolerance.unwrap_or(0.0);
-        let relative = self.relative_tolerance.unwrap_or(0.0) * wanted.abs();
-        let allowed = absolute.max(relative);
-        if self.as_kattis {
-            return (wanted - found).abs() <= allowed;
-        }
-        // Long integers that differ can round to the same double.
-        let distance = match (integer(expected), integer(actual)) {
-            (Some(wanted), Some(found)) => wanted.abs_diff(found) as f64,
-            _ => (wanted - found).abs(),
-        };
-        distance <= allowed * ROUNDING_SLACK
+        let absolute = self.absolute_tolerance.and_then(LongDecimal::of_tolerance);
+        let share = self.relative_tolerance.and_then(LongDecimal::of_tolerance);
+        let relative = share.map(|share| wanted.magnitude_times(&share));
+        [absolute, relative].iter().flatten().any(|allowed| wanted.is_within(allowed, &found))
     }
+}
 
-    /// Says how the last tokens of the two differ.
-    fn describe_tokens(&self, expected: &Tokens, actual: &Tokens) -> String {
-        let wanted = quoted(expected.current());
-        let found = quoted(actual.current());
-        if actual.text.trim_ascii().is_empty() {
-            format!("expected {wanted}, but the output is empty")
-        } else if actual.current().is_empty() {
-            format!("{}: expected {wanted}, but the output ends", expected.place())
-        } else if expected.current().is_empty() {
-            format!("{}: expected the end of the output, got {found}", actual.place())
-        } else {
-            let hint = self.hint(expected.current(), actual.current());
-            format!("{}: expected {wanted}, got {found}{hint}", actual.place())
-        }
-    }
-
-    fn hint(&self, expected: &[u8], actual: &[u8]) -> &'static str {
-        let usual = Some(USUAL_TOLERANCE);
-        let lenient = Comparison { absolute_tolerance: usual, relative_tolerance: usual, ..*self };
-        let is_close = expected.contains(&b'.') && lenient.tokens_match(expected, actual);
-        if expected.eq_ignore_ascii_case(actual) {
-            " (only the letter case differs)"
-        } else if is_close && !self.has_tolerance() {
-            " (they are close, but no tolerance is set)"
-        } else {
-            ""
-        }
+/// Says how the last tokens of the two differ.
+fn describe_tokens(expected: &Tokens, actual: &Tokens) -> String {
+    let wanted = expected.current();
+    let found = actual.current();
+    if actual.text.trim_ascii().is_empty() {
+        format!("expected {}, but the output is empty", quoted(wanted))
+    } else if found.is_empty() {
+        format!("{}: expected {}, but the output ends", expected.place(), quoted(wanted))
+    } else if wanted.is_empty() {
+        format!("{}: expected the end of the output, got {}", actual.place(), quoted(found))
+    } else {
+        let hint =
+            if wanted.eq_ignore_ascii_case(found) { " (only the letter case differs)" } else { "" };
+        let [wanted, found] = quoted_pair(wanted, found);
+        format!("{}: expected {wanted}, got {found}{hint}", actual.place())
     }
 }
 
@@ -207,7 +245,7 @@ mod tests {
 
     #[test]
     fn exact_counts_spacing_but_not_carriage_returns() {
-        let exact = Comparison { exact: true, ..Comparison::default() };
+        let exact = Comparison { spacing: SpacingRule::Exact, ..Comparison::default() };
         assert!(agree(exact, "1 2\n", "1 2\r\n"));
         for wrong in ["1 2", "1  2\n", "1 2 \n", " 1 2\n", "1\n2\n"] {
             assert!(!agree(exact, "1 2\n", wrong), "{wrong:?}");
@@ -227,6 +265,34 @@ mod tests {
         {
             assert!(!agree(absolute, expected, actual) && !agree(relative, expected, actual));
         }
+    }
+
+    #[test]
+    fn lines_count_all_spacing_but_that_at_their_ends() {
+        let lines = Comparison { spacing: SpacingRule::Lines, ..Comparison::default() };
+        for right in ["1 2\n\n3", "1 2 \t\r\n \r\n3 \n\n\n"] {
+            assert!(agree(lines, "1 2\n\n3\n", right), "{right:?}");
+        }
+        for wrong in ["1\n2\n\n3", "1  2\n\n3", "1 2\n3", "1 2\n\n 3", "\n1 2\n\n3", "1 2"] {
+            assert!(!agree(lines, "1 2\n\n3\n", wrong), "{wrong:?}");
+        }
+    }
+
+    #[test]
+    fn numbers_of_any_length_are_compared_exactly() {
+        let absolute = Comparison { absolute_tolerance: Some(0.1), ..Comparison::default() };
+        let relative = Comparison { relative_tolerance: Some(1e-6), ..Comparison::default() };
+        assert!(agree(absolute, "0.3", "0.4") && !agree(absolute, "0.3", "0.40000000000000001"));
+        for zeros in [17, 41, 400] {
+            let long = |end: &str| format!("1{}{end}", "0".repeat(zeros));
+            assert!(!agree(absolute, &long("1"), &long("2")), "{zeros}");
+            assert!(!agree(absolute, &long(".25"), &long(".5")), "{zeros}");
+            assert!(agree(absolute, &long(".25"), &long(".35")), "{zeros}");
+            assert!(agree(relative, &long("1"), &long("2")), "{zeros}");
+        }
+        assert!(agree(relative, "-1e999", "-1.000001e999") && !agree(relative, "1e-999", "2e-999"));
+        assert!(!agree(absolute, "1e2000000000", "1") && agree(absolute, "1e-2000000000", "0.1"));
+        assert!(!agree(absolute, "1.7e308", "-1.7e308"));
     }
 
     #[test]

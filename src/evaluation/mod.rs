@@ -4,6 +4,7 @@
 //! and reports work from that alone, whatever kind of solution made it.
 
 pub(crate) mod compare;
+mod decimal;
 mod failure;
 mod mode;
 mod outcome;

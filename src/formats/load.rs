@@ -8,8 +8,9 @@ use super::kattis;
 use super::options::Options;
 use super::problem_files::ProblemFiles;
 use super::solutions;
+use super::tool_command::ToolCommand;
 use crate::error::Error;
-use crate::judge::Protocol;
+use crate::judge::{CheckerTrust, Protocol};
 use crate::model::{
     Builder, GeneratorCall, JudgingRules, ProblemModel, ProgramSource, RustSolver, SolutionProgram,
     ToolCall,
@@ -60,7 +61,9 @@ impl ProblemFiles {
     /// The same, with the programs that the options name as solutions.
     pub fn model_with_programs(&self) -> Result<ProblemModel, Error> {
         let mut model = self.model_without_solutions();
-        let paths = solutions::find(&self.options.solutions, &self.tools(), &mut model)?;
+        let tools = self.tools();
+        let tools: Vec<_> = tools.iter().map(PathBuf::as_path).collect();
+        let paths = solutions::find(&self.options.solutions, &tools, &mut model)?;
         model.programs =
             paths.iter().map(|path| SolutionProgram::of_user(ProgramSource::at(path))).collect();
         Ok(model)
@@ -153,25 +156,32 @@ impl ProblemFiles {
     }
 
     /// The problem's programs that are no solutions.
-    fn tools(&self) -> Vec<&Path> {
+    fn tools(&self) -> Vec<PathBuf> {
         let Options { reference, checker, interactor, validator, .. } = &self.options;
-        let paths = [reference, checker, interactor, validator].into_iter().flatten();
-        let generator = self.generator.as_ref().map(|generator| &generator.path);
-        paths.chain(generator).map(PathBuf::as_path).collect()
+        let commands = [checker, interactor, validator].into_iter().flatten();
+        let mut paths: Vec<_> = commands.map(|command| command_here(command).path).collect();
+        paths.extend(reference.clone());
+        paths.extend(self.generator.as_ref().map(|generator| generator.path.clone()));
+        paths
     }
 }
 
+fn command_here(command: &Path) -> ToolCommand {
+    ToolCommand::parse_or_keep(command, Path::new("."))
+}
+
 fn rules_of(options: &Options) -> JudgingRules {
-    let call = |path: &PathBuf, protocol| ToolCall {
-        program: ProgramSource::at(path),
-        protocol,
-        arguments: Vec::new(),
+    let call = |command: &Option<PathBuf>, protocol| {
+        let ToolCommand { path, arguments } = command_here(command.as_ref()?);
+        Some(ToolCall { program: ProgramSource::at(&path), protocol, arguments })
     };
-    let protocol = Protocol::Testlib { jury_fault_is_wrong: options.jury_fault_is_wrong };
+    let checker_trust =
+        if options.trust_checker { CheckerTrust::ByUser } else { CheckerTrust::AfterProbing };
     JudgingRules {
-        validators: options.validator.iter().map(|path| call(path, protocol)).collect(),
-        checkers: options.checker.iter().map(|path| call(path, protocol)).collect(),
-        interactor: options.interactor.as_ref().map(|path| call(path, protocol)),
+        validators: Vec::from_iter(call(&options.validator, Protocol::TESTLIB)),
+        checkers: Vec::from_iter(call(&options.checker, options.checker_protocol())),
+        checker_trust,
+        interactor: call(&options.interactor, options.interactor_protocol()),
         comparison: options.comparison(),
     }
 }

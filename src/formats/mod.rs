@@ -9,6 +9,7 @@ mod options;
 mod problem_files;
 mod replay;
 mod solutions;
+mod tool_command;
 pub(crate) mod units;
 
 pub(crate) use corpus_problems::problems_to_check;

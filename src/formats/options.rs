@@ -7,12 +7,14 @@ use std::time::Duration;
 use clap::{Args, ValueEnum};
 use serde::{Deserialize, Deserializer};
 
+use super::tool_command::ToolCommand;
 use super::units;
 use crate::error::{Cause, Error};
-use crate::evaluation::compare::Comparison;
+use crate::evaluation::compare::{Comparison, SpacingRule};
 use crate::files;
+use crate::judge::Protocol;
 use crate::program::{BuildOptions, Executor, LanguageSettings, Limits};
-use crate::text::{decode, shell};
+use crate::text::decode;
 
 pub(crate) const CONFIG_FILE: &str = "duipai.toml";
 const MAX_CONFIG_BYTES: u64 = 1 << 20;
@@ -23,6 +25,12 @@ enum OptionsError {
     Toml { path: PathBuf, cause: toml::de::Error },
     #[error("the generator {0:?} is neither a file nor a file with arguments")]
     GeneratorCommand(String),
+    #[error("{}: `exact` and `lines` cannot both be true", .0.display())]
+    ExactAndLines(PathBuf),
+    #[error("--checker-style {0} says how to run a checker, but no --checker is named")]
+    StyleWithoutChecker(&'static str),
+    #[error("a Kattis interactor gives the verdict itself, so --checker would never be run")]
+    KattisInteractorWithChecker,
 }
 
 impl Cause for OptionsError {}
@@ -38,14 +46,20 @@ pub(crate) struct Options {
     /// The trusted program; built-in problems need none
     #[arg(short, long, value_name = "PATH")]
     pub reference: Option<PathBuf>,
-    /// Your own generator, given a seed as its last argument. Quote it to add others: "gen.cpp -n 10"
+    /// Your own generator, given a seed last or in place of {seed}. Quote it to add arguments: "gen.cpp -n 10"
     #[arg(long = "gen", value_name = "PATH")]
     #[serde(alias = "gen")]
     pub generator: Option<String>,
-    /// Judges answers, as `checker INPUT OUTPUT ANSWER`, by testlib's conventions
+    /// Judges answers, by default as `checker INPUT OUTPUT ANSWER` with testlib's exit codes
     #[arg(long, value_name = "PATH")]
     pub checker: Option<PathBuf>,
-    /// Reads an input and exits with 0 if it is legal
+    /// The judge that the checker is written for; kattis also applies to an interactor [default: testlib]
+    #[arg(long, value_name = "STYLE")]
+    pub checker_style: Option<CheckerStyle>,
+    /// Use the checker even if it accepts every wrong output that it is tried on
+    #[arg(long)]
+    pub trust_checker: bool,
+    /// Reads an input and exits with 0 if it is legal. Quote it to add arguments: "val.cpp --group 1"
     #[arg(long, value_name = "PATH")]
     pub validator: Option<PathBuf>,
     /// Talks to the solution, as `interactor INPUT OUTPUT ANSWER`, by testlib's conventions
@@ -74,6 +88,9 @@ pub(crate) struct Options {
     /// Spacing must match too [default: compare tokens]
     #[arg(long, help_heading = "Comparison")]
     pub exact: bool,
+    /// Lines must match, except for spaces at their ends and blank lines at the end
+    #[arg(long, conflicts_with = "exact", help_heading = "Comparison")]
+    pub lines: bool,
     /// Letter case does not count
     #[arg(long, help_heading = "Comparison")]
     pub ignore_case: bool,
@@ -131,6 +148,34 @@ pub(crate) enum ExecutorChoice {
     Fresh,
 }
 
+#[derive(Clone, Copy, Deserialize, ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum CheckerStyle {
+    Testlib,
+    Kattis,
+    Lemon,
+    Syzoj,
+    Hustoj,
+    Qduoj,
+}
+
+impl CheckerStyle {
+    pub fn name(self) -> &'static str {
+        self.protocol().name()
+    }
+
+    fn protocol(self) -> Protocol {
+        match self {
+            CheckerStyle::Testlib => Protocol::TESTLIB,
+            CheckerStyle::Kattis => Protocol::Kattis,
+            CheckerStyle::Lemon => Protocol::Lemon,
+            CheckerStyle::Syzoj => Protocol::Syzoj,
+            CheckerStyle::Hustoj => Protocol::Hustoj,
+            CheckerStyle::Qduoj => Protocol::Qduoj,
+        }
+    }
+}
+
 fn one_or_many<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<PathBuf>, D::Error> {
     #[derive(Deserialize)]
     #[serde(untagged, expecting = "expected a path or a list of paths")]
@@ -144,18 +189,6 @@ fn one_or_many<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<PathBuf>, D::Er
     })
 }
 
-/// A generator's path, and the arguments that come before the seed.
-pub(super) struct GeneratorCommand {
-    pub path: PathBuf,
-    pub arguments: Vec<String>,
-}
-
-impl GeneratorCommand {
-    pub fn to_shell(&self) -> String {
-        shell::command(&self.path.display().to_string(), &self.arguments)
-    }
-}
-
 impl Options {
     /// Reads a folder's `duipai.toml`, if it has one. The paths in that file are relative to the
     /// folder, and those that are returned are relative to the current directory.
@@ -167,8 +200,15 @@ impl Options {
         let bytes = files::read_text(&path, MAX_CONFIG_BYTES)?;
         // Full-width punctuation outside strings and comments is forgiven, as it is in a spec.
         let text = decode::replace_look_alikes(&String::from_utf8_lossy(&bytes));
-        let mut options: Self =
-            toml::from_str(&text).map_err(|cause| OptionsError::Toml { path, cause })?;
+        let mut options: Self = toml::from_str(&text)
+            .map_err(|cause| OptionsError::Toml { path: path.clone(), cause })?;
+        if options.exact && options.lines {
+            return Err(OptionsError::ExactAndLines(path).into());
+        }
+        let tools = [&mut options.checker, &mut options.validator, &mut options.interactor];
+        for command in tools.into_iter().flatten() {
+            *command = ToolCommand::parse_or_keep(command, folder).into_option();
+        }
         for path in options.paths_mut() {
             *path = files::join(folder, &path);
         }
@@ -177,14 +217,7 @@ impl Options {
     }
 
     fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
-        let single = [
-            &mut self.reference,
-            &mut self.checker,
-            &mut self.validator,
-            &mut self.interactor,
-            &mut self.corpus,
-            &mut self.spec,
-        ];
+        let single = [&mut self.reference, &mut self.corpus, &mut self.spec];
         single.into_iter().flatten().chain(&mut self.solutions).chain(&mut self.tests)
     }
 
@@ -205,6 +238,8 @@ impl Options {
             reference: own.reference.or(stored.reference),
             generator: own.generator.or(stored.generator),
             checker: own.checker.or(stored.checker),
+            checker_style: own.checker_style.or(stored.checker_style),
+            trust_checker: own.trust_checker || stored.trust_checker,
             validator: own.validator.or(stored.validator),
             interactor: own.interactor.or(stored.interactor),
             corpus: own.corpus.or(stored.corpus),
@@ -212,7 +247,8 @@ impl Options {
             memory_limit: own.memory_limit.or(stored.memory_limit),
             output_limit: own.output_limit.or(stored.output_limit),
             compare_up_to: own.compare_up_to.or(stored.compare_up_to),
-            exact: own.exact || stored.exact,
+            exact: own.exact || (stored.exact && !own.lines),
+            lines: own.lines || (stored.lines && !own.exact),
             ignore_case: own.ignore_case || stored.ignore_case,
             tolerance: own.tolerance.or(stored.tolerance),
             abs_tolerance: own.abs_tolerance.or(own.tolerance).or(stored.abs_tolerance),
@@ -225,26 +261,57 @@ impl Options {
         }
     }
 
-    /// The generator, whose command is relative to `folder`. A path with spaces needs no quotes if
-    /// there are no arguments.
-    pub(super) fn generator_in(&self, folder: &Path) -> Result<Option<GeneratorCommand>, Error> {
+    /// The generator, whose command is relative to `folder`.
+    pub(super) fn generator_in(&self, folder: &Path) -> Result<Option<ToolCommand>, Error> {
         let Some(command) = &self.generator else { return Ok(None) };
-        let path = files::join(folder, command);
-        if path.exists() {
-            return Ok(Some(GeneratorCommand { path, arguments: Vec::new() }));
-        }
-        match shlex::split(command).as_deref() {
-            Some([path, arguments @ ..]) => Ok(Some(GeneratorCommand {
-                path: files::join(folder, path),
-                arguments: arguments.to_vec(),
-            })),
-            _ => Err(OptionsError::GeneratorCommand(command.clone()).into()),
+        match ToolCommand::parse(Path::new(command), folder) {
+            Some(command) => Ok(Some(command)),
+            None => Err(OptionsError::GeneratorCommand(command.clone()).into()),
         }
     }
 
+    pub(super) fn checker_protocol(&self) -> Protocol {
+        match self.checker_style {
+            None | Some(CheckerStyle::Testlib) => self.testlib_protocol(),
+            Some(style) => style.protocol(),
+        }
+    }
+
+    /// The other styles are for checkers only.
+    pub(super) fn interactor_protocol(&self) -> Protocol {
+        match self.checker_style {
+            Some(CheckerStyle::Kattis) => Protocol::Kattis,
+            _ => self.testlib_protocol(),
+        }
+    }
+
+    fn testlib_protocol(&self) -> Protocol {
+        Protocol::Testlib { jury_fault_is_wrong: self.jury_fault_is_wrong }
+    }
+
+    /// Refuses a style or a checker that would have no effect.
+    pub(super) fn check_style(&self) -> Result<(), Error> {
+        let protocol = self.checker_protocol();
+        let is_interactors = self.interactor.is_some() && protocol == self.interactor_protocol();
+        if self.checker_style.is_some() && self.checker.is_none() && !is_interactors {
+            return Err(OptionsError::StyleWithoutChecker(protocol.name()).into());
+        }
+        if self.checker.is_some() && is_interactors && protocol == Protocol::Kattis {
+            return Err(OptionsError::KattisInteractorWithChecker.into());
+        }
+        Ok(())
+    }
+
     pub(super) fn comparison(&self) -> Comparison {
+        let spacing = if self.exact {
+            SpacingRule::Exact
+        } else if self.lines {
+            SpacingRule::Lines
+        } else {
+            SpacingRule::Ignored
+        };
         Comparison {
-            exact: self.exact,
+            spacing,
             ignore_case: self.ignore_case,
             absolute_tolerance: self.abs_tolerance.or(self.tolerance),
             relative_tolerance: self.rel_tolerance.or(self.tolerance),

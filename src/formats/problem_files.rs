@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use super::error::LoadError;
 use super::kattis;
-use super::options::{GeneratorCommand, Options};
+use super::options::Options;
+use super::tool_command::ToolCommand;
 use crate::corpus;
 use crate::error::Error;
 use crate::files::{self, MAX_FILE_BYTES};
@@ -26,7 +27,7 @@ pub(crate) struct ProblemFiles {
     pub builtin: Option<Builtin>,
     pub format: Option<Arc<dyn Format>>,
     pub(super) id: ProblemId,
-    pub(super) generator: Option<GeneratorCommand>,
+    pub(super) generator: Option<ToolCommand>,
     /// The flags, over what the problem's own files say.
     pub(super) options: Options,
 }
@@ -46,6 +47,7 @@ impl ProblemFiles {
             given => given,
         };
         let options = flags.over(stored_options(problem)?);
+        options.check_style()?;
         let builtin = options.problem.as_deref().map(builtin_named).transpose()?;
         let spec = options.spec.as_deref().map(read_spec).transpose()?;
         let generator = options.generator_in(Path::new(HERE))?;
@@ -219,8 +221,8 @@ fn read_spec(path: &Path) -> Result<Spec, Error> {
 
 /// A generator's command, with a hash of its text and its arguments. Tokens hold this hash, so it
 /// must never change, and line endings do not change it.
-fn hashed_command(generator: &GeneratorCommand) -> Result<HashedPath, Error> {
-    let GeneratorCommand { path, arguments } = generator;
+fn hashed_command(generator: &ToolCommand) -> Result<HashedPath, Error> {
+    let ToolCommand { path, arguments } = generator;
     let sources = if path.is_dir() { files::list(path)? } else { vec![path.clone()] };
     let mut hasher = blake3::Hasher::new();
     for source in sources.iter().filter(|source| !source.is_dir()) {

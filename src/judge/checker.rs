@@ -3,18 +3,35 @@
 use std::ops::ControlFlow;
 
 use super::error::JudgeError;
+use super::points::{self, Marks};
 use super::protocol::{Decision, Protocol, Submission};
 use crate::error::Error;
 use crate::evaluation::{Failure, Outcome, RunMode};
-use crate::program::{Request, Run, StepDownReason};
+use crate::program::{Limits, Request, Run, StepDownReason};
+use crate::text::excerpt;
 use crate::user_program::{TOOL_LIMITS, UserProgram};
 
 /// A checker, or an interactor, which is called in the same way.
+#[derive(Clone)]
 pub(crate) struct Checker {
     pub program: UserProgram,
     pub protocol: Protocol,
     /// These follow the arguments that the protocol gives it.
     pub arguments: Vec<String>,
+}
+
+/// What came of checking one submission in a fresh process.
+pub(super) struct FreshCheck {
+    pub run: Run,
+    pub explanation: String,
+    pub verdict: CheckVerdict,
+}
+
+pub(super) enum CheckVerdict {
+    Accepted,
+    Rejected(String),
+    /// The checker gave no verdict that can be used.
+    Failed(JudgeError),
 }
 
 impl Checker {
@@ -25,36 +42,20 @@ impl Checker {
         submissions: &[Submission],
         mode: RunMode,
     ) -> Result<Vec<Outcome>, Error> {
-        let args = self.protocol.arguments(&self.arguments);
-        let files: Vec<_> = submissions.iter().map(|&it| self.protocol.files(it)).collect();
-        let mut requests = Vec::with_capacity(submissions.len());
-        for (&submission, files) in submissions.iter().zip(&files) {
-            let stdin = self.protocol.checker_stdin(submission);
-            let collect = self.protocol.written_by_checker();
-            requests.push(Request { stdin, args: &args, files, collect });
-        }
         if mode == RunMode::Careful {
-            return Ok(vec![self.check_in_fresh_process(&requests[0], submissions[0])?]);
+            return Ok(vec![self.outcome_in_fresh_process(submissions[0])?]);
         }
-        let mut outcomes = Vec::with_capacity(requests.len());
-        self.program.run_batch(&requests, TOOL_LIMITS, |run| {
-            if !self.protocol.accepts(run) {
-                return ControlFlow::Break(());
-            }
-            outcomes.push(self.with_message(Outcome::pass(), run));
-            ControlFlow::Continue(())
-        })?;
+        let mut outcomes = self.accepted_on_fast_executor(submissions)?;
         // Anything but acceptance is only believed from a fresh process.
-        let at = outcomes.len();
-        if at < requests.len() {
-            match self.check_in_fresh_process(&requests[at], submissions[at]) {
+        if let Some(&submission) = submissions.get(outcomes.len()) {
+            match self.outcome_in_fresh_process(submission) {
                 Ok(outcome) => {
                     if !outcome.is_failure() {
                         self.program.program.step_down(StepDownReason::VerdictChanged);
                     }
                     outcomes.push(outcome);
                 }
-                Err(error) if at == 0 => return Err(error),
+                Err(error) if outcomes.is_empty() => return Err(error),
                 // The caller comes back with this submission first, and gets the error then.
                 Err(_) => {}
             }
@@ -62,46 +63,121 @@ impl Checker {
         Ok(outcomes)
     }
 
-    /// Like [`Self::check`], where the jury has no answer. A checker that needs one would reject
-    /// everything. It shows that by accepting the same output once that is also the answer.
-    pub(super) fn check_without_answer(
-        &self,
-        submissions: &[Submission],
-        mode: RunMode,
-    ) -> Result<Vec<Outcome>, Error> {
-        let result = self.check(submissions, mode);
-        let rejected = match &result {
-            Ok(outcomes) => outcomes.iter().position(Outcome::is_failure),
-            Err(_) => Some(0),
-        };
-        let Some(rejected) = rejected.map(|at| submissions[at]) else { return result };
-        if !rejected.answer.is_empty() {
-            return result;
+    /// The outcomes of `submissions`, up to the first that is not accepted with full marks.
+    fn accepted_on_fast_executor(&self, submissions: &[Submission]) -> Result<Vec<Outcome>, Error> {
+        let mut outcomes = Vec::with_capacity(submissions.len());
+        // Each index whose points must be held against those of its answer, with the points.
+        let mut scored = Vec::new();
+        let mut answers = Vec::new();
+        self.run_batch(submissions, |run| {
+            let submission = submissions[outcomes.len()];
+            match (self.protocol.decision(run), submission.answer) {
+                (Some(Decision::Accepted), _) => {}
+                (Some(Decision::Points(_)), Some(answer)) if answer == submission.output => {}
+                (Some(Decision::Points(points)), Some(answer)) => {
+                    scored.push((outcomes.len(), points));
+                    answers.push(Submission { output: answer, ..submission });
+                }
+                _ => return ControlFlow::Break(()),
+            }
+            outcomes.push(self.with_message(Outcome::pass(), run));
+            ControlFlow::Continue(())
+        })?;
+
+        let mut full_count = 0;
+        self.run_batch(&answers, |run| {
+            let (_, points) = scored[full_count];
+            if points::marks(points, self.protocol.decision(run)) != Marks::Full {
+                return ControlFlow::Break(());
+            }
+            full_count += 1;
+            ControlFlow::Continue(())
+        })?;
+        if let Some(&(first_not_full, _)) = scored.get(full_count) {
+            outcomes.truncate(first_not_full);
         }
-        let with_itself = Submission { answer: rejected.output, ..rejected };
-        let second_try = self.check(&[with_itself], RunMode::Careful);
-        if second_try.is_ok_and(|outcomes| outcomes.iter().all(Outcome::is_right)) {
-            let cause = JudgeError::CheckerNeedsAnswer(self.program.name.clone());
-            return Err(Error::on_input(cause, rejected.input));
-        }
-        result
+        Ok(outcomes)
     }
 
-    fn check_in_fresh_process(
-        &self,
-        request: &Request,
-        submission: Submission,
-    ) -> Result<Outcome, Error> {
-        let run = self.program.run_fresh(request, TOOL_LIMITS)?;
-        let explanation = self.protocol.explanation(&run, &run.stdout);
-        let outcome = match self.protocol.decision(&self.program, &run, &explanation) {
-            Ok(Decision::Accepted) => Outcome::pass(),
-            Ok(Decision::Rejected) => rejection(submission, explanation).into(),
-            Err(fault) => {
-                return Err(Error::on_input(JudgeError::CheckerFailed(fault), submission.input));
-            }
+    fn outcome_in_fresh_process(&self, submission: Submission) -> Result<Outcome, Error> {
+        let FreshCheck { run, verdict, .. } = self.check_fresh(submission, TOOL_LIMITS)?;
+        let outcome = match verdict {
+            CheckVerdict::Accepted => Outcome::pass(),
+            CheckVerdict::Rejected(reason) => rejection(submission, reason).into(),
+            CheckVerdict::Failed(cause) => return Err(Error::on_input(cause, submission.input)),
         };
         Ok(self.with_message(outcome, &run))
+    }
+
+    pub(super) fn check_fresh(
+        &self,
+        submission: Submission,
+        limits: Limits,
+    ) -> Result<FreshCheck, Error> {
+        let run = self.run_fresh(submission, limits)?;
+        let explanation = self.protocol.explanation(&run, &run.stdout);
+        let verdict = match self.protocol.decision(&run) {
+            Some(Decision::Accepted) => CheckVerdict::Accepted,
+            Some(Decision::Rejected) => CheckVerdict::Rejected(explanation.clone()),
+            Some(Decision::Points(points)) => {
+                self.verdict_on_points(points, &explanation, submission, limits)?
+            }
+            None => CheckVerdict::Failed(JudgeError::CheckerFailed {
+                fault: self.protocol.fault(&self.program, &run, &explanation),
+                output: excerpt::around_difference(submission.output, None),
+            }),
+        };
+        Ok(FreshCheck { run, explanation, verdict })
+    }
+
+    fn verdict_on_points(
+        &self,
+        points: f64,
+        explanation: &str,
+        submission: Submission,
+        limits: Limits,
+    ) -> Result<CheckVerdict, Error> {
+        let tool = format!("the checker {}", self.program.name);
+        let Some(answer) = submission.answer else {
+            return Ok(CheckVerdict::Failed(JudgeError::NoAnswerToScore { tool, points }));
+        };
+        if answer == submission.output {
+            return Ok(CheckVerdict::Accepted);
+        }
+        let jurys_run = self.run_fresh(Submission { output: answer, ..submission }, limits)?;
+        Ok(match points::marks(points, self.protocol.decision(&jurys_run)) {
+            Marks::Full => CheckVerdict::Accepted,
+            Marks::Partial(shortfall) => {
+                CheckVerdict::Rejected(points::with_explanation(shortfall, explanation))
+            }
+            Marks::Unknown => CheckVerdict::Failed(JudgeError::AnswerNotScored { tool, points }),
+        })
+    }
+
+    fn run_batch(
+        &self,
+        submissions: &[Submission],
+        each: impl FnMut(&Run) -> ControlFlow<()>,
+    ) -> Result<(), Error> {
+        let args = self.protocol.arguments(&self.arguments);
+        let collect = self.protocol.written_by_checker();
+        let files: Vec<_> = submissions.iter().map(|&it| self.protocol.files(it)).collect();
+        let mut requests = Vec::with_capacity(submissions.len());
+        for (&submission, files) in submissions.iter().zip(&files) {
+            let stdin = self.protocol.checker_stdin(submission);
+            requests.push(Request { stdin, args: &args, files, collect });
+        }
+        self.program.run_batch(&requests, TOOL_LIMITS, each)
+    }
+
+    fn run_fresh(&self, submission: Submission, limits: Limits) -> Result<Run, Error> {
+        let request = Request {
+            stdin: self.protocol.checker_stdin(submission),
+            args: &self.protocol.arguments(&self.arguments),
+            files: &self.protocol.files(submission),
+            collect: self.protocol.written_by_checker(),
+        };
+        self.program.run_fresh(&request, limits)
     }
 
     /// Adds what the program wrote to its file for messages.
@@ -111,13 +187,11 @@ impl Checker {
     }
 }
 
-fn rejection(submission: Submission, explanation: String) -> Failure {
-    let message =
-        if explanation.is_empty() { "the checker rejects it".to_owned() } else { explanation };
-    let mut failure = Failure::wrong_answer(message);
-    failure.actual = Some(submission.output.to_vec());
-    if !submission.answer.is_empty() {
-        failure.expected = Some(submission.answer.to_vec());
+fn rejection(submission: Submission, reason: String) -> Failure {
+    let message = if reason.is_empty() { "the checker rejects it".to_owned() } else { reason };
+    Failure {
+        actual: Some(submission.output.to_vec()),
+        expected: submission.answer.filter(|answer| !answer.is_empty()).map(<[u8]>::to_vec),
+        ..Failure::wrong_answer(message)
     }
-    failure
 }

@@ -5,6 +5,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use super::checker::Checker;
 use super::error::JudgeError;
 use super::output::AnswerKey;
+use super::points::{self, Marks};
+use super::probe::ProbedChecker;
 use super::protocol::{Decision, Submission};
 use super::reference::Reference;
 use crate::case::Case;
@@ -18,14 +20,14 @@ use crate::warning::Warning;
 pub(crate) struct DialogueJudge {
     interactor: Checker,
     /// A testlib interactor may leave the verdict to a checker, which reads the file that it wrote.
-    checker: Option<Checker>,
+    checker: Option<ProbedChecker>,
     /// What the interactor writes after talking to the reference is the checker's answer.
     reference: Option<Box<Reference>>,
     has_unjudged_output: AtomicBool,
 }
 
 impl DialogueJudge {
-    pub fn new(interactor: Checker, checker: Option<Checker>, key: AnswerKey) -> Self {
+    pub fn new(interactor: Checker, checker: Option<ProbedChecker>, key: AnswerKey) -> Self {
         let reference = match key {
             AnswerKey::Reference(reference) => Some(reference),
             AnswerKey::StoredOnly | AnswerKey::Oracle(_) => None,
@@ -43,6 +45,9 @@ impl DialogueJudge {
         let conversation = self.converse(solution, case, limits)?;
         let mut failure = self.solutions_fault(&conversation, case, limits)?;
         if failure.is_none() {
+            failure = self.lack_of_points(&conversation, case)?;
+        }
+        if failure.is_none() {
             failure = self.check_interactor_output(&conversation, case)?;
         }
         let failure = failure
@@ -54,11 +59,12 @@ impl DialogueJudge {
 
     /// Why the outputs that it has accepted may be wrong all the same.
     pub fn doubt(&self) -> Option<Error> {
-        None
+        self.checker.as_ref()?.doubt()
     }
 
     pub fn warnings(&self) -> Vec<Warning> {
         let mut warnings: Vec<_> = self.interactor.program.warnings().collect();
+        warnings.extend(self.checker.as_ref().and_then(ProbedChecker::warning));
         if self.has_unjudged_output.load(Ordering::Relaxed) {
             warnings.push(Warning::UnjudgedInteractorOutput);
         }
@@ -72,14 +78,14 @@ impl DialogueJudge {
         limits: Limits,
     ) -> Result<Conversation, Error> {
         let Checker { program: interactor, protocol, arguments } = &self.interactor;
-        let answer = case.answer.as_deref().unwrap_or_default();
+        let answer = case.answer.as_deref();
         let request = Request {
             stdin: &[],
             args: &protocol.arguments(arguments),
             files: &protocol.files(Submission { input: case.text(), output: &[], answer }),
             collect: protocol.written_by_interactor(),
         };
-        let accepting_code = protocol.accepting_code();
+        let accepting_code = protocol.other_code_that_may_accept();
         Ok(program::converse(
             &solution.program,
             &interactor.program,
@@ -115,17 +121,45 @@ impl DialogueJudge {
         // The interactor's stdout is its half of the dialogue, and explains nothing.
         let protocol = self.interactor.protocol;
         let explanation = protocol.explanation(interactor, &[]);
-        match protocol.decision(&self.interactor.program, interactor, &explanation) {
-            Ok(Decision::Accepted) => Ok(crash),
-            Ok(Decision::Rejected) if explanation.is_empty() => {
+        match protocol.decision(interactor) {
+            Some(Decision::Accepted | Decision::Points(_)) => Ok(crash),
+            Some(Decision::Rejected) if explanation.is_empty() => {
                 Ok(Some(Failure::wrong_answer("the interactor rejects it")))
             }
-            Ok(Decision::Rejected) => Ok(Some(Failure::wrong_answer(explanation))),
-            Err(fault) => {
+            Some(Decision::Rejected) => Ok(Some(Failure::wrong_answer(explanation))),
+            None => {
+                let fault = protocol.fault(&self.interactor.program, interactor, &explanation);
                 let dialogue = excerpt::first_lines(&transcript(conversation));
                 let first_to_end = *first_to_end;
                 let cause = JudgeError::InteractorFailed { fault, first_to_end, dialogue };
                 Err(Error::on_input(cause, case.text()))
+            }
+        }
+    }
+
+    /// Points from the interactor are full if the reference gets no more.
+    fn lack_of_points(
+        &self,
+        conversation: &Conversation,
+        case: &Case,
+    ) -> Result<Option<Failure>, Error> {
+        let protocol = self.interactor.protocol;
+        let Some(Decision::Points(points)) = protocol.decision(&conversation.interactor) else {
+            return Ok(None);
+        };
+        let tool = format!("the interactor {}", self.interactor.program.name);
+        let Some(reference) = &self.reference else {
+            return Err(Error::on_input(JudgeError::NoAnswerToScore { tool, points }, case.text()));
+        };
+        let jurys = self.converse_with_reference(reference, case)?;
+        match points::marks(points, protocol.decision(&jurys.interactor)) {
+            Marks::Full => Ok(None),
+            Marks::Partial(shortfall) => {
+                let explanation = protocol.explanation(&conversation.interactor, &[]);
+                Ok(Some(Failure::wrong_answer(points::with_explanation(shortfall, &explanation))))
+            }
+            Marks::Unknown => {
+                Err(Error::on_input(JudgeError::AnswerNotScored { tool, points }, case.text()))
             }
         }
     }
@@ -149,27 +183,34 @@ impl DialogueJudge {
             Some(reference) => Some(self.output_for_reference(reference, case)?),
             None => case.answer.clone(),
         };
-        let submission = Submission {
-            input: case.text(),
-            output,
-            answer: answer.as_deref().unwrap_or_default(),
-        };
-        let mut outcomes = match answer {
-            Some(_) => checker.check(&[submission], RunMode::Quick)?,
-            None => checker.check_without_answer(&[submission], RunMode::Quick)?,
+        let submission = Submission { input: case.text(), output, answer: answer.as_deref() };
+        // An interactor that writes nothing has judged by itself, and its checker is a formality.
+        let mut outcomes = if output.trim_ascii().is_empty() {
+            checker.check_without_probing(&[submission], RunMode::Quick)?
+        } else {
+            checker.check(&[submission], RunMode::Quick)?
         };
         Ok(outcomes.pop().and_then(Outcome::into_failure))
     }
 
     fn output_for_reference(&self, reference: &Reference, case: &Case) -> Result<Vec<u8>, Error> {
+        let conversation = self.converse_with_reference(reference, case)?;
+        let output = self.interactor.protocol.interactor_output(&conversation.interactor);
+        Ok(output.unwrap_or_default().to_vec())
+    }
+
+    fn converse_with_reference(
+        &self,
+        reference: &Reference,
+        case: &Case,
+    ) -> Result<Conversation, Error> {
         let conversation = self.converse(&reference.program, case, reference.limits)?;
         if let Some(failure) = self.solutions_fault(&conversation, case, reference.limits)? {
             let reference = reference.program.name.clone();
             let cause = JudgeError::ReferenceFailsDialogue { reference, reason: failure.message };
             return Err(Error::on_input(cause, case.text()));
         }
-        let output = self.interactor.protocol.interactor_output(&conversation.interactor);
-        Ok(output.unwrap_or_default().to_vec())
+        Ok(conversation)
     }
 }
 

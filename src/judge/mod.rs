@@ -15,9 +15,15 @@ mod checker;
 mod dialogue;
 #[cfg(feature = "cli")]
 mod error;
+#[cfg(feature = "cli")]
+mod near_miss;
 mod oracle;
 #[cfg(feature = "cli")]
 mod output;
+#[cfg(feature = "cli")]
+mod points;
+#[cfg(feature = "cli")]
+mod probe;
 #[cfg(feature = "cli")]
 mod protocol;
 #[cfg(feature = "cli")]
@@ -35,6 +41,7 @@ pub(crate) use {
     checker::Checker,
     dialogue::DialogueJudge,
     output::{AnswerKey, OutputJudge},
+    probe::{CheckerTrust, PackageProbe, ProbedChecker},
     protocol::Protocol,
     reference::Reference,
     validator_program::ValidatorProgram,

@@ -2,9 +2,10 @@
 
 use std::sync::{Arc, Mutex};
 
-use super::checker::Checker;
 use super::error::JudgeError;
+use super::near_miss;
 use super::oracle::Oracle;
+use super::probe::ProbedChecker;
 use super::protocol::Submission;
 use super::reference::{Answer, Reference};
 use crate::case::Case;
@@ -28,13 +29,13 @@ pub(crate) enum AnswerKey {
 pub(crate) struct OutputJudge {
     key: AnswerKey,
     /// Each must accept an output. With none, the comparison decides.
-    checkers: Vec<Checker>,
+    checkers: Vec<ProbedChecker>,
     comparison: Comparison,
     warnings: Mutex<Warnings>,
 }
 
 impl OutputJudge {
-    pub fn new(key: AnswerKey, checkers: Vec<Checker>, comparison: Comparison) -> Self {
+    pub fn new(key: AnswerKey, checkers: Vec<ProbedChecker>, comparison: Comparison) -> Self {
         Self { key, checkers, comparison, warnings: Mutex::default() }
     }
 
@@ -103,17 +104,18 @@ impl OutputJudge {
     /// The programs that run for each case.
     pub fn programs(&self) -> impl Iterator<Item = &UserProgram> {
         let reference = self.reference().map(|reference| &reference.program);
-        reference.into_iter().chain(self.checkers.iter().map(|checker| &checker.program))
+        reference.into_iter().chain(self.checkers.iter().map(ProbedChecker::program))
     }
 
     /// Why the outputs that it has accepted may be wrong all the same.
     pub fn doubt(&self) -> Option<Error> {
-        None
+        self.checkers.iter().find_map(ProbedChecker::doubt)
     }
 
     pub fn warnings(&self) -> Vec<Warning> {
         let mut warnings: Vec<_> = self.programs().flat_map(UserProgram::warnings).collect();
         warnings.extend(self.reference().and_then(Reference::warning_if_silent));
+        warnings.extend(self.checkers.iter().filter_map(ProbedChecker::warning));
         warnings.extend_from_slice(lock(&self.warnings).as_slice());
         warnings
     }
@@ -126,10 +128,16 @@ impl OutputJudge {
     }
 
     fn compare(&self, answer: &[u8], output: &[u8]) -> Outcome {
-        match self.comparison.mismatch(answer, output) {
-            Some(failure) => Outcome { judge_message: failure.message.clone(), ..failure.into() },
-            None => Outcome::pass(),
+        let Some(mut failure) = self.comparison.mismatch(answer, output) else {
+            return Outcome::pass();
+        };
+        let judge_message = failure.message.clone();
+        // A package and a built-in problem say for themselves how answers are compared.
+        let takes_options = !self.comparison.as_kattis && !matches!(self.key, AnswerKey::Oracle(_));
+        if takes_options && let Some(advice) = near_miss::advice(self.comparison, answer, output) {
+            failure.message = format!("{}; {advice}", failure.message);
         }
+        Outcome { judge_message, ..failure.into() }
     }
 
     fn ask_oracle(
@@ -176,7 +184,7 @@ impl OutputJudge {
         stored: &[u8],
     ) -> Result<(), Error> {
         let Some(reference) = self.reference() else { return Ok(()) };
-        let submission = Submission { input: case.text(), output: computed, answer: stored };
+        let submission = Submission { input: case.text(), output: computed, answer: Some(stored) };
         let Some(failure) = self.why_wrong(submission)? else { return Ok(()) };
         let reference = reference.program.name.clone();
         if case.origin.file().is_some_and(|file| corpus::is_saved_finding(file, case.text())) {
@@ -190,7 +198,8 @@ impl OutputJudge {
 
     /// An output that equals the answer is right without asking a checker.
     fn why_wrong(&self, submission: Submission) -> Result<Option<Failure>, Error> {
-        let mismatch = self.comparison.mismatch(submission.answer, submission.output);
+        let answer = submission.answer.unwrap_or_default();
+        let mismatch = self.comparison.mismatch(answer, submission.output);
         if mismatch.is_none() || self.checkers.is_empty() {
             return Ok(mismatch);
         }
@@ -217,23 +226,20 @@ impl OutputJudge {
         let mut submissions = Vec::with_capacity(answers.len());
         for (at, answer) in answers.iter().enumerate() {
             if is_checkable(answer) {
-                let answer = answer.as_deref().unwrap_or_default();
                 submissions.push(Submission {
                     input: cases[at].text(),
                     output: outputs[at],
-                    answer,
+                    answer: answer.as_deref(),
                 });
             }
         }
-        let lacks_answers = !has_reference && answers.iter().any(Option::is_none);
-        let check = if lacks_answers { Checker::check_without_answer } else { Checker::check };
 
         // Each checker sees the submissions that all earlier ones accepted.
         let mut checked = vec![Outcome::pass(); submissions.len()];
         for checker in &self.checkers {
             let accepted = checked.iter().take_while(|outcome| !outcome.is_failure()).count();
             if accepted > 0 {
-                let outcomes = check(checker, &submissions[..accepted], mode)?;
+                let outcomes = checker.check(&submissions[..accepted], mode)?;
                 combine(&mut checked, outcomes, accepted);
             }
         }

@@ -6,7 +6,8 @@ use super::builder::{Builder, ProgramSource};
 use crate::error::Error;
 use crate::evaluation::compare::Comparison;
 use crate::judge::{
-    AnswerKey, Checker, DialogueJudge, Judge, OutputJudge, Protocol, ValidatorProgram,
+    AnswerKey, Checker, CheckerTrust, DialogueJudge, Judge, OutputJudge, ProbedChecker, Protocol,
+    ValidatorProgram,
 };
 use crate::program::ProgramRole;
 
@@ -16,6 +17,7 @@ pub(crate) struct JudgingRules {
     pub validators: Vec<ToolCall>,
     /// Each must accept an answer. With none, the comparison decides.
     pub checkers: Vec<ToolCall>,
+    pub checker_trust: CheckerTrust,
     pub interactor: Option<ToolCall>,
     pub comparison: Comparison,
 }
@@ -26,6 +28,14 @@ pub(crate) struct ToolCall {
     pub program: ProgramSource,
     pub protocol: Protocol,
     pub arguments: Vec<String>,
+}
+
+impl ToolCall {
+    /// Builds it as a checker or an interactor.
+    pub fn build_checker(&self, builder: &Builder) -> Result<Checker, Error> {
+        let program = builder.build(&self.program, ProgramRole::Tool)?;
+        Ok(Checker { program, protocol: self.protocol, arguments: self.arguments.clone() })
+    }
 }
 
 impl JudgingRules {
@@ -52,14 +62,14 @@ impl JudgingRules {
 
     /// The judge that follows these rules, and has its expected answers from `key`.
     pub fn build_judge(&self, builder: &Builder, key: AnswerKey) -> Result<Judge, Error> {
-        let build = |call: &ToolCall| {
-            let program = builder.build(&call.program, ProgramRole::Tool)?;
-            Ok(Checker { program, protocol: call.protocol, arguments: call.arguments.clone() })
-        };
-        let mut checkers = self.checkers.iter().map(build).collect::<Result<Vec<_>, Error>>()?;
+        let mut checkers = Vec::new();
+        for call in &self.checkers {
+            checkers.push(ProbedChecker::new(call.build_checker(builder)?, self.checker_trust));
+        }
         Ok(match &self.interactor {
             Some(interactor) => {
-                let judge = DialogueJudge::new(build(interactor)?, checkers.pop(), key);
+                let judge =
+                    DialogueJudge::new(interactor.build_checker(builder)?, checkers.pop(), key);
                 Judge::Dialogue(Arc::new(judge))
             }
             None => Judge::Output(Arc::new(OutputJudge::new(key, checkers, self.comparison))),

@@ -5,7 +5,7 @@ use crate::case::Case;
 use crate::error::{Cause, Error, Interrupted};
 use crate::evaluation::RunMode;
 use crate::files::{self, MAX_FILE_BYTES};
-use crate::judge::{AnswerKey, Judge, Rejection, Validator};
+use crate::judge::{AnswerKey, Judge, PackageProbe, Rejection, Validator};
 use crate::model::{Builder, OutputExample, Remarks, Suite, Test};
 use crate::sync::parallel_map;
 use crate::text::{counted, decode};
@@ -53,6 +53,12 @@ pub(crate) fn validate(
     }
     let results = parallel_map(jobs, &checkable, |example| check_example(example, builder));
     faults.extend(results.into_iter().filter_map(Result::err));
+    if faults.is_empty() {
+        match probe_checker(suite, builder) {
+            Ok(warning) => remarks.warnings.extend(warning),
+            Err(error) => faults.push(error),
+        }
+    }
 
     if faults.iter().any(Error::is_interruption) {
         return vec![Interrupted.into()];
@@ -113,6 +119,19 @@ fn admit(test: &Test, builder: &Builder) -> Result<Encoding, Error> {
 fn rejection(test: &Test, case: &Case, builder: &Builder) -> Result<Option<Rejection>, Error> {
     let validators = test.rules.build_validators(builder)?;
     validators.validate_one(case, RunMode::Careful).map_err(|error| error.at(test.input.display()))
+}
+
+/// Of several checkers, each may look at one part of an output, so only a single one is probed.
+fn probe_checker(suite: &Suite, builder: &Builder) -> Result<Option<Warning>, Error> {
+    let mut probe = PackageProbe::default();
+    for test in suite.tests.iter().take(PackageProbe::MAX_TESTS) {
+        let [call] = &test.rules.checkers[..] else { break };
+        probe.try_test(&call.build_checker(builder)?, &test.load()?)?;
+        if probe.is_done() {
+            break;
+        }
+    }
+    Ok(probe.into_warning())
 }
 
 fn check_example(example: &OutputExample, builder: &Builder) -> Result<(), Error> {

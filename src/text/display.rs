@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use unicode_width::UnicodeWidthChar;
+
 /// A quoted token is cut after this many characters.
 const MAX_QUOTED_CHARS: usize = 40;
 
@@ -34,13 +36,40 @@ pub(crate) fn printable_path(path: &Path) -> String {
 
 /// One token in quotes, cut if it is long.
 pub(crate) fn quoted(token: &[u8]) -> String {
+    format!("\"{}\"", start_of(token))
+}
+
+/// Two tokens in quotes. Where they start alike for long, that part is left out, so that the
+/// difference is in view.
+pub(crate) fn quoted_pair(one: &[u8], other: &[u8]) -> [String; 2] {
+    let common = one.iter().zip(other).take_while(|(a, b)| a == b).count();
+    if common < MAX_QUOTED_CHARS {
+        return [one, other].map(quoted);
+    }
+    let is_continuation = |byte: &&u8| **byte & 0xc0 == 0x80;
+    let mut skipped = common - MAX_QUOTED_CHARS / 2;
+    skipped += one[skipped..common].iter().take_while(is_continuation).count();
+    [one, other].map(|token| format!("\"...{}\"", start_of(&token[skipped..])))
+}
+
+fn start_of(token: &[u8]) -> String {
     // A character takes at most four bytes, so this many are enough to tell whether to cut.
     let start = &token[..token.len().min(5 * MAX_QUOTED_CHARS)];
-    let shown = printable(start);
-    match shown.char_indices().nth(MAX_QUOTED_CHARS) {
-        Some((cut, _)) => format!("\"{}...\"", &shown[..cut]),
-        None => format!("\"{shown}\""),
+    let mut shown = String::new();
+    for (index, c) in printable(start).chars().enumerate() {
+        if index == MAX_QUOTED_CHARS {
+            shown.push_str("...");
+            break;
+        }
+        if is_invisible(c) { shown.extend(c.escape_unicode()) } else { shown.push(c) }
     }
+    shown
+}
+
+/// Whether it looks like an ordinary space, or like nothing at all.
+fn is_invisible(c: char) -> bool {
+    const BLANK_BRAILLE: char = '\u{2800}';
+    !c.is_ascii() && (c.is_whitespace() || c.width() == Some(0) || c == BLANK_BRAILLE)
 }
 
 /// `1234567` as `1,234,567`.
@@ -62,6 +91,19 @@ mod tests {
     #[test]
     fn escapes_and_foreign_bytes_stay_text() {
         assert_eq!(printable(b"\x1b[2J\xc4\xe3 \xe9\xa2\x98\n"), "\\x1b[2J\\xc4\\xe3 题\n");
+    }
+
+    #[test]
+    fn a_quoted_token_shows_invisible_characters() {
+        let token = "3\u{3000}\u{a0}\u{200b}\u{ad}题";
+        assert_eq!(quoted(token.as_bytes()), r#""3\u{3000}\u{a0}\u{200b}\u{ad}题""#);
+    }
+
+    #[test]
+    fn long_tokens_are_quoted_where_they_differ() {
+        let [one, other] = ["1", "2"].map(|end| "题".repeat(50) + end);
+        let shown = quoted_pair(one.as_bytes(), other.as_bytes());
+        assert_eq!(shown, ["\"...题题题题题题1\"", "\"...题题题题题题2\""]);
     }
 
     #[test]

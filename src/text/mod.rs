@@ -6,4 +6,4 @@ pub(crate) mod excerpt;
 #[cfg(feature = "cli")]
 pub(crate) mod shell;
 
-pub(crate) use display::{counted, grouped, printable, printable_path, quoted};
+pub(crate) use display::{counted, grouped, printable, printable_path, quoted, quoted_pair};

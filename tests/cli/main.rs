@@ -4,6 +4,7 @@
 #![cfg(target_os = "linux")]
 
 mod campaigns;
+mod checkers;
 mod corpus;
 mod files;
 mod interactive;

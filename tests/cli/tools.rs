@@ -125,3 +125,56 @@ fn a_checker_needs_a_reference_only_if_it_reads_the_answer() {
     sandbox.duipai(&run("compares.c")).exits(2).complains("name a reference with -r");
     mentions(&sandbox.finding(&run("alone.c"))["actual"], "101");
 }
+
+#[test]
+fn the_seed_goes_where_its_placeholder_is() {
+    let sandbox = Sandbox::sum();
+    let seed_first = r#"if (argc != 3 || sscanf(argv[1], "seed=%d", &seed) != 1) return 1;
+printf("1\n%d\n", seed % atoi(argv[2]));"#;
+    sandbox.write("gen.c", generator(seed_first));
+    sandbox.duipai(&format!("run --gen 'gen.c 50' {BOTH}")).exits(2).complains("with {seed}");
+    let failed = sandbox.duipai(&format!("run --gen 'gen.c {{seed}}' {BOTH}")).exits(2);
+    assert!(!failed.stderr.contains("last argument"), "{failed:?}");
+    let finding = sandbox.finding(&format!("run --gen 'gen.c seed={{seed}} 50' {BOTH}"));
+    sandbox.sh(text(&finding["reproduce"])).exits(1);
+}
+
+#[test]
+fn a_validator_takes_arguments_and_its_path_may_hold_spaces() {
+    let sandbox = Sandbox::sum();
+    let at_least = r#"int n; return scanf("%d", &n) != 1 || n < (argc > 1 ? seed : 2);"#;
+    sandbox.write("my problem/at least.c", generator(at_least));
+    let input_of = |arguments: &str| {
+        let finding = sandbox.finding(&format!("run {arguments} {BOTH}"));
+        sandbox.sh(text(&finding["reproduce"])).exits(1);
+        sandbox.sh("rm -rf corpus 'my problem/corpus'").exits(0);
+        text(&finding["input"]).to_owned()
+    };
+    assert_eq!(input_of("sum.spec --validator 'my problem/at least.c'"), "2\n0 7\n");
+    assert_eq!(input_of(r#"sum.spec --validator "'my problem/at least.c' 3""#), "3\n0 0 7\n");
+    for (command, input) in [("at least.c", "2\n0 7\n"), ("'at least.c' 3", "3\n0 0 7\n")] {
+        let config = format!("spec = '../sum.spec'\nvalidator = \"{command}\"\n");
+        sandbox.write("my problem/duipai.toml", config);
+        assert_eq!(input_of("'my problem'"), input);
+    }
+    let missing = sandbox.duipai(&format!("run sum.spec --validator 'no such.c' {BOTH}"));
+    missing.exits(2).complains("no such.c");
+}
+
+#[test]
+fn a_near_miss_names_the_option_that_accepts_it() {
+    let sandbox = Sandbox::sum();
+    sandbox.write("input", "1\n1\n").program("answer.c", r#"return puts("YES 0.5\n1 2"), 0;"#);
+    let judge = |output: &str, flags: &str| {
+        sandbox.write("output", output);
+        sandbox.duipai(&format!("judge sum.spec input output -r answer.c {flags}"))
+    };
+    for (output, flag) in [("yes 0.5 1 2", "--ignore-case"), ("YES .50003 1 2", "--tolerance 1e-4")]
+    {
+        judge(output, "").exits(1).prints(&format!("{flag} would accept it"));
+        judge(output, flag).exits(0);
+    }
+    judge("YES 0.5 2 1", "").exits(1).prints("--checker");
+    judge("YES 0.5 1 2", "--lines").exits(1).prints("without --lines");
+    judge("YES 0.5 \n1 2\n\n", "--lines").exits(0);
+}

@@ -50,6 +50,14 @@ fn inputs_are_validated_with_their_flags() {
 }
 
 #[test]
+fn a_custom_validator_that_accepts_wrong_output_only_gets_a_warning() {
+    let package = Package::new(CURRENT);
+    package.script("output_validator/run", "exit 42").check(0).says("rejects none of the wrong");
+    let lets_empty_pass = r#"read got || exit 42; [ "$got" = "$(cat "$2")" ] && exit 42; exit 43"#;
+    package.script("output_validator/run", lets_empty_pass).check(0).says("accepts an empty");
+}
+
+#[test]
 fn a_custom_validator_decides_and_its_faults_are_errors() {
     let package = Package::new(CURRENT);
     let body = r#"read n < "$1"; read got; [ "$4" = even ] || exit 1

@@ -6,8 +6,8 @@ use super::config::Config;
 use super::validators::Validators;
 use super::yaml::{self, YamlNode};
 use crate::error::Error;
-use crate::evaluation::compare::Comparison;
-use crate::judge::Protocol;
+use crate::evaluation::compare::{Comparison, SpacingRule};
+use crate::judge::{CheckerTrust, Protocol};
 use crate::model::{JudgingRules, ProgramSource, Remarks, ToolCall};
 
 /// Keys about scores, which duipai does not compute.
@@ -120,7 +120,8 @@ impl TestSettings {
             protocol: Protocol::Kattis,
             arguments: arguments.concat(),
         };
-        let mut rules = JudgingRules::default();
+        let mut rules =
+            JudgingRules { checker_trust: CheckerTrust::InPackage, ..JudgingRules::default() };
         for path in &validators.runnable_input {
             rules.validators.push(call(path, [self.input_validators.of(path), &self.arguments]));
         }
@@ -150,7 +151,7 @@ fn default_validator(flags: &[String]) -> Result<Comparison, String> {
         };
         match flag.as_str() {
             "case_sensitive" => comparison.ignore_case = false,
-            "space_change_sensitive" => comparison.exact = true,
+            "space_change_sensitive" => comparison.spacing = SpacingRule::Exact,
             "float_absolute_tolerance" => comparison.absolute_tolerance = tolerance()?,
             "float_relative_tolerance" => comparison.relative_tolerance = tolerance()?,
             "float_tolerance" => {
