@@ -4,6 +4,7 @@
 //! `+PATH@HASH`. Paths are percent-encoded. Users keep tokens, so this form must never change.
 
 use std::fmt::{self, Write};
+use std::path::PathBuf;
 use std::str::FromStr;
 
 use crate::error::Cause;
@@ -32,7 +33,7 @@ pub(crate) struct ProblemId {
 /// A path with a hash of what it held, or a bare name.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct HashedPath {
-    pub path: String,
+    pub path: PathBuf,
     pub hash: Option<String>,
 }
 
@@ -42,12 +43,12 @@ pub(crate) enum TokenError {
     Malformed(String),
     #[error("this token needs sampler version {0}; upgrade duipai")]
     UnknownSampler(u32),
-    #[error("the token is for {then}, not {now}")]
-    OtherProblem { then: String, now: String },
-    #[error("the spec ({0}) has changed since this token was made; {STILL_SAVED}")]
-    SpecChanged(String),
-    #[error("the generator ({0}) has changed since this token was made; {STILL_SAVED}")]
-    GeneratorChanged(String),
+    #[error("the token is for {}, not {}", then.display(), now.display())]
+    OtherProblem { then: PathBuf, now: PathBuf },
+    #[error("the spec ({}) has changed since this token was made; {STILL_SAVED}", .0.display())]
+    SpecChanged(PathBuf),
+    #[error("the generator ({}) has changed since this token was made; {STILL_SAVED}", .0.display())]
+    GeneratorChanged(PathBuf),
 }
 
 const STILL_SAVED: &str = "the saved input still works with `duipai check`";
@@ -55,15 +56,15 @@ const STILL_SAVED: &str = "the saved input still works with `duipai check`";
 impl Cause for TokenError {}
 
 impl HashedPath {
-    pub fn new(path: String, hash: blake3::Hash) -> Self {
-        Self { path, hash: Some(hash.to_hex()[..HASH_DIGITS].to_owned()) }
+    pub fn new(path: impl Into<PathBuf>, hash: blake3::Hash) -> Self {
+        Self { path: path.into(), hash: Some(hash.to_hex()[..HASH_DIGITS].to_owned()) }
     }
 
-    pub fn without_hash(name: &str) -> Self {
-        Self { path: name.to_owned(), hash: None }
+    pub fn without_hash(name: impl Into<PathBuf>) -> Self {
+        Self { path: name.into(), hash: None }
     }
 
-    fn parse(text: &str) -> Option<Self> {
+    pub fn parse(text: &str) -> Option<Self> {
         let (encoded, hash) = match text.split_once('@') {
             Some((encoded, hash)) => (encoded, Some(hash.to_owned())),
             None => (text, None),
@@ -75,8 +76,19 @@ impl HashedPath {
             path.push(u8::from_str_radix(code, 16).ok()?);
             path.extend(rest.bytes());
         }
-        Some(Self { path: String::from_utf8(path).ok()?, hash })
+        Some(Self { path: path_of_bytes(path)?, hash })
     }
+}
+
+/// A file's name need not be UTF-8: one from a Chinese Windows machine is often GBK.
+#[cfg(unix)]
+fn path_of_bytes(bytes: Vec<u8>) -> Option<PathBuf> {
+    Some(<std::ffi::OsString as std::os::unix::ffi::OsStringExt>::from_vec(bytes).into())
+}
+
+#[cfg(not(unix))]
+fn path_of_bytes(bytes: Vec<u8>) -> Option<PathBuf> {
+    String::from_utf8(bytes).ok().map(PathBuf::from)
 }
 
 impl ProblemId {
@@ -91,7 +103,7 @@ impl ProblemId {
 
 impl fmt::Display for HashedPath {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (at, byte) in self.path.bytes().enumerate() {
+        for (at, &byte) in self.path.as_os_str().as_encoded_bytes().iter().enumerate() {
             // A dash at the start would make the token look like a flag.
             let is_plain =
                 byte.is_ascii_alphanumeric() || b"._/".contains(&byte) || (byte == b'-' && at > 0);

@@ -5,7 +5,9 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::error::Error;
-use crate::text::{counted, excerpt};
+use crate::evaluation::BriefAnswer;
+use crate::input::Size;
+use crate::text::{counted, excerpt, quoted};
 
 #[derive(Clone, Debug)]
 pub(crate) enum Warning {
@@ -30,6 +32,14 @@ pub(crate) enum Warning {
         limit: Duration,
         input: Vec<u8>,
     },
+    /// The reference did not finish on this input, although it answered larger ones.
+    ReferenceHangs {
+        reference: String,
+        input: Vec<u8>,
+    },
+    SolutionIsReference {
+        solution: String,
+    },
     /// The reference overruled an answer that duipai saved earlier.
     StaleAnswer {
         file: String,
@@ -46,6 +56,13 @@ pub(crate) enum Warning {
         reason: String,
     },
     GeneratorRepeats,
+    Untested {
+        solution: String,
+        problem: String,
+        gap: Gap,
+    },
+    /// An error on a larger input than the one that a failure was then found on.
+    OnLargerInput(Error),
     FewCases {
         solution: String,
         cases: u64,
@@ -89,6 +106,56 @@ pub(crate) enum Warning {
     },
 }
 
+/// Something that a search which passed has left untested.
+#[derive(Clone, Debug)]
+pub(crate) enum Gap {
+    /// With the rule that the last discarded input broke, if any was discarded.
+    SizesNeverRun {
+        sizes: Vec<Size>,
+        broken_rule: Option<String>,
+    },
+    /// No answer was judged on an input with a larger count than this.
+    OnlyTrivialCompared {
+        count: u64,
+    },
+    OneAnswer {
+        answer: BriefAnswer,
+        percent: u64,
+    },
+}
+
+impl fmt::Display for Gap {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Gap::SizesNeverRun { sizes, broken_rule } => {
+                let names: Vec<_> = sizes.iter().map(|size| size.name()).collect();
+                write!(f, "no input of size {} was run; ", names.join(" or "))?;
+                match broken_rule {
+                    Some(rule) => write!(f, "some were thrown away as illegal: {rule}"),
+                    None => f.write_str("run more cases"),
+                }
+            }
+            Gap::OnlyTrivialCompared { count } => write!(
+                f,
+                "answers were compared only on trivial inputs, of size {count} at most, since the \
+                 reference answered no larger one; a wrong answer could easily hide"
+            ),
+            Gap::OneAnswer { answer, percent } => {
+                let text = match answer.text() {
+                    Some([]) => "blank".to_owned(),
+                    Some(text) => quoted(text),
+                    None => "the same".to_owned(),
+                };
+                write!(
+                    f,
+                    "the right answer was {text} for {percent}% of the inputs, so a program that \
+                     always gives that answer would nearly pass; generate inputs with other answers"
+                )
+            }
+        }
+    }
+}
+
 /// A file or a submission of a package, with why it is not used.
 #[derive(Clone, Debug)]
 pub(crate) struct PackagePart {
@@ -127,6 +194,20 @@ impl fmt::Display for Warning {
                  inputs as large were not compared:\n{}",
                 excerpt::first_lines(input).trim_end()
             ),
+            Warning::ReferenceHangs { reference, input } => write!(
+                f,
+                "{reference} did not finish on this small input, although it answered larger ones. \
+                 It may have a bug. The input was left out:\n{}",
+                excerpt::first_lines(input).trim_end()
+            ),
+            Warning::SolutionIsReference { solution } => write!(
+                f,
+                "{solution} is the same as the reference, so comparing their answers proves nothing"
+            ),
+            Warning::Untested { solution, problem, gap } => {
+                write!(f, "{solution} on {problem}: {gap}")
+            }
+            Warning::OnLargerInput(error) => write!(f, "on a larger input, {}", error.message()),
             Warning::StaleAnswer { file, reference } => {
                 write!(f, "{file} is out of date: the answer of {reference} was used")
             }

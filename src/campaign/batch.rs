@@ -3,6 +3,7 @@
 
 use std::path::Path;
 use std::sync::Arc;
+use std::time::Instant;
 
 use super::error::IllegalInput;
 use super::inputs::{GeneratedCases, Inputs};
@@ -17,7 +18,8 @@ use crate::results::Coverage;
 /// A failure as it was first seen.
 #[derive(Clone)]
 pub(super) struct FailedCase {
-    pub case: Case,
+    /// It may be very large, so it is shared and not copied.
+    pub case: Arc<Case>,
     pub failure: Failure,
     /// Its place in the search, if the search found it.
     pub position: Option<u64>,
@@ -59,6 +61,17 @@ impl BatchRunner<'_> {
         requests: &[CaseRequest],
         generated: &mut GeneratedCases,
     ) -> Option<(usize, Stop)> {
+        let started = Instant::now();
+        let stop = self.run_requests(requests, generated);
+        self.coverage.elapsed += started.elapsed();
+        stop
+    }
+
+    fn run_requests(
+        &mut self,
+        requests: &[CaseRequest],
+        generated: &mut GeneratedCases,
+    ) -> Option<(usize, Stop)> {
         let mut done = 0;
         while done < requests.len() {
             if done > 0 && self.observer.should_stop() {
@@ -72,7 +85,7 @@ impl BatchRunner<'_> {
                     progression
                 }
                 CaseRequest::Load(path) => self.load_and_run(path),
-                CaseRequest::Ready(case) => self.run_cases(std::slice::from_ref(case)),
+                CaseRequest::Ready(case) => self.run_ready(case),
             };
             match progression {
                 Progression::AllRan => done += consumed,
@@ -89,11 +102,7 @@ impl BatchRunner<'_> {
         requests: &[CaseRequest],
         generated: &mut GeneratedCases,
     ) -> Progression {
-        let ids = requests.iter().map_while(|request| match request {
-            CaseRequest::Generate(id) => Some(*id),
-            CaseRequest::Load(_) | CaseRequest::Ready(_) => None,
-        });
-        let ids: Vec<_> = ids.collect();
+        let ids: Vec<_> = requests.iter().map_while(CaseRequest::case_id).collect();
         if let Err(error) = self.target.problem.inputs.generate(self.seed, &ids, generated) {
             return Progression::Stopped(0, Stop::Error(error));
         }
@@ -104,11 +113,24 @@ impl BatchRunner<'_> {
         }
     }
 
+    fn run_ready(&mut self, case: &Arc<Case>) -> Progression {
+        let mut progression = self.run_cases(std::slice::from_ref(case));
+        if let Progression::Stopped(_, Stop::Failure(failed)) = &mut progression {
+            failed.case = case.clone();
+        }
+        progression
+    }
+
     fn load_and_run(&mut self, path: &Arc<Path>) -> Progression {
-        match load(&self.target.problem.inputs, path) {
-            Ok(case) => match self.run_cases(&[case]) {
+        let inputs = &self.target.problem.inputs;
+        match load(inputs, path) {
+            Ok(case) => match self.run_cases(std::slice::from_ref(&case)) {
                 Progression::Stopped(at, Stop::Error(error)) => {
-                    Progression::Stopped(at, Stop::Error(error.at(path.display())))
+                    let error = match corpus::caveat(path, case.text(), inputs.id()) {
+                        Some(caveat) => error.at(format!("{} ({caveat})", path.display())),
+                        None => error.at(path.display()),
+                    };
+                    Progression::Stopped(at, Stop::Error(error))
                 }
                 other => other,
             },
@@ -139,7 +161,8 @@ impl BatchRunner<'_> {
             self.observer.observe(evaluated, &evaluations);
             done += evaluations.len();
             if let Some(failure) = evaluations.pop().and_then(|last| last.outcome.into_failure()) {
-                let failed = FailedCase { case: cases[done - 1].clone(), failure, position: None };
+                let failed =
+                    FailedCase { case: Arc::new(cases[done - 1].clone()), failure, position: None };
                 return Progression::Stopped(done - 1, Stop::Failure(Box::new(failed)));
             }
         }

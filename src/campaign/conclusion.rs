@@ -2,12 +2,15 @@
 //! too little was tested to call it one.
 
 use super::error::CampaignError;
+use super::gaps::gaps_of;
+use super::given::GivenCases;
 use super::inputs::Generated;
 use super::problem::PreparedProblem;
-use crate::input;
-use crate::input::sampler_v1::CaseId;
-use crate::results::{Conclusion, Coverage, InputSize, LongestInput, SolutionResult};
-use crate::warning::Warning;
+use super::settings::{Action, Settings};
+use super::state::SolutionState;
+use crate::input::{self, CaseId};
+use crate::results::{Conclusion, Coverage, InputSize, LongestInput, Reach, SolutionResult};
+use crate::warning::{Gap, Warning};
 
 // These numbers are tuned by hand and not critical.
 
@@ -22,14 +25,108 @@ const MIN_CASES_TO_SEE_REPEATS: u64 = 8;
 const MIN_REPEATS: u64 = 4;
 const FEW_DISTINCT_INPUTS: u64 = 100;
 
-/// Why a solution with no failure has still not passed. If `expects_answers`, it was run on tests,
-/// which say nothing unless some answer is judged.
-pub(super) fn shortfall(
-    problem: &str,
-    result: &SolutionResult,
-    expects_answers: bool,
-) -> Option<CampaignError> {
-    let SolutionResult { given, generated, .. } = result;
+/// Concludes the solutions of one problem.
+pub(super) struct Concluder<'a> {
+    problem: &'a PreparedProblem,
+    given: &'a GivenCases,
+    action: &'a Action,
+    settings: &'a Settings,
+    sizes: SizeFinder<'a>,
+    pub warnings: Vec<Warning>,
+}
+
+impl<'a> Concluder<'a> {
+    pub fn new(
+        problem: &'a PreparedProblem,
+        given: &'a GivenCases,
+        action: &'a Action,
+        settings: &'a Settings,
+    ) -> Self {
+        let sizes = SizeFinder::new(problem, settings.seed);
+        Self { problem, given, action, settings, sizes, warnings: Vec::new() }
+    }
+
+    pub fn conclude(&mut self, state: SolutionState) -> SolutionResult {
+        let subject = state.target.subject;
+        let is_passing = state.is_passing();
+        let mut result = state.result;
+        result.executor = subject.executor();
+        self.warnings.extend(subject.warnings());
+        if self.problem.inputs.generator.is_some() && has_repeats(&result.generated) {
+            self.warnings.push(Warning::GeneratorRepeats);
+        }
+        if !is_passing {
+            return result;
+        }
+        let generated = &result.generated;
+        let mut reach = Reach {
+            largest: generated.longest.map(|input| self.sizes.size_of(input)),
+            largest_compared: generated.longest_compared.map(|input| self.sizes.size_of(input)),
+            exhausted: state.exhausted,
+            gaps: Vec::new(),
+        };
+        result.conclusion = if state.is_interrupted {
+            Conclusion::Interrupted(reach)
+        } else if let Some(error) = subject.doubt().or(self.shortfall(&result).map(Into::into)) {
+            Conclusion::Errored(error)
+        } else {
+            reach.gaps = gaps_of(self.problem, &result, self.settings);
+            reach.gaps.iter().for_each(|gap| self.warn_of(gap, &result.name));
+            Conclusion::Passed(reach)
+        };
+        result
+    }
+
+    /// The solutions of a problem share most gaps, so each kind is named for the first only.
+    fn warn_of(&mut self, gap: &Gap, solution: &str) {
+        let is_same_kind = |warning: &Warning| {
+            matches!(warning, Warning::Untested { gap: known, .. }
+                if std::mem::discriminant(known) == std::mem::discriminant(gap))
+        };
+        if !self.warnings.iter().any(is_same_kind) {
+            let problem = self.problem.name.clone();
+            self.warnings.push(Warning::Untested {
+                solution: solution.to_owned(),
+                problem,
+                gap: gap.clone(),
+            });
+        }
+    }
+
+    /// Why a solution with no failure has still not passed.
+    fn shortfall(&self, result: &SolutionResult) -> Option<CampaignError> {
+        let SolutionResult { given, generated, .. } = result;
+        let problem = self.problem.name.clone();
+        if let Some(error) = nearly_all_discarded(generated) {
+            Some(error)
+        } else if given.cases + generated.cases == 0 {
+            Some(CampaignError::NoCaseRan(problem))
+        } else if given.compared + generated.compared > 0 {
+            self.never_printed(result).then(|| CampaignError::NothingPrinted(result.name.clone()))
+        } else if result.has_judge {
+            Some(CampaignError::ReferenceNeverAnswered(problem))
+        } else if matches!(self.action, Action::Check) && self.given.has_foreign_files {
+            // Such files are meant as tests, which say nothing unless some answer is judged.
+            Some(CampaignError::NoStoredAnswers(problem))
+        } else {
+            None
+        }
+    }
+
+    /// The right answer to one input may well be blank, and so may a stored answer.
+    fn never_printed(&self, result: &SolutionResult) -> bool {
+        let mut answers = result.given.answers.clone();
+        answers.merge(&result.generated.answers);
+        let relies_on_reference = match self.action {
+            Action::Search => result.generated.compared > 0,
+            Action::Check => !self.given.has_answers,
+            Action::Replay(_) | Action::Shrink(_) => false,
+        };
+        result.is_program() && relies_on_reference && answers.are_all_blank()
+    }
+}
+
+fn nearly_all_discarded(generated: &Coverage) -> Option<CampaignError> {
     let discarded = generated.discards.cases;
     let sampled = generated.cases - generated.exhaustive;
     let is_significant = discarded >= MIN_DISCARDS_TO_JUDGE_BY || generated.cases == 0;
@@ -38,21 +135,10 @@ pub(super) fn shortfall(
         let attempted = sampled + discarded;
         return Some(CampaignError::NearlyAllDiscarded { discarded, attempted, reason });
     }
-    let problem = problem.to_owned();
-    if given.cases + generated.cases == 0 {
-        Some(CampaignError::NoCaseRan(problem))
-    } else if given.compared + generated.compared > 0 {
-        None
-    } else if result.has_judge {
-        Some(CampaignError::ReferenceNeverAnswered(problem))
-    } else if expects_answers {
-        Some(CampaignError::NoStoredAnswers(problem))
-    } else {
-        None
-    }
+    None
 }
 
-pub(super) fn has_repeats(generated: &Coverage) -> bool {
+fn has_repeats(generated: &Coverage) -> bool {
     let distinct = generated.distinct();
     generated.cases >= MIN_CASES_TO_SEE_REPEATS
         && distinct * MIN_REPEATS <= generated.cases
@@ -75,7 +161,7 @@ pub(super) fn thin_passes(searched: &[SolutionResult]) -> Vec<Warning> {
 
 /// Finds the sizes of one problem's generated cases by making them again. Its solutions mostly have
 /// the same largest case, which is costly to make, so sizes are remembered.
-pub(super) struct SizeFinder<'a> {
+struct SizeFinder<'a> {
     problem: &'a PreparedProblem,
     seed: u64,
     known: Vec<(CaseId, InputSize)>,

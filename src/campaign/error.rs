@@ -23,7 +23,7 @@ pub(super) enum CampaignError {
     NearlyAllDiscarded { discarded: u64, attempted: u64, reason: String },
     #[error("no case was judged for {0}")]
     NoCaseRan(String),
-    #[error("no answer could be judged for {0}: the reference gave out on every input")]
+    #[error("no answer could be judged for {0}: every input was too much for the reference")]
     ReferenceNeverAnswered(String),
     #[error(
         "no answer could be judged for {0}: no NAME.in has a NAME.ans or NAME.out beside it, and \
@@ -32,6 +32,13 @@ pub(super) enum CampaignError {
     NoStoredAnswers(String),
     #[error("interrupted before every input was checked")]
     CheckInterrupted,
+    #[error("interrupted before the end; no failure had been found by then")]
+    SearchInterrupted,
+    #[error(
+        "nothing was compared: {0} printed nothing on any input, and nothing else was expected. A \
+         program must read standard input and print its answer; a class or a function is not called"
+    )]
+    NothingPrinted(String),
 }
 
 impl Cause for CampaignError {}

@@ -1,15 +1,17 @@
 //! Makes a finding of a failure: explained, and unless the job is only a check, shrunk and saved.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::batch::FailedCase;
 use super::minimize::{Minimized, minimize};
 use super::problem::{PreparedProblem, Target};
 use super::settings::Settings;
 use crate::case::Case;
-use crate::corpus;
+use crate::corpus::{self, Caveat, OriginRecord};
 use crate::error::Error;
 use crate::evaluation::Failure;
+use crate::files;
+use crate::input::Class;
 use crate::results::Finding;
 
 /// A finding, with what went wrong on the way. The finding holds whatever did.
@@ -22,60 +24,106 @@ pub(super) struct ProcessedFailure {
 impl FailedCase {
     /// Saves the input as it is, since shrinking it may take long and be cut short. Returns the
     /// file, to be removed once the finding is saved.
-    pub fn save_unshrunk(&self, problem: &PreparedProblem) -> Option<PathBuf> {
+    pub fn save_unshrunk(&self, problem: &PreparedProblem, settings: &Settings) -> Option<PathBuf> {
         if self.case.origin.file().is_some() {
             return None;
         }
+        let record = self.origin_record(problem, settings);
         // If this cannot be written, then neither can the finding, and that is reported.
-        corpus::save_unshrunk(problem.corpus.as_ref()?, self.case.text()).ok()
+        corpus::save_unshrunk(problem.corpus.as_ref()?, self.case.text(), &record).ok()
     }
 
-    pub fn explain_only(&self, target: Target) -> ProcessedFailure {
-        let failure = explained(target, &self.case, self.failure.clone());
-        let finding = Finding::unshrunk(&self.case, failure);
-        ProcessedFailure { finding, shrink_error: None, save_error: None }
+    /// Fails if the failure turns out to be the reference's.
+    pub fn explain_only(&self, target: Target) -> Result<ProcessedFailure, Error> {
+        let failure = explained(target, &self.case, self.failure.clone())?;
+        let finding =
+            Finding { caveat: self.caveat(target), ..Finding::unshrunk(&self.case, failure) };
+        Ok(ProcessedFailure { finding, shrink_error: None, save_error: None })
     }
 
-    pub fn shrink_and_save(&self, target: Target, settings: &Settings) -> ProcessedFailure {
+    /// Fails, and saves nothing, if the failure turns out to be the reference's.
+    pub fn shrink_and_save(
+        &self,
+        target: Target,
+        settings: &Settings,
+    ) -> Result<ProcessedFailure, Error> {
         let Minimized { case, failure, shrinking, error } =
             minimize(target, settings, self.clone());
+        let failure = explained(target, &case, failure)?;
         let id = case.origin.case_id().or(self.case.origin.case_id());
         let mut finding = Finding {
             input: case.text().to_vec(),
             shrinking,
             token: id.map(|id| target.problem.inputs.token(settings.seed, id)),
             position: self.position,
-            ..Finding::unshrunk(&self.case, explained(target, &case, failure))
+            caveat: self.caveat(target),
+            ..Finding::unshrunk(&self.case, failure)
         };
-        let save_error = save(target, &case, &mut finding).err();
-        ProcessedFailure { finding, shrink_error: error, save_error }
+        let save_error = self.save(target, &case, &mut finding, settings).err();
+        Ok(ProcessedFailure { finding, shrink_error: error, save_error })
+    }
+
+    fn caveat(&self, target: Target) -> Option<Caveat> {
+        corpus::caveat(self.case.origin.file()?, self.case.text(), target.problem.inputs.id())
+    }
+
+    /// What is shrunk from a stored input was made for whatever that was.
+    fn origin_record(&self, problem: &PreparedProblem, settings: &Settings) -> OriginRecord {
+        let inherited = self.case.origin.file().and_then(OriginRecord::load);
+        let record = inherited.unwrap_or_else(|| OriginRecord::of(problem.inputs.id()));
+        OriginRecord { campaign: settings.campaign.as_ref().map(ToString::to_string), ..record }
+    }
+
+    /// Saves the finding on the shrunk `case`, unless that is among the stored inputs already.
+    fn save(
+        &self,
+        target: Target,
+        case: &Case,
+        finding: &mut Finding,
+        settings: &Settings,
+    ) -> Result<(), Error> {
+        let problem = target.problem;
+        let is_stored =
+            finding.original_file.as_ref().is_some_and(|file| problem.stored.contains(file));
+        let lacks_answer = problem.always_saves_answers && case.answer.is_none();
+        if is_stored && !finding.was_shrunk() && !lacks_answer {
+            return Ok(());
+        }
+        finding.file = None;
+        let Some(folder) = &problem.corpus else { return Ok(()) };
+        let mut record = self.origin_record(problem, settings);
+        // A generator may keep guarantees that the spec does not state. Shrinking knows only the
+        // spec, so of the two inputs, only the generator's own is sure to be legal.
+        let is_from_generator =
+            self.case.origin.case_id().is_some_and(|id| id.class == Class::Generator);
+        if is_from_generator && case.origin.case_id().is_none() {
+            let file = save_case(target, folder, &self.case, &self.failure, &record)?;
+            record.shrunk_from = Some(files::name_of(&file));
+            finding.generators_file = Some(file);
+        }
+        finding.file = Some(save_case(target, folder, case, &finding.failure, &record)?);
+        Ok(())
     }
 }
 
-fn explained(target: Target, case: &Case, mut failure: Failure) -> Failure {
+fn explained(target: Target, case: &Case, mut failure: Failure) -> Result<Failure, Error> {
     if failure.expected.is_none() {
         failure.expected.clone_from(&case.answer);
     }
-    target.subject.explain(case, &mut failure);
-    failure
+    target.subject.explain(case, &mut failure)?;
+    Ok(failure)
 }
 
-/// Saves the finding on `case` in the corpus, unless it is among the stored inputs already.
-fn save(target: Target, case: &Case, finding: &mut Finding) -> Result<(), Error> {
-    let problem = target.problem;
-    let is_stored =
-        finding.original_file.as_ref().is_some_and(|file| problem.stored.contains(file));
-    let lacks_answer = problem.always_saves_answers && case.answer.is_none();
-    if is_stored && !finding.was_shrunk() && !lacks_answer {
-        return Ok(());
-    }
-    finding.file = None;
-    let Some(folder) = &problem.corpus else { return Ok(()) };
-    let failure = &finding.failure;
+fn save_case(
+    target: Target,
+    folder: &Path,
+    case: &Case,
+    failure: &Failure,
+    record: &OriginRecord,
+) -> Result<PathBuf, Error> {
     let mut answer = if failure.expected_is_debug_text { None } else { failure.expected.clone() };
-    if answer.is_none() && problem.always_saves_answers {
+    if answer.is_none() && target.problem.always_saves_answers {
         answer = target.subject.expected_answer(case);
     }
-    finding.file = Some(corpus::save(folder, &finding.input, answer.as_deref())?);
-    Ok(())
+    corpus::save(folder, case.text(), answer.as_deref(), record)
 }

@@ -10,7 +10,8 @@ use super::problem::{PreparedProblem, Target};
 use super::settings::{Action, GivenInput, Settings};
 use super::sources::{CaseRequest, CaseSource, ListedSource};
 use crate::case::{Case, Origin};
-use crate::error::Error;
+use crate::corpus::OriginRecord;
+use crate::error::{Error, Interrupted};
 use crate::evaluation::{Evaluation, RunMode};
 use crate::input::Input;
 use crate::results::Coverage;
@@ -28,6 +29,8 @@ pub(super) struct GivenCases {
     pub illegal: Vec<Error>,
     /// Whether a person or another tool wrote any of the files, which are then meant as tests.
     pub has_foreign_files: bool,
+    /// Whether any of the files has an answer beside it.
+    pub has_answers: bool,
     /// Files that are spaced otherwise than their format writes them.
     oddly_spaced: Vec<Arc<Path>>,
 }
@@ -38,6 +41,7 @@ pub(super) struct GivenResult {
     pub coverage: Coverage,
     pub stop: Option<Stop>,
     pub warning: Option<Warning>,
+    pub is_interrupted: bool,
 }
 
 /// A stored file that is a legal input.
@@ -46,6 +50,7 @@ struct LegalFile {
     bytes: usize,
     is_oddly_spaced: bool,
     is_saved_finding: bool,
+    has_answer: bool,
 }
 
 impl GivenCases {
@@ -58,7 +63,7 @@ impl GivenCases {
             return Ok(Self::default());
         }
         let case = match action {
-            Action::Search | Action::Check => return Ok(Self::stored(problem, settings.jobs)),
+            Action::Search | Action::Check => return Ok(Self::stored(problem, settings)),
             Action::Replay(id) => match problem.inputs.generate_one(settings.seed, *id)? {
                 Generated::Legal(case) => case,
                 Generated::Discarded(why) => {
@@ -78,11 +83,19 @@ impl GivenCases {
         }
     }
 
-    fn stored(problem: &PreparedProblem, jobs: usize) -> Self {
+    fn stored(problem: &PreparedProblem, settings: &Settings) -> Self {
         let mut given = Self::default();
         let mut legal = Vec::new();
-        let results = parallel_map(jobs, &problem.stored, |path| read_and_admit(problem, path));
-        for (path, result) in problem.stored.iter().zip(results) {
+        // What another shard of this campaign has just saved would end this shard before its search,
+        // and the shards would then not add up to the whole.
+        let campaign = settings.campaign.as_ref().map(ToString::to_string);
+        let is_from_this_campaign = |path: &Path| {
+            campaign.is_some() && OriginRecord::load(path).is_some_and(|it| it.campaign == campaign)
+        };
+        let paths: Vec<_> =
+            problem.stored.iter().filter(|path| !is_from_this_campaign(path)).collect();
+        let results = parallel_map(settings.jobs, &paths, |path| read_and_admit(problem, path));
+        for (path, result) in paths.iter().zip(results) {
             match result {
                 Ok(file) => legal.push(file),
                 // Another run that shares the corpus has replaced an input by its shrunk form.
@@ -93,6 +106,7 @@ impl GivenCases {
         }
         legal.sort_by_key(|file| (file.bytes, file.path.clone()));
         for file in legal {
+            given.has_answers |= file.has_answer;
             given.has_foreign_files |= !file.is_saved_finding;
             if file.is_oddly_spaced {
                 given.oddly_spaced.push(file.path.clone());
@@ -120,6 +134,7 @@ impl GivenCases {
             result.stop =
                 runner.run(&[request], &mut GeneratedCases::default()).map(|(_, stop)| stop);
         }
+        result.is_interrupted = interrupt::is_requested();
         if result.stop.is_none() && target.subject.traits().kind != SubjectKind::RustCode {
             result.warning =
                 self.oddly_spaced.iter().find_map(|path| spacing_warning(target, path));
@@ -139,9 +154,12 @@ impl BatchObserver for ListedSource<'_> {
 }
 
 fn read_and_admit(problem: &PreparedProblem, path: &Path) -> Result<LegalFile, Error> {
+    if interrupt::is_requested() {
+        return Err(Interrupted.into());
+    }
     let text = corpus::load_input(path)?;
     // An answer that cannot be read makes the file as useless as an illegal input does.
-    corpus::load_answer(path)?;
+    let has_answer = corpus::load_answer(path)?.is_some();
     let path = Arc::<Path>::from(path);
     let name = path.display().to_string();
     let case = problem.inputs.admit(&name, &text, Origin::Stored(path.clone()))?.into_case()?;
@@ -149,6 +167,7 @@ fn read_and_admit(problem: &PreparedProblem, path: &Path) -> Result<LegalFile, E
         bytes: case.text().len(),
         is_oddly_spaced: case.text().trim_ascii_end() != text.trim_ascii_end(),
         is_saved_finding: corpus::is_saved_finding(&path, &text),
+        has_answer,
         path,
     })
 }

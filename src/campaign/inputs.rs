@@ -103,6 +103,10 @@ impl Inputs {
         Self { id, format, ..Self::default() }
     }
 
+    pub fn id(&self) -> &ProblemId {
+        &self.id
+    }
+
     pub fn token(&self, seed: u64, case: CaseId) -> Token {
         let mut problem = self.id.clone();
         if case.class != Class::Generator {

@@ -3,19 +3,21 @@
 use std::sync::atomic::Ordering;
 use std::time::Instant;
 
-use super::batch::{FailedCase, Stop};
-use super::conclusion::{self, SizeFinder};
+use super::conclusion::{self, Concluder};
 use super::error::CampaignError;
 use super::given::GivenCases;
 use super::problem::{PreparedProblem, Target};
 use super::search::search;
+use super::second_look::take_second_look;
 use super::settings::{Action, Settings};
+use super::state::{EarlyStop, SolutionState};
+use super::usage;
 use crate::error::Error;
-use crate::input::sampler_v1::Exhausted;
-use crate::interrupt;
-use crate::results::{Conclusion, JobKind, ProblemResult, Reach, Report, SolutionResult};
+use crate::input::Size;
+use crate::results::{Conclusion, JobKind, ProblemResult, Report};
 use crate::sync::parallel_map;
 use crate::warning::Warning;
+use crate::{corpus, interrupt};
 
 /// Carries out `action` on every solution of every problem. It only fails if the action names an
 /// input that cannot be had; any other error is in the report, beside what was found.
@@ -31,6 +33,9 @@ pub(crate) fn run(
     if matches!(action, Action::Search) {
         job.search();
     }
+    job.measure_usage();
+    job.process_failures();
+    // A failure may just have turned out to be the reference's, which calls for a second look.
     job.process_failures();
     Ok(job.finish())
 }
@@ -46,31 +51,6 @@ struct Job<'a> {
     report: Report,
 }
 
-struct SolutionState<'a> {
-    target: Target<'a>,
-    problem_index: usize,
-    /// Its conclusion is a pass until something says otherwise.
-    result: SolutionResult,
-    /// A failure that has yet to become a finding.
-    failed: Option<FailedCase>,
-    exhausted: Option<Exhausted>,
-}
-
-impl SolutionState<'_> {
-    fn is_passing(&self) -> bool {
-        self.failed.is_none() && matches!(self.result.conclusion, Conclusion::Passed(_))
-    }
-
-    fn record_stop(&mut self, stop: Stop, position: Option<u64>) {
-        match stop {
-            Stop::Failure(failed) => self.failed = Some(FailedCase { position, ..*failed }),
-            // The report as a whole says that it was interrupted.
-            Stop::Error(error) if error.is_interruption() => {}
-            Stop::Error(error) => self.result.conclusion = Conclusion::Errored(error),
-        }
-    }
-}
-
 impl<'a> Job<'a> {
     fn new(
         problems: &'a [PreparedProblem],
@@ -82,18 +62,15 @@ impl<'a> Job<'a> {
         for (problem_index, problem) in problems.iter().enumerate() {
             for solution in &problem.solutions {
                 let Some(subject) = solution.subject.as_deref() else { continue };
-                states.push(SolutionState {
-                    target: Target { problem, name: &solution.result.name, subject },
-                    problem_index,
-                    result: solution.result.clone(),
-                    failed: None,
-                    exhausted: None,
-                });
+                let target = Target { problem, name: &solution.result.name, subject };
+                states.push(SolutionState::new(target, problem_index, solution.result.clone()));
             }
         }
         let seed = settings.seed;
         let job = match action {
-            Action::Search => JobKind::Search { seed, shard: settings.shard },
+            Action::Search => {
+                JobKind::Search { seed, shard: settings.shard, campaign: settings.campaign.clone() }
+            }
             Action::Check => JobKind::Check,
             Action::Replay(_) => {
                 let input = given.iter().find_map(GivenCases::single_input).unwrap_or_default();
@@ -129,6 +106,7 @@ impl<'a> Job<'a> {
         });
         for (state, result) in self.states.iter_mut().zip(results) {
             state.result.given.merge(result.coverage);
+            state.is_interrupted = result.is_interrupted;
             self.report.warnings.extend(result.warning);
             if let Some(stop) = result.stop {
                 state.record_stop(stop, None);
@@ -145,25 +123,44 @@ impl<'a> Job<'a> {
         for (state, result) in passing.into_iter().zip(results) {
             state.result.generated = result.coverage;
             state.exhausted = result.exhausted;
-            if let Some((position, stop)) = result.stop {
-                state.record_stop(stop, Some(position));
+            state.is_interrupted |= interrupt::is_requested();
+            let Some(stop) = result.stop else { continue };
+            if stop.is_in_opening
+                && let Some(size) = stop.size.filter(|&size| size > Size::Small)
+            {
+                state.early_stop = Some(EarlyStop { position: stop.position, size });
+            }
+            state.record_stop(stop.cause, Some(stop.position));
+        }
+    }
+
+    fn measure_usage(&mut self) {
+        let passing: Vec<_> = self.states.iter_mut().filter(|state| state.is_passing()).collect();
+        let seed = self.settings.seed;
+        let measured =
+            parallel_map(self.settings.jobs, &passing, |state| usage::measure(state, seed));
+        for (state, measured) in passing.into_iter().zip(measured) {
+            match measured {
+                Ok(usage) => state.result.usage = Some(usage),
+                Err(failed) => state.failed = Some(*failed),
             }
         }
     }
 
     fn process_failures(&mut self) {
         let is_check = self.is_check();
+        let settings = self.settings;
+        self.report.warnings.extend(take_second_look(&mut self.states, settings));
         let mut failures = Vec::new();
         let mut unshrunk_files = Vec::new();
         for (at, state) in self.states.iter_mut().enumerate() {
             let Some(failed) = state.failed.take() else { continue };
             if !is_check {
-                unshrunk_files.extend(failed.save_unshrunk(state.target.problem));
+                unshrunk_files.extend(failed.save_unshrunk(state.target.problem, settings));
             }
             failures.push((at, state.target, failed));
         }
 
-        let settings = self.settings;
         settings.progress.shrinking.store(failures.len(), Ordering::Relaxed);
         let all_processed = parallel_map(settings.jobs, &failures, |(_, target, failed)| {
             let processed = if is_check {
@@ -175,30 +172,31 @@ impl<'a> Job<'a> {
             processed
         });
 
-        if all_processed.iter().all(|processed| processed.save_error.is_none()) {
-            for file in unshrunk_files {
-                // Two solutions can fail on the same input, so the file may be gone already.
-                let _ = std::fs::remove_file(file);
-            }
+        if all_processed.iter().flatten().all(|processed| processed.save_error.is_none()) {
+            unshrunk_files.iter().for_each(|file| corpus::remove_unshrunk(file));
         }
         for (&(at, ..), processed) in failures.iter().zip(all_processed) {
-            self.states[at].result.conclusion = Conclusion::Failed(Box::new(processed.finding));
-            self.report.warnings.extend(processed.shrink_error.map(Warning::WhileShrinking));
-            self.report.errors.extend(processed.save_error);
+            match processed {
+                Ok(processed) => {
+                    self.states[at].result.conclusion =
+                        Conclusion::Failed(Box::new(processed.finding));
+                    self.report
+                        .warnings
+                        .extend(processed.shrink_error.map(Warning::WhileShrinking));
+                    self.report.errors.extend(processed.save_error);
+                }
+                Err(error) => self.states[at].record_error(error),
+            }
         }
     }
 
     fn finish(mut self) -> Report {
-        self.report.interrupted = interrupt::is_requested();
-        if self.report.interrupted && self.is_check() && !self.states.is_empty() {
-            self.report.errors.push(CampaignError::CheckInterrupted.into());
-        }
         let mut states = std::mem::take(&mut self.states).into_iter();
         for (problem, given) in self.problems.iter().zip(self.given) {
             let own_states = states.by_ref().take(problem.subjects().count());
-            let mut sizes = SizeFinder::new(problem, self.settings.seed);
-            let results: Vec<_> =
-                own_states.map(|state| self.conclude(state, given, &mut sizes)).collect();
+            let mut concluder = Concluder::new(problem, given, self.action, self.settings);
+            let results: Vec<_> = own_states.map(|state| concluder.conclude(state)).collect();
+            self.report.warnings.extend(concluder.warnings);
             self.report.warnings.extend(conclusion::thin_passes(&results));
 
             let mut results = results.into_iter();
@@ -214,42 +212,15 @@ impl<'a> Job<'a> {
                 suite,
             });
         }
-        self.report
-    }
 
-    fn conclude(
-        &mut self,
-        state: SolutionState,
-        given: &GivenCases,
-        sizes: &mut SizeFinder,
-    ) -> SolutionResult {
-        let Target { problem, subject, .. } = state.target;
-        let is_passing = state.is_passing();
-        let mut result = state.result;
-        result.executor = subject.executor();
-        self.report.warnings.extend(subject.warnings());
-        if problem.inputs.generator.is_some() && conclusion::has_repeats(&result.generated) {
-            self.report.warnings.push(Warning::GeneratorRepeats);
+        self.report.interrupted = interrupt::is_requested();
+        let is_cut_short = self.report.solutions().any(|solution| solution.is_interrupted());
+        if is_cut_short && self.is_check() {
+            self.report.errors.push(CampaignError::CheckInterrupted.into());
+        } else if is_cut_short && self.report.findings().next().is_none() {
+            // A search is often ended by hand once it has found something, and that is no error.
+            self.report.errors.push(CampaignError::SearchInterrupted.into());
         }
-        if !is_passing {
-            return result;
-        }
-        if let Some(doubt) = subject.doubt() {
-            result.conclusion = Conclusion::Errored(doubt);
-            return result;
-        }
-        let expects_answers = self.is_check() && given.has_foreign_files;
-        result.conclusion = match conclusion::shortfall(&problem.name, &result, expects_answers) {
-            Some(shortfall) => Conclusion::Errored(shortfall.into()),
-            None => Conclusion::Passed(Reach {
-                largest: result.generated.longest.map(|input| sizes.size_of(input)),
-                largest_compared: result
-                    .generated
-                    .longest_compared
-                    .map(|input| sizes.size_of(input)),
-                exhausted: state.exhausted,
-            }),
-        };
-        result
+        self.report
     }
 }

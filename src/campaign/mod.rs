@@ -12,6 +12,7 @@ mod batch;
 mod conclusion;
 mod error;
 mod findings;
+mod gaps;
 #[cfg(feature = "cli")]
 mod generator_program;
 mod given;
@@ -21,8 +22,11 @@ mod minimize;
 mod problem;
 mod schedule;
 mod search;
+mod second_look;
 mod settings;
 mod sources;
+mod state;
+mod usage;
 
 #[cfg(feature = "cli")]
 pub(crate) use generator_program::GeneratorProgram;

@@ -27,15 +27,10 @@ pub(crate) struct PreparedSolution {
 }
 
 impl PreparedSolution {
-    /// A solution of which nothing is known yet.
-    pub fn new(name: String, subject: Box<dyn Subject>) -> Self {
-        let traits = subject.traits();
-        let result = SolutionResult {
-            name,
-            is_program: traits.kind != crate::subject::SubjectKind::RustCode,
-            has_judge: traits.judges_new_inputs,
-            ..SolutionResult::default()
-        };
+    /// A solution of which nothing is known yet. Only a program has a `path`.
+    pub fn new(name: String, path: Option<PathBuf>, subject: Box<dyn Subject>) -> Self {
+        let has_judge = subject.traits().judges_new_inputs;
+        let result = SolutionResult { name, path, has_judge, ..SolutionResult::default() };
         Self { result, subject: Some(subject) }
     }
 }

@@ -12,25 +12,35 @@ use super::schedule::{Batch, Scheduler, Turn, Turns, lanes_for};
 use super::settings::Settings;
 use crate::case::Case;
 use crate::evaluation::{Evaluation, RunMode};
+use crate::input::Size;
 use crate::input::sampler_v1::Exhausted;
 use crate::interrupt;
 use crate::results::Coverage;
-use crate::subject::SubjectKind;
 use crate::sync::{lock, on_threads};
 
 /// In a timed search, one run of a reference may take this part of the time, or at least this long.
 /// Both are tuned on the bug zoo, and not critical.
 const REFERENCE_TIME_PART: u32 = 25;
 const MIN_REFERENCE_TIME: Duration = Duration::from_millis(400);
+/// In the opening it may take this long, or this many times what the case before took in all.
+const OPENING_REFERENCE_TIME: Duration = Duration::from_millis(120);
+const OPENING_REFERENCE_FACTOR: u32 = 4;
 
 /// How one solution's search went.
 #[derive(Default)]
 pub(super) struct SearchResult {
     pub coverage: Coverage,
     pub exhausted: Option<Exhausted>,
-    /// What ended it, with the position of that case. Of several, this is the earliest, which is
-    /// the one that a single thread would have met.
-    pub stop: Option<(u64, Stop)>,
+    /// Of several, this is the earliest, which is the one that a single thread would have met.
+    pub stop: Option<SearchStop>,
+}
+
+pub(super) struct SearchStop {
+    pub cause: Stop,
+    pub position: u64,
+    /// The size of the case that it stopped at.
+    pub size: Option<Size>,
+    pub is_in_opening: bool,
 }
 
 struct Search<'a> {
@@ -50,8 +60,7 @@ pub(super) fn search(targets: &[Target], settings: &Settings) -> Vec<SearchResul
     let mut turns = Turns::new(settings.jobs, settings.time);
     for target in targets {
         let lanes = lanes_for(&target.problem.inputs, settings);
-        let is_program = target.subject.traits().kind != SubjectKind::RustCode;
-        turns.add(Scheduler::new(lanes, settings.cases, settings.shard), is_program);
+        turns.add(Scheduler::new(lanes, settings.cases, settings.shard));
     }
     let results = targets.iter().map(|_| SearchResult::default()).collect();
     let state = Mutex::new(SearchState { turns, results });
@@ -82,7 +91,7 @@ impl Search<'_> {
             let mut runner = BatchRunner {
                 target: self.targets[turn.solution],
                 seed: self.settings.seed,
-                mode: RunMode::Search { reference_time: self.reference_time() },
+                mode: RunMode::Search { reference_time: self.reference_time(&batch) },
                 coverage: &mut coverage,
                 observer: &mut SearchObserver { search: self, solution: turn.solution },
             };
@@ -128,17 +137,30 @@ impl Search<'_> {
         let position = batch.positions[index];
         tracing::debug!(solution = name, position, elapsed = ?self.started.elapsed(), "search stopped");
         let earliest = &mut state.results[solution].stop;
-        if earliest.as_ref().is_none_or(|(known, _)| position < *known) {
-            *earliest = Some((position, stop));
+        if earliest.as_ref().is_none_or(|known| position < known.position) {
+            let size = batch.requests[index].case_id().map(|id| id.class.size());
+            *earliest = Some(SearchStop {
+                cause: stop,
+                position,
+                size,
+                is_in_opening: batch.is_in_opening,
+            });
         }
     }
 
-    /// With a number of cases to run, what is compared must not depend on the clock.
-    fn reference_time(&self) -> Duration {
-        match (self.settings.time, self.settings.cases) {
-            (Some(time), None) => (time / REFERENCE_TIME_PART).max(MIN_REFERENCE_TIME),
-            _ => Duration::MAX,
+    fn reference_time(&self, batch: &Batch) -> Duration {
+        // With a number of cases to run, what is compared must not depend on the clock.
+        let (Some(time), None) = (self.settings.time, self.settings.cases) else {
+            return Duration::MAX;
+        };
+        let usual = (time / REFERENCE_TIME_PART).max(MIN_REFERENCE_TIME);
+        // One quick solution will meet large cases again, so its small cases need not wait long for
+        // a brute force now. A slow one, or one of many, may run nothing but its opening.
+        if batch.is_in_opening && self.targets.len() == 1 {
+            return (batch.estimate * OPENING_REFERENCE_FACTOR)
+                .clamp(OPENING_REFERENCE_TIME, usual);
         }
+        usual
     }
 }
 

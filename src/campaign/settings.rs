@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use crate::input::Size;
 use crate::input::sampler_v1::CaseId;
-use crate::results::Shard;
+use crate::results::{CampaignId, Shard};
 
 /// A random seed stays below this, so that it is easy to read and to type.
 const RANDOM_SEED_LIMIT: u64 = 1_000_000_000;
@@ -39,6 +39,8 @@ pub(crate) struct Settings {
     pub time: Option<Duration>,
     pub jobs: usize,
     pub shard: Option<Shard>,
+    /// What its shards have in common, if it has shards.
+    pub campaign: Option<CampaignId>,
     pub shrink_time: Duration,
     pub sizes: Vec<Size>,
     /// Whether to use the uniform baseline in place of the sampler.
@@ -56,6 +58,7 @@ impl Default for Settings {
             time: None,
             jobs: std::thread::available_parallelism().map_or(1, usize::from),
             shard: None,
+            campaign: None,
             shrink_time: Duration::from_secs(30),
             sizes: Size::ALL.to_vec(),
             uniform: false,

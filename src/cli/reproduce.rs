@@ -30,8 +30,8 @@ pub(super) fn command(
     let shows_with_flag = grading.is_none_or(|grading| {
         grading.unmet.as_ref().and_then(|unmet| unmet.test) == grading.first_failing()
     });
-    if solution.is_program && shows_with_flag {
-        words.push(shell::flag("-s", &solution.name));
+    if let (Some(path), true) = (&solution.path, shows_with_flag) {
+        words.push(shell::flag("-s", path));
     }
     words.extend(judging_flags(flags));
     Some(words.join(" "))
@@ -39,8 +39,8 @@ pub(super) fn command(
 
 /// A path that starts with a dash would be taken for a flag.
 fn positional(path: &Path) -> String {
-    let path = path.display().to_string();
-    shell::word(&if path.starts_with('-') { format!("./{path}") } else { path })
+    let is_dashed = path.as_os_str().as_encoded_bytes().starts_with(b"-");
+    shell::visible_word(if is_dashed { Path::new(".").join(path) } else { path.to_owned() })
 }
 
 /// The flags that judge a solution as `options` do.

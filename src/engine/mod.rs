@@ -1,6 +1,7 @@
 //! Carries out a command on the model of a problem. Whatever the problem was loaded from, it is
 //! prepared here, and then run by [`campaign::run`].
 
+mod campaign_id;
 mod error;
 mod prepare;
 mod single;
@@ -12,7 +13,7 @@ use crate::model::ProblemModel;
 use crate::results::Report;
 use error::EngineError;
 
-pub(crate) use single::{admit, generate, judge, solve};
+pub(crate) use single::{NamedLimits, Solved, admit, generate, judge, solve};
 
 /// Tests the solutions of some problems.
 pub(crate) fn run(
@@ -31,6 +32,8 @@ pub(crate) fn run(
         action = Action::Check;
     }
 
+    let campaign = settings.shard.map(|_| campaign_id::campaign_id(models, settings));
+    let settings = &Settings { campaign, ..settings.clone() };
     let mut problems = Vec::new();
     let mut errors = Vec::new();
     let mut warnings = Vec::new();

@@ -24,7 +24,7 @@ pub(super) fn problem(
     let mut solutions = Vec::new();
     for solver in &model.rust_solvers {
         let subject = RustCode::new(solver.problem.clone(), solver.time_limit);
-        solutions.push(PreparedSolution::new(solver.name.clone(), Box::new(subject)));
+        solutions.push(PreparedSolution::new(solver.name.clone(), None, Box::new(subject)));
     }
     let mut unbuilt = Vec::new();
     for source in sources {
@@ -32,7 +32,7 @@ pub(super) fn problem(
         match model.builder.build(source, ProgramRole::Solution) {
             Ok(program) => {
                 let subject = subject::of_program(program, judge.clone(), model.limits);
-                solutions.push(PreparedSolution::new(name, subject));
+                solutions.push(PreparedSolution::new(name, Some(source.path.clone()), subject));
             }
             Err(error) => {
                 let conclusion = Conclusion::Errored(error);

@@ -1,15 +1,17 @@
 //! The jobs on one input: make it, validate it, solve it, judge an answer to it.
 
+use std::time::Duration;
+
 use super::error::EngineError;
 use super::prepare;
 use crate::campaign::{Admission, Generated, GivenInput, Inputs};
 use crate::case::{Case, Origin};
 use crate::error::Error;
-use crate::evaluation::{Outcome, RunMode};
+use crate::evaluation::{Failure, Outcome, RunMode, Verdict};
 use crate::input::{CaseId, Class, Format, Input, Magnitude, Size, sampler_v1};
 use crate::judge::{AnswerKey, Judge};
 use crate::model::{JudgingRules, ProblemModel};
-use crate::program::ProgramRole;
+use crate::program::{Limits, ProgramRole};
 use crate::subject;
 use crate::text::printable;
 use crate::user_program::TOOL_LIMITS;
@@ -87,8 +89,27 @@ pub(crate) fn admit(model: &ProblemModel, input: &GivenInput) -> Result<Admissio
     prepare::inputs(model, None)?.admit(&input.name, &input.text, Origin::Given)
 }
 
-/// What the problem's first solution prints, or else its reference. No statement's limits apply.
-pub(crate) fn solve(model: &ProblemModel, input: &GivenInput) -> Result<Vec<u8>, Error> {
+/// Limits that a command names for one run. A statement's own limits do not apply to `solve`, which
+/// is often used to get a brute force's answer.
+#[derive(Clone, Copy)]
+pub(crate) struct NamedLimits {
+    pub time: Option<Duration>,
+    pub memory: Option<u64>,
+    pub output: Option<u64>,
+}
+
+pub(crate) enum Solved {
+    Answer(Vec<u8>),
+    /// It exceeded a limit that was named.
+    OverLimit(Failure),
+}
+
+/// What the problem's first solution prints, or else its reference.
+pub(crate) fn solve(
+    model: &ProblemModel,
+    input: &GivenInput,
+    named: NamedLimits,
+) -> Result<Solved, Error> {
     let case = legal_case(model, input)?;
     let first_solution = model.programs.first().map(|program| &program.source);
     let Some(source) = first_solution.or(model.reference.as_ref()) else {
@@ -96,11 +117,22 @@ pub(crate) fn solve(model: &ProblemModel, input: &GivenInput) -> Result<Vec<u8>,
     };
     let program = model.builder.build(source, ProgramRole::Solution)?;
     let no_judge = JudgingRules::default().build_judge(&model.builder, AnswerKey::StoredOnly)?;
-    let mode = RunMode::LimitsOnly { time_limit: TOOL_LIMITS.time };
-    let evaluation =
-        subject::of_program(program, no_judge, TOOL_LIMITS).evaluate_one(&case, mode)?;
+    let limits = Limits {
+        time: named.time.unwrap_or(TOOL_LIMITS.time),
+        memory: named.memory.unwrap_or(TOOL_LIMITS.memory),
+        output: named.output.unwrap_or(TOOL_LIMITS.output),
+    };
+    let mode = RunMode::LimitsOnly { time_limit: limits.time };
+    let evaluation = subject::of_program(program, no_judge, limits).evaluate_one(&case, mode)?;
+    let is_named = |verdict| match verdict {
+        Verdict::TimeLimit => named.time.is_some(),
+        Verdict::MemoryLimit => named.memory.is_some(),
+        Verdict::OutputLimit => named.output.is_some(),
+        _ => false,
+    };
     match evaluation.outcome.into_failure() {
-        None => Ok(evaluation.output),
+        None => Ok(Solved::Answer(evaluation.output)),
+        Some(failure) if is_named(failure.verdict) => Ok(Solved::OverLimit(failure)),
         Some(failure) => Err(Error::from(EngineError::SolverFailed {
             name: source.name.clone(),
             ending: failure.message,

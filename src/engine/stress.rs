@@ -235,7 +235,7 @@ pub(super) fn put_blame_on_reference_where_due(problem: &mut ProblemResult) -> V
                     failure.message += &format!("\nthe expected answer is that of {reference}");
                 }
             }
-            Conclusion::Errored(_) | Conclusion::Passed(_) => {}
+            _ => {}
         }
     }
     warnings

@@ -123,6 +123,14 @@ impl Failure {
         self
     }
 
+    /// Adds the end of the solution's stderr, unless that is there already.
+    pub fn add_stderr(&mut self, stderr: &[u8]) {
+        let has_stderr = self.exhibits.iter().any(|exhibit| exhibit.kind == ExhibitKind::Stderr);
+        if !has_stderr && !stderr.trim_ascii().is_empty() {
+            self.exhibits.push(Exhibit { kind: ExhibitKind::Stderr, text: stderr.to_vec() });
+        }
+    }
+
     /// Whether the two are probably the same bug.
     pub fn is_like(&self, other: &Failure) -> bool {
         self.verdict == other.verdict && self.signature == other.signature

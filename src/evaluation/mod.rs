@@ -3,6 +3,7 @@
 //! Every run, for any command or library call, gives an [`Evaluation`]. Search, shrinking, grading
 //! and reports work from that alone, whatever kind of solution made it.
 
+mod answer;
 pub(crate) mod compare;
 mod decimal;
 mod failure;
@@ -11,6 +12,7 @@ mod outcome;
 
 use std::time::Duration;
 
+pub(crate) use answer::BriefAnswer;
 pub use failure::Verdict;
 pub(crate) use failure::{ExhibitKind, Failure, Signature};
 pub(crate) use mode::RunMode;
@@ -32,6 +34,13 @@ pub(crate) struct Cost {
     pub time: Duration,
     /// Peak resident bytes, or 0 where they are not measured.
     pub memory: u64,
+}
+
+impl Cost {
+    #[inline]
+    pub fn max_of_each(self, other: Cost) -> Cost {
+        Cost { time: self.time.max(other.time), memory: self.memory.max(other.memory) }
+    }
 }
 
 impl Evaluation {

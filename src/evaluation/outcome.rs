@@ -2,6 +2,7 @@
 
 use std::fmt::Debug;
 
+use super::answer::BriefAnswer;
 use super::compare::Comparison;
 use super::failure::Failure;
 
@@ -12,6 +13,8 @@ pub struct Outcome {
     pub(crate) judgement: Judgement,
     /// What the judge said of the answer, right or wrong. A package can require some text in it.
     pub(crate) judge_message: String,
+    /// The answer that was judged, where it is known.
+    pub(crate) answer: Option<BriefAnswer>,
 }
 
 #[derive(Clone, Debug)]
@@ -50,7 +53,7 @@ impl Outcome {
     /// Passes if the two are equal, and otherwise shows both.
     pub fn compare<T: PartialEq + Debug + ?Sized>(expected: &T, actual: &T) -> Self {
         if expected == actual {
-            return Self::pass();
+            return Self { answer: BriefAnswer::of_value(expected), ..Self::pass() };
         }
         let expected = format!("{expected:?}\n");
         let actual = format!("{actual:?}\n");
@@ -61,7 +64,7 @@ impl Outcome {
 
     #[inline]
     fn new(judgement: Judgement) -> Self {
-        Self { judgement, judge_message: String::new() }
+        Self { judgement, judge_message: String::new(), answer: None }
     }
 
     pub(crate) fn pass_with(measure: Measure) -> Self {

@@ -23,6 +23,11 @@ pub(super) enum LoadError {
     Archive(PathBuf),
     #[error("{} has no {CONFIG_FILE}; `duipai init` writes one", .0.display())]
     NoConfig(PathBuf),
+    #[error(
+        "the {CONFIG_FILE} here names nothing to test: give it `spec`, `solutions` and `reference`, \
+         or name a problem in the command"
+    )]
+    ConfigNamesNoProblem,
     #[error("{CONFIG_FILE} has both `problem` and `spec`; keep one")]
     BothProblemAndSpec,
     #[error("{} has several specs; name one in {CONFIG_FILE}", .0.display())]

@@ -16,6 +16,7 @@ use crate::model::{
     ToolCall,
 };
 use crate::program::Limits;
+use crate::warning::Warning;
 
 /// When a built-in solver counts as hanging. An unoptimized build is slow, so it gets longer.
 const BUILTIN_SOLVER_TIME_LIMIT: Duration =
@@ -66,6 +67,13 @@ impl ProblemFiles {
         let paths = solutions::find(&self.options.solutions, &tools, &mut model)?;
         model.programs =
             paths.iter().map(|path| SolutionProgram::of_user(ProgramSource::at(path))).collect();
+        if let Some(reference) = &self.options.reference {
+            for path in paths.iter().filter(|path| is_same_program(path, reference)) {
+                model
+                    .warnings
+                    .push(Warning::SolutionIsReference { solution: path.display().to_string() });
+            }
+        }
         Ok(model)
     }
 
@@ -184,6 +192,13 @@ fn rules_of(options: &Options) -> JudgingRules {
         interactor: call(&options.interactor, options.interactor_protocol()),
         comparison: options.comparison(),
     }
+}
+
+/// Whether the two are one file or folder, or files with the same content.
+fn is_same_program(one: &Path, other: &Path) -> bool {
+    let (Ok(one), Ok(other)) = (one.canonicalize(), other.canonicalize()) else { return false };
+    let content = |path| crate::files::read_bytes(path, crate::files::MAX_FILE_BYTES).ok();
+    one == other || content(&one).is_some_and(|text| Some(text) == content(&other))
 }
 
 /// Whether `path`, which need not exist yet, would be in `folder`.

@@ -15,5 +15,5 @@ pub(crate) mod units;
 pub(crate) use corpus_problems::problems_to_check;
 pub(crate) use load::LoadedProblem;
 pub(crate) use options::{CONFIG_FILE, Options};
-pub(crate) use problem_files::{ProblemFiles, is_problem_here};
+pub(crate) use problem_files::{ProblemFiles, is_problem_here, refuse_unfinished_config};
 pub(crate) use replay::problem_of_token;

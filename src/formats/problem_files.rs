@@ -39,6 +39,17 @@ pub(crate) fn is_problem_here() -> Result<bool, Error> {
         || Options::from_folder(here)?.is_some_and(|options| options.names_a_problem()))
 }
 
+/// Fails if the `duipai.toml` here was meant for a problem and names none. Whoever runs a bare
+/// command beside it does not mean the built-in problems. One that sets languages is for any problem.
+pub(crate) fn refuse_unfinished_config() -> Result<(), Error> {
+    match Options::from_folder(Path::new(HERE))? {
+        Some(options) if options.languages.is_empty() => {
+            Err(LoadError::ConfigNamesNoProblem.into())
+        }
+        _ => Ok(()),
+    }
+}
+
 impl ProblemFiles {
     /// With no `problem`, it is the problem here, or else just the generator that `flags` name.
     pub fn locate(problem: Option<&Path>, flags: &Options) -> Result<Self, Error> {
@@ -57,14 +68,14 @@ impl ProblemFiles {
             (None, Some(generator)) => name_after(&generator.path),
             (None, None) => return Err(LoadError::NoProblem.into()),
         };
-        let path = problem.map(|path| path.display().to_string()).unwrap_or_default();
+        let path = problem.unwrap_or(Path::new(""));
         let (source, format) = match (spec, &builtin) {
             (Some(_), Some(_)) => return Err(LoadError::BothProblemAndSpec.into()),
             (Some(spec), None) => {
                 (HashedPath::new(path, spec.digest), Some(Arc::new(spec) as Arc<dyn Format>))
             }
             (None, builtin) => {
-                (HashedPath::without_hash(&path), builtin.as_ref().map(Builtin::format))
+                (HashedPath::without_hash(path), builtin.as_ref().map(Builtin::format))
             }
         };
         let id =

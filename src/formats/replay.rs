@@ -1,6 +1,6 @@
 //! Finds the problem that a replay token names, and sees that it still makes the same case.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::options::Options;
 use super::problem_files::{ProblemFiles, is_builtin};
@@ -15,8 +15,8 @@ pub(crate) fn problem_of_token(
     flags: &Options,
 ) -> Result<ProblemFiles, Error> {
     let then = &token.problem;
-    let has_source = !then.source.path.is_empty();
-    let mut problem = has_source.then(|| PathBuf::from(&then.source.path));
+    let has_source = !then.source.path.as_os_str().is_empty();
+    let mut problem = has_source.then(|| then.source.path.clone());
     let mut flags = flags.clone();
     match moved_to {
         // The token names only a generator, so that is what has moved.
@@ -32,7 +32,8 @@ pub(crate) fn problem_of_token(
         None => {}
     }
     if flags.generator.is_none() {
-        flags.generator = then.generator.as_ref().map(|generator| generator.path.clone());
+        flags.generator =
+            then.generator.as_ref().map(|generator| generator.path.display().to_string());
     }
 
     let files = ProblemFiles::locate(problem.as_deref(), &flags)?;

@@ -13,7 +13,6 @@ use crate::corpus;
 use crate::error::Error;
 use crate::evaluation::compare::Comparison;
 use crate::evaluation::{Failure, Outcome, RunMode};
-use crate::program::Limits;
 use crate::sync::lock;
 use crate::user_program::UserProgram;
 use crate::warning::{Warning, Warnings};
@@ -96,11 +95,6 @@ impl OutputJudge {
         }
     }
 
-    /// What the sanitizers say of the reference on an input.
-    pub fn diagnose_reference(&self, input: &[u8], limits: Limits) -> Option<String> {
-        self.reference()?.program.diagnose(input, limits)
-    }
-
     /// The programs that run for each case.
     pub fn programs(&self) -> impl Iterator<Item = &UserProgram> {
         let reference = self.reference().map(|reference| &reference.program);
@@ -114,13 +108,13 @@ impl OutputJudge {
 
     pub fn warnings(&self) -> Vec<Warning> {
         let mut warnings: Vec<_> = self.programs().flat_map(UserProgram::warnings).collect();
-        warnings.extend(self.reference().and_then(Reference::warning_if_silent));
         warnings.extend(self.checkers.iter().filter_map(ProbedChecker::warning));
+        warnings.extend(self.reference().into_iter().flat_map(Reference::warnings));
         warnings.extend_from_slice(lock(&self.warnings).as_slice());
         warnings
     }
 
-    fn reference(&self) -> Option<&Reference> {
+    pub fn reference(&self) -> Option<&Reference> {
         match &self.key {
             AnswerKey::Reference(reference) => Some(reference),
             AnswerKey::StoredOnly | AnswerKey::Oracle(_) => None,

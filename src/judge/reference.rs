@@ -9,9 +9,10 @@ use foldhash::HashMap;
 use super::error::JudgeError;
 use super::reference_limits::{ReferenceLimits, is_trivial};
 use crate::case::Case;
-use crate::error::Error;
+use crate::corpus;
+use crate::error::{Cause, Error};
 use crate::evaluation::RunMode;
-use crate::program::{Limits, Run};
+use crate::program::{Ending, Limits, Run};
 use crate::sync::lock;
 use crate::user_program::{UserProgram, stdin_only};
 use crate::warning::Warning;
@@ -29,9 +30,29 @@ const MAX_CACHE_BYTES: usize = 64 << 20;
 const CACHE_ENTRY_BYTES: usize = 100;
 /// A crash on a count above this may only mean that the reference's arrays are small.
 const LARGE_COUNT: u64 = 100;
+/// Blank answers that begin at a count below this are more likely the problem's own.
+const MIN_COUNT_OF_A_GUARD: u64 = 4;
 
 /// `None` is for an input that was too much for the reference.
 pub(super) type Answer = Option<Arc<[u8]>>;
+
+/// The reference ended well, but its answer is not to be trusted.
+#[derive(Debug, thiserror::Error)]
+enum ReferenceFault {
+    #[error(
+        "the reference {reference} has a bug, so its answer cannot be trusted: {diagnosis}\nFix it, \
+         or if it is only meant for small inputs, pass --compare-up-to with the largest count that \
+         it takes."
+    )]
+    UndefinedBehaviour { reference: String, diagnosis: String },
+    #[error(
+        "the reference {reference} printed nothing for any input with a count above {count}, and \
+         something for every other.\nIf it is only meant for small inputs, pass --compare-up-to {count}."
+    )]
+    OnlyForSmallInputs { reference: String, count: u64 },
+}
+
+impl Cause for ReferenceFault {}
 
 pub(crate) struct Reference {
     pub(super) program: UserProgram,
@@ -50,14 +71,25 @@ struct History {
     quickest: Option<Duration>,
     cache: HashMap<blake3::Hash, Arc<[u8]>>,
     cache_bytes: usize,
-    has_answered: bool,
-    has_printed: bool,
+    /// The largest count of an input that it printed something for, and the smallest that it did not.
+    largest_printed: Option<u64>,
+    smallest_blank: Option<u64>,
 }
 
 impl History {
-    fn record_output(&mut self, output: &[u8]) {
-        self.has_answered = true;
-        self.has_printed = self.has_printed || !output.trim_ascii().is_empty();
+    fn record_output(&mut self, case: &Case, output: &[u8]) {
+        let count = case.input.extent.largest_count;
+        if output.trim_ascii().is_empty() {
+            self.smallest_blank = Some(self.smallest_blank.unwrap_or(count).min(count));
+        } else {
+            self.largest_printed = self.largest_printed.max(Some(count));
+        }
+    }
+
+    /// The count up to which it has always printed, if it has never printed above it.
+    fn prints_only_up_to(&self) -> Option<u64> {
+        let largest = self.largest_printed?;
+        (largest >= MIN_COUNT_OF_A_GUARD && self.smallest_blank? > largest).then_some(largest)
     }
 
     fn cached(&self, case: &Case) -> Answer {
@@ -86,6 +118,11 @@ fn has_answer(run: &Run) -> bool {
 fn was_too_large(case: &Case, run: &Run) -> bool {
     let exceeded_limits = run.ending.is_limit() || run.ran_out_of_memory_or_stack();
     exceeded_limits && !is_trivial(&case.input)
+}
+
+/// The time that a run shows to be too little. No time makes up for a lack of memory.
+fn not_enough(run: &Run, allowed: Duration) -> Duration {
+    if run.ending == Ending::TimeLimit { allowed } else { Duration::MAX }
 }
 
 impl Reference {
@@ -137,7 +174,7 @@ impl Reference {
         for (&at, (answer, took)) in to_run.iter().zip(finished) {
             history.quickest = Some(history.quickest.unwrap_or(took).min(took));
             history.limits.record_answered(cases[at].input.extent);
-            history.record_output(&answer);
+            history.record_output(&cases[at], &answer);
             if self.is_shared && took >= QUICK_RUN {
                 history.add_to_cache(&cases[at], answer.clone());
             }
@@ -151,7 +188,11 @@ impl Reference {
         match failed_run {
             Some(run) if was_too_large(case, &run) => {
                 if is_search {
-                    lock(&self.history).limits.record_exceeded(case.input.extent, run.cpu);
+                    lock(&self.history).limits.record_exceeded(
+                        &case.input,
+                        not_enough(&run, time),
+                        run.cpu,
+                    );
                 }
                 answers.push(None);
             }
@@ -162,11 +203,40 @@ impl Reference {
         Ok(answers)
     }
 
-    /// A warning if all its answers were blank, since the comparisons then say nothing.
-    pub(super) fn warning_if_silent(&self) -> Option<Warning> {
+    /// Why `answer`, which it gave for `case`, cannot be trusted, if it cannot.
+    pub fn fault_on(&self, case: &Case, answer: &[u8]) -> Option<Error> {
+        // An answer that a person stored, such as a sample's, does not rest on the reference.
+        let is_saved = |file| corpus::is_saved_finding(file, case.text());
+        let has_own_answer = case.answer.is_some() && !case.origin.file().is_some_and(is_saved);
+        if has_own_answer || !self.is_allowed(case) {
+            return None;
+        }
+        let reference = self.program.name.clone();
+        let printed_up_to = lock(&self.history).prints_only_up_to();
+        let fault = match printed_up_to {
+            Some(count) if answer.trim_ascii().is_empty() => {
+                ReferenceFault::OnlyForSmallInputs { reference, count }
+            }
+            _ => {
+                let diagnosis = self.program.diagnose(case.text(), self.limits)?;
+                ReferenceFault::UndefinedBehaviour { reference, diagnosis }
+            }
+        };
+        Some(Error::on_input(fault, case.text()))
+    }
+
+    pub(super) fn warnings(&self) -> Vec<Warning> {
         let history = lock(&self.history);
-        let is_silent = history.has_answered && !history.has_printed;
-        is_silent.then(|| Warning::SilentReference { reference: self.program.name.clone() })
+        let name = &self.program.name;
+        let mut warnings = Vec::new();
+        if history.smallest_blank.is_some() && history.largest_printed.is_none() {
+            warnings.push(Warning::SilentReference { reference: name.clone() });
+        }
+        if let Some(input) = history.limits.shortest_hang() {
+            let reference = format!("the reference {name}");
+            warnings.push(Warning::ReferenceHangs { reference, input: input.to_vec() });
+        }
+        warnings
     }
 
     fn is_allowed(&self, case: &Case) -> bool {
@@ -212,7 +282,7 @@ impl Reference {
         let extent = case.input.extent;
         // With an answer stored beside the input, a slow reference is not worth a long wait.
         let has_stored_answer = case.answer.is_some();
-        let seems_too_large = lock(&self.history).limits.is_too_large(extent);
+        let seems_too_large = lock(&self.history).limits.is_too_large(extent, self.limits.time);
         if !self.is_allowed(case) || (has_stored_answer && seems_too_large) {
             return Ok(None);
         }
@@ -222,11 +292,17 @@ impl Reference {
         }
         let run = self.program.run_fresh(&stdin_only(case.text()), limits)?;
         if has_answer(&run) {
-            lock(&self.history).record_output(&run.stdout);
+            let mut history = lock(&self.history);
+            history.limits.record_answered(extent);
+            history.record_output(case, &run.stdout);
             return Ok(Some(run.stdout.into()));
         }
         if was_too_large(case, &run) {
-            lock(&self.history).limits.record_exceeded(extent, run.cpu);
+            lock(&self.history).limits.record_exceeded(
+                &case.input,
+                not_enough(&run, limits.time),
+                run.cpu,
+            );
             return Ok(None);
         }
         let failed_run = self.program.failed_run(&run, limits);

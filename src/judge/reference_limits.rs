@@ -3,6 +3,10 @@
 //! If the reference runs out of time on n = 2,000 with values up to 1e9, every input with n of
 //! 1,500 or more and values as large is taken to be too much as well. An input with n = 2,000 and
 //! small values is still tried, and so is one with n = 100 and large values.
+//!
+//! A timeout on a *small* input may instead be a bug in the reference, and ruling out everything
+//! larger would then end the comparing. So it sets no limit if the reference has answered larger
+//! inputs. If it has not yet been given any, a second timeout must confirm the limit.
 
 use std::time::{Duration, Instant};
 
@@ -26,21 +30,43 @@ const TIMEOUT_SHARE: u32 = 20;
 /// An input is trivial if its counts and values are at most this, and it is shorter than this.
 const TRIVIAL_NUMBER: u64 = 3;
 const TRIVIAL_BYTES: usize = 40;
+/// A timeout is taken for a hang if the count is at most this, and the reference has answered an
+/// input with a count this many times as large.
+const MAX_COUNT_OF_A_HANG: u64 = 100;
+const LARGER_FACTOR: u64 = 2;
+/// A limit at a count up to this needs a second timeout.
+const MAX_COUNT_TO_CONFIRM: u64 = 10;
+/// After this many hangs, inputs like them are left out after all.
+const MAX_TOLERATED_HANGS: u32 = 3;
 
 pub(crate) struct ReferenceLimits {
-    /// An input that is at least as demanding as one of these is too much for the reference.
-    exceeded_at: Vec<Demand>,
+    limits: Vec<Limit>,
+    /// A limit that waits for a second timeout, with the input that gave the first.
+    unconfirmed: Option<(Limit, Vec<u8>)>,
+    /// The most demanding inputs that were answered. None is as demanding as another.
+    answered: Vec<Demand>,
+    hangs: u32,
+    shortest_hang: Option<Vec<u8>>,
     started: Instant,
     lost_to_timeouts: Duration,
 }
 
 /// The features of an input that decide how long a brute force takes.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 struct Demand {
     largest_count: u64,
     has_second_count: bool,
     /// 0 for small values.
     magnitude_step: u32,
+}
+
+#[derive(Clone, Copy)]
+struct Limit {
+    demand: Demand,
+    /// The time that was not enough. With more, the reference may still answer.
+    time: Duration,
+    /// Whether it comes from hangs, and so says nothing of inputs with larger values.
+    is_for_own_magnitude: bool,
 }
 
 impl Demand {
@@ -65,6 +91,19 @@ impl Demand {
             && self.has_second_count >= other.has_second_count
             && self.magnitude_step >= other.magnitude_step
     }
+
+    /// Whether an answer to this shows that a timeout on `other` was no matter of size.
+    fn is_far_above(self, other: Demand) -> bool {
+        let is_longer = self.largest_count > other.largest_count * LARGER_FACTOR;
+        self.is_at_least(other) && (is_longer || self.magnitude_step > other.magnitude_step)
+    }
+}
+
+impl Limit {
+    fn covers(self, demand: Demand) -> bool {
+        demand.is_at_least(self.demand)
+            && (!self.is_for_own_magnitude || demand.magnitude_step == self.demand.magnitude_step)
+    }
 }
 
 /// Whether an input is so small that a reference which cannot answer it is broken, not slow.
@@ -75,20 +114,29 @@ pub(crate) fn is_trivial(input: &Input) -> bool {
 
 impl Default for ReferenceLimits {
     fn default() -> Self {
-        Self { exceeded_at: Vec::new(), started: Instant::now(), lost_to_timeouts: Duration::ZERO }
+        Self {
+            limits: Vec::new(),
+            unconfirmed: None,
+            answered: Vec::new(),
+            hangs: 0,
+            shortest_hang: None,
+            started: Instant::now(),
+            lost_to_timeouts: Duration::ZERO,
+        }
     }
 }
 
 impl ReferenceLimits {
-    pub fn is_too_large(&self, extent: Extent) -> bool {
-        self.exceeded_at.iter().any(|&limit| Demand::of(extent).is_at_least(limit))
+    /// Whether `time` is known not to be enough for an input.
+    pub fn is_too_large(&self, extent: Extent, time: Duration) -> bool {
+        self.limits.iter().any(|limit| limit.time >= time && limit.covers(Demand::of(extent)))
     }
 
     /// Whether to give the reference `time` for an input. One that seems too large is tried now and
     /// then, as far as the share for timeouts allows, in case the last timeout was bad luck.
     #[inline]
     pub fn should_try(&mut self, extent: Extent, time: Duration) -> bool {
-        if !self.is_too_large(extent) {
+        if !self.is_too_large(extent, time) {
             return true;
         }
         let lost_after_retry = self.lost_to_timeouts.saturating_add(time);
@@ -100,24 +148,65 @@ impl ReferenceLimits {
         true
     }
 
-    /// The reference ran out of time, memory or stack on an input, after running for `took`.
-    pub fn record_exceeded(&mut self, extent: Extent, took: Duration) {
+    /// The reference was allowed `time` for an input. After running for `took` it had run out of
+    /// time, memory or stack.
+    pub fn record_exceeded(&mut self, input: &Input, time: Duration, took: Duration) {
         self.lost_to_timeouts += took;
-        if self.is_too_large(extent) {
+        if self.is_too_large(input.extent, time) {
             return;
         }
-        let mut limit = Demand::of(extent);
-        if limit.largest_count > MARGIN_ABOVE_COUNT {
-            limit.largest_count -= limit.largest_count / 4;
+        let demand = Demand::of(input.extent);
+        let mut limit = Limit { demand, time, is_for_own_magnitude: false };
+        let is_hang = demand.largest_count <= MAX_COUNT_OF_A_HANG
+            && self.answered.iter().any(|answered| answered.is_far_above(demand));
+        if is_hang {
+            self.record_hang(&input.text);
+            if self.hangs < MAX_TOLERATED_HANGS {
+                return;
+            }
+            limit.is_for_own_magnitude = true;
+        } else if let Some((earlier, _)) = self.unconfirmed.take() {
+            self.add(earlier);
+        } else if demand.largest_count <= MAX_COUNT_TO_CONFIRM && self.limits.is_empty() {
+            self.unconfirmed = Some((limit, input.text.clone()));
+            return;
         }
-        self.exceeded_at.retain(|known| !known.is_at_least(limit));
-        self.exceeded_at.push(limit);
+        if limit.demand.largest_count > MARGIN_ABOVE_COUNT {
+            limit.demand.largest_count -= limit.demand.largest_count / 4;
+        }
+        self.add(limit);
     }
 
     /// The reference answered an input, so no input that is as demanding or less is too much.
     #[inline]
     pub fn record_answered(&mut self, extent: Extent) {
-        self.exceeded_at.retain(|&limit| !Demand::of(extent).is_at_least(limit));
+        let demand = Demand::of(extent);
+        self.limits.retain(|limit| !limit.covers(demand));
+        let is_refuted = |(limit, _): &mut (Limit, _)| demand.is_far_above(limit.demand);
+        if let Some((_, input)) = self.unconfirmed.take_if(is_refuted) {
+            self.record_hang(&input);
+        }
+        if !self.answered.iter().any(|answered| answered.is_at_least(demand)) {
+            self.answered.retain(|&answered| !demand.is_at_least(answered));
+            self.answered.push(demand);
+        }
+    }
+
+    /// The shortest input on which the reference did not finish, although it answered larger ones.
+    pub fn shortest_hang(&self) -> Option<&[u8]> {
+        self.shortest_hang.as_deref()
+    }
+
+    fn record_hang(&mut self, input: &[u8]) {
+        self.hangs += 1;
+        if self.shortest_hang.as_ref().is_none_or(|known| input.len() < known.len()) {
+            self.shortest_hang = Some(input.to_vec());
+        }
+    }
+
+    fn add(&mut self, limit: Limit) {
+        self.limits.retain(|known| !(limit.time >= known.time && limit.covers(known.demand)));
+        self.limits.push(limit);
     }
 }
 
@@ -125,27 +214,69 @@ impl ReferenceLimits {
 mod tests {
     use super::*;
 
+    const TIME: Duration = Duration::from_secs(1);
+
     fn extent(largest_count: u64, magnitude: u64) -> Extent {
         Extent { largest_count, magnitude, ..Extent::default() }
+    }
+
+    fn time_out(limits: &mut ReferenceLimits, largest_count: u64, magnitude: u64) {
+        let text = largest_count.to_string().into_bytes();
+        limits.record_exceeded(
+            &Input { text, extent: extent(largest_count, magnitude) },
+            TIME,
+            TIME,
+        );
     }
 
     #[test]
     fn a_timeout_rules_out_only_inputs_as_long_and_with_values_as_large() {
         let mut limits = ReferenceLimits::default();
-        limits.record_exceeded(extent(2000, 1_000_000_000), Duration::from_secs(1000));
-        assert!(limits.is_too_large(extent(1500, 1_000_000_000)));
-        assert!(!limits.is_too_large(extent(1499, 1_000_000_000)));
-        assert!(!limits.is_too_large(extent(200_000, 9)));
-        assert!(!limits.should_try(extent(2000, 1_000_000_000), Duration::from_secs(1)));
+        time_out(&mut limits, 2000, 1_000_000_000);
+        assert!(limits.is_too_large(extent(1500, 1_000_000_000), TIME));
+        assert!(!limits.is_too_large(extent(1499, 1_000_000_000), TIME));
+        assert!(!limits.is_too_large(extent(200_000, 9), TIME));
+        assert!(!limits.is_too_large(extent(2000, 1_000_000_000), 2 * TIME));
+        assert!(!limits.should_try(extent(2000, 1_000_000_000), TIME));
     }
 
     #[test]
     fn an_answer_lifts_the_limits_below_it() {
         let mut limits = ReferenceLimits::default();
-        limits.record_exceeded(extent(10, 5), Duration::ZERO);
-        limits.record_answered(extent(9, 5));
-        assert!(limits.is_too_large(extent(10, 5)));
-        limits.record_answered(extent(10, 5));
-        assert!(!limits.is_too_large(extent(1000, 5)));
+        time_out(&mut limits, 20, 5);
+        limits.record_answered(extent(19, 5));
+        assert!(limits.is_too_large(extent(20, 5), TIME));
+        limits.record_answered(extent(20, 5));
+        assert!(!limits.is_too_large(extent(1000, 5), TIME));
+    }
+
+    #[test]
+    fn a_hang_on_a_small_input_sets_no_limit_before_or_after_a_larger_answer() {
+        let mut limits = ReferenceLimits::default();
+        time_out(&mut limits, 4, 5);
+        assert!(!limits.is_too_large(extent(50, 5), TIME) && limits.shortest_hang().is_none());
+        limits.record_answered(extent(50, 5));
+        assert_eq!(limits.shortest_hang(), Some(&b"4"[..]));
+        time_out(&mut limits, 12, 5);
+        assert!(!limits.is_too_large(extent(12, 5), TIME));
+    }
+
+    #[test]
+    fn many_hangs_rule_out_only_values_of_their_own_magnitude() {
+        let mut limits = ReferenceLimits::default();
+        limits.record_answered(extent(1000, 1_000_000));
+        for count in [5, 6, 7] {
+            time_out(&mut limits, count, 5);
+        }
+        assert!(limits.is_too_large(extent(7, 5), TIME));
+        assert!(!limits.is_too_large(extent(7, 1_000_000), TIME));
+    }
+
+    #[test]
+    fn a_second_timeout_confirms_a_small_limit() {
+        let mut limits = ReferenceLimits::default();
+        time_out(&mut limits, 9, 5);
+        time_out(&mut limits, 30, 5);
+        assert!(limits.is_too_large(extent(9, 5), TIME) && limits.shortest_hang().is_none());
     }
 }

@@ -156,7 +156,7 @@ impl Campaign {
         let token: Token = token.parse()?;
         if token.problem != self.problem_id() {
             let then = token.problem.source.path;
-            return Err(TokenError::OtherProblem { then, now: self.name.clone() }.into());
+            return Err(TokenError::OtherProblem { then, now: self.name.clone().into() }.into());
         }
         let settings = Settings { seed: token.seed, ..self.settings.clone() };
         self.carry_out(&Action::Replay(token.case), &settings)
@@ -201,7 +201,7 @@ impl Campaign {
             stored: corpus.as_deref().map(corpus::inputs).transpose()?.unwrap_or_default(),
             corpus,
             always_saves_answers: false,
-            solutions: vec![PreparedSolution::new("solve".to_owned(), Box::new(subject))],
+            solutions: vec![PreparedSolution::new("solve".to_owned(), None, Box::new(subject))],
             suite: None,
         };
         let report = campaign::run(&[problem], action, settings)?;

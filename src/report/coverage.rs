@@ -2,18 +2,22 @@
 
 use crate::input::Size;
 use crate::input::sampler_v1::Exhausted;
-use crate::results::{Conclusion, Coverage, InputSize, Reach, SolutionResult};
-use crate::text::{counted, grouped};
+use crate::results::{Conclusion, Coverage, InputSize, Reach, SolutionResult, Usage};
+use crate::text::{counted, grouped, quoted};
+use crate::warning::Gap;
 
 /// An input is described by at most this many of its counts.
 const MAX_COUNTS_SHOWN: usize = 4;
+/// This many of the commonest answers are named. Among very many, each must be this common.
+const MAX_ANSWERS_SHOWN: usize = 3;
+const MIN_PERCENT_SHOWN: u64 = 5;
 
 /// A sentence for each fact.
 pub(super) fn coverage_facts(solution: &SolutionResult) -> Vec<String> {
     let generated = &solution.generated;
     let no_reach = Reach::default();
     let reach = match &solution.conclusion {
-        Conclusion::Passed(reach) => reach,
+        Conclusion::Passed(reach) | Conclusion::Interrupted(reach) => reach,
         Conclusion::Failed(_) | Conclusion::Errored(_) => &no_reach,
     };
     let mut facts = Vec::new();
@@ -25,11 +29,56 @@ pub(super) fn coverage_facts(solution: &SolutionResult) -> Vec<String> {
     }
     facts.extend(reach.exhausted.as_ref().map(describe_exhausted));
     facts.extend(not_compared(solution, reach));
+    facts.extend(spread_of_answers(generated));
     if generated.discards.attempts > 0 {
         let inputs = counted(generated.discards.attempts, "input");
         facts.push(format!("{inputs} thrown away by `require` or the validator"));
     }
+    facts.extend(reach.gaps.iter().map(Gap::to_string));
     facts
+}
+
+/// Such as `slowest case 0.31 s of 2 s, memory 12 MiB of 512 MiB`.
+pub(super) fn describe_usage(usage: &Usage) -> String {
+    let limit = usage.time_limit.as_secs_f64();
+    let mut text = format!("slowest case {:.3} s of {limit} s", usage.highest.time.as_secs_f64());
+    if let (Some(limit), memory @ 1..) = (usage.memory_limit, usage.highest.memory) {
+        let mebibytes = |bytes: u64| bytes as f64 / f64::from(1 << 20);
+        text += &format!(", peak memory {:.1} MiB of {} MiB", mebibytes(memory), mebibytes(limit));
+    }
+    text
+}
+
+/// Such as `answers: 62% "NO", 38% "YES"`.
+fn spread_of_answers(generated: &Coverage) -> Option<String> {
+    let answers = &generated.answers;
+    // A long Rust value is not counted, and the short ones alone would give a false picture.
+    if answers.total() < generated.compared.max(1) {
+        return None;
+    }
+    let mut parts = Vec::new();
+    let mut shown = 0;
+    for (answer, count) in answers.commonest().into_iter().take(MAX_ANSWERS_SHOWN) {
+        let percent = (count * 100 + answers.total() / 2) / answers.total();
+        if percent < MIN_PERCENT_SHOWN && !answers.is_exact() {
+            break;
+        }
+        let text = match answer.text() {
+            Some([]) => "blank".to_owned(),
+            Some(text) => quoted(text).replace('\n', " "),
+            None => "one long answer".to_owned(),
+        };
+        let percent = if percent == 0 { "under 1".to_owned() } else { percent.to_string() };
+        parts.push(format!("{percent}% {text}"));
+        shown += count;
+    }
+    if parts.is_empty() {
+        return Some("answers: many different ones, and none is common".to_owned());
+    }
+    if shown < answers.total() {
+        parts.push("and others".to_owned());
+    }
+    Some(format!("answers: {}", parts.join(", ")))
 }
 
 /// Such as `n = 200,000, q = 5`.

@@ -3,14 +3,15 @@
 use std::fmt::{self, Formatter};
 
 use super::style::{Palette, Presentation};
-use crate::evaluation::{ExhibitKind, Failure};
+use crate::evaluation::{ExhibitKind, Failure, Verdict};
 use crate::results::{Finding, ProblemResult, Shrinking, SolutionResult};
 use crate::text::{counted, excerpt, grouped, printable, printable_path};
 
 const MAX_MESSAGE_LINES: usize = 12;
 
 /// The reason for a failure, with all that was learned afterwards.
-pub(super) fn full_message(failure: &Failure) -> String {
+pub(super) fn full_message(finding: &Finding) -> String {
+    let failure = &finding.failure;
     let mut message = failure.message.clone();
     if let Some(diagnosis) = &failure.diagnosis
         && !message.contains(diagnosis)
@@ -19,6 +20,9 @@ pub(super) fn full_message(failure: &Failure) -> String {
     }
     if failure.flaky {
         message.push_str("\nflaky: it fails on this input only some of the time");
+    }
+    if let Some(caveat) = &finding.caveat {
+        message.push_str(&format!("\nnote: {caveat}"));
     }
     message
 }
@@ -39,11 +43,10 @@ pub(super) fn write_finding(
         printable(solution.name.as_bytes()),
         printable(problem.name.as_bytes())
     )?;
-    for line in printable(full_message(&finding.failure).as_bytes()).lines().take(MAX_MESSAGE_LINES)
-    {
+    for line in printable(full_message(finding).as_bytes()).lines().take(MAX_MESSAGE_LINES) {
         writeln!(f, "  {line}")?;
     }
-    if presentation.shows_original && finding.was_shrunk() {
+    if presentation.shows_original && finding.was_shrunk() && finding.generators_file.is_none() {
         writeln!(f, "  {title}generated input{title:#}")?;
         f.write_str(&excerpt::first_lines(&finding.original))?;
     }
@@ -53,6 +56,15 @@ pub(super) fn write_finding(
     if let Some(file) = &finding.file {
         let label = if finding.file == finding.original_file { "file" } else { "saved" };
         writeln!(f, "  {title}{label}{title:#} {}", printable_path(file))?;
+    }
+    if let Some(file) = &finding.generators_file {
+        writeln!(
+            f,
+            "  {title}the generator's own input{title:#} (it fails too; trust this one if the shrunk"
+        )?;
+        writeln!(f, "  input breaks a guarantee that the spec does not state)")?;
+        f.write_str(&excerpt::first_lines(&finding.original))?;
+        writeln!(f, "  {title}saved{title:#} {}", printable_path(file))?;
     }
     if let Some(command) = (presentation.reproduce)(problem, solution, finding) {
         writeln!(f, "  {title}reproduce{title:#} {}", printable(command.as_bytes()))?;
@@ -75,8 +87,12 @@ impl fmt::Display for Evidence<'_> {
         if let Some(expected) = &failure.expected {
             block("expected", excerpt::around_difference(expected, in_expected))?;
         }
-        if let Some(actual) = &failure.actual {
-            block("actual", excerpt::around_difference(actual, in_actual))?;
+        match (&failure.actual, failure.verdict) {
+            (None, _) => {}
+            (Some(actual), Verdict::WrongAnswer | Verdict::UndefinedBehaviour) => {
+                block("actual", excerpt::around_difference(actual, in_actual))?;
+            }
+            (Some(printed), _) => block("printed before that", excerpt::last_lines(printed))?,
         }
         for exhibit in &failure.exhibits {
             let text = match exhibit.kind {
@@ -99,16 +115,17 @@ fn history(finding: &Finding) -> String {
     }
     match finding.shrinking {
         Shrinking::NotTried => {}
-        Shrinking::NeedsSpec => {
+        Shrinking::NeedsSpec if finding.position.is_some() => {
             facts.push("the smallest failure seen; a spec would shrink it".to_owned());
         }
+        Shrinking::NeedsSpec => facts.push("a spec would shrink it".to_owned()),
         Shrinking::Shrunk { evaluations, finished } => {
             if finding.was_shrunk() {
                 let before = counted(finding.original.len() as u64, "byte");
                 facts.push(format!("shrunk from {before} in {}", counted(evaluations, "run")));
             }
             if !finished {
-                facts.push("shrinking ran out of budget".to_owned());
+                facts.push("shrinking was stopped early".to_owned());
             }
         }
     }

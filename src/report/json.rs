@@ -3,12 +3,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::coverage::coverage_facts;
+use super::coverage::{coverage_facts, describe_usage};
 use super::finding::full_message;
 use super::json_package::JsonPackage;
 use super::style::Reproduce;
 use crate::error::Error;
-use crate::results::{Finding, JobKind, ProblemResult, Report, SolutionResult, Status};
+use crate::results::{CampaignId, Finding, JobKind, ProblemResult, Report, SolutionResult, Status};
 
 /// Outputs are cut here. Inputs are always whole.
 const MAX_OUTPUT_BYTES: usize = 64 << 10;
@@ -32,6 +32,9 @@ pub(crate) struct JsonReport {
     /// `K/N`
     #[serde(default)]
     pub shard: Option<String>,
+    /// The same for all the shards of one campaign.
+    #[serde(default)]
+    pub campaign: Option<CampaignId>,
     pub findings: Vec<JsonFinding>,
     #[serde(default)]
     pub solutions: Vec<JsonSolution>,
@@ -61,6 +64,9 @@ pub(crate) struct JsonFinding {
     pub actual: Option<String>,
     /// The end of stderr, a picture or a dialogue.
     pub details: Option<String>,
+    /// The generator's own failing input, and its file, if `input` was shrunk from that.
+    pub generated_input: Option<String>,
+    pub generated_file: Option<String>,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -75,6 +81,11 @@ pub(crate) struct JsonSolution {
     /// The highest measure of any right answer, under the name that it was released with.
     #[serde(rename = "most_moves")]
     pub highest_measure: Option<u64>,
+    /// The time spent on running and judging it, on all threads together.
+    pub seconds: f64,
+    /// The time of its slowest case, and its peak memory in bytes, if it has not failed.
+    pub slowest_seconds: Option<f64>,
+    pub peak_memory: Option<u64>,
     /// Sentences for people. Their wording may change.
     pub coverage: Vec<String>,
 }
@@ -108,8 +119,9 @@ impl JsonReport {
         };
         json.cases = report.total(|solution| cases_of(solution, &report.job));
         json.compared = report.total(|solution| compared_of(solution, &report.job));
-        match report.job {
-            JobKind::Search { seed, shard } => {
+        match &report.job {
+            JobKind::Search { seed, shard, campaign } => {
+                json.campaign.clone_from(campaign);
                 json.seed = Some(seed.to_string());
                 json.replayed = report.replayed();
                 json.shard = shard.map(|shard| format!("{}/{}", shard.index + 1, shard.count));
@@ -162,6 +174,8 @@ impl JsonSolution {
             coverage.push(format!("claims {}, but {}", grading.expected, unmet.reason));
         }
         coverage.extend(coverage_facts(solution));
+        coverage.extend(solution.usage.as_ref().map(describe_usage));
+        let highest = solution.usage.map(|usage| usage.highest);
         Self {
             problem: problem.name.clone(),
             solution: solution.name.clone(),
@@ -170,6 +184,9 @@ impl JsonSolution {
             compared: compared_of(solution, job),
             executor: solution.executor.clone(),
             highest_measure: solution.highest_measure().map(|measure| measure.value),
+            seconds: solution.elapsed().as_millis() as f64 / 1000.0,
+            slowest_seconds: highest.map(|cost| cost.time.as_micros() as f64 / 1e6),
+            peak_memory: highest.map(|cost| cost.memory).filter(|&bytes| bytes > 0),
             coverage,
         }
     }
@@ -191,7 +208,7 @@ impl JsonFinding {
             problem: problem.name.clone(),
             solution: solution.name.clone(),
             verdict: failure.verdict.to_string(),
-            message: full_message(failure),
+            message: full_message(finding),
             input: text(&finding.input),
             replay: finding.replay_token(),
             file: finding.file.as_ref().map(|file| file.display().to_string()),
@@ -201,6 +218,8 @@ impl JsonFinding {
             flaky: failure.flaky,
             expected: failure.expected.as_deref().map(output_text),
             actual: failure.actual.as_deref().map(output_text),
+            generated_input: finding.generators_file.as_ref().map(|_| text(&finding.original)),
+            generated_file: finding.generators_file.as_ref().map(|file| file.display().to_string()),
             details: if details.is_empty() { None } else { Some(details.join("\n")) },
         }
     }

@@ -2,6 +2,8 @@
 //!
 //! It is made from the JSON report, which is all that there is of merged shards.
 
+use std::time::Duration;
+
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
 use super::json::{JsonFinding, JsonReport, JsonSolution};
@@ -14,16 +16,27 @@ pub(crate) fn junit_xml(report: &JsonReport) -> Result<String, quick_junit::Seri
         let mut suite = TestSuite::new(safe(&solutions[0].problem));
         suite.add_properties(report.seed.iter().map(|seed| ("seed", seed.as_str())));
         suite.add_test_cases(solutions.iter().map(|solution| test_case(report, solution)));
+        suite.set_time(time_of(solutions));
         junit.add_test_suite(suite);
     }
     if !report.errors.is_empty() {
         let mut suite = TestSuite::new("errors");
         for (number, error) in (1..).zip(&report.errors) {
-            suite.add_test_case(TestCase::new(format!("error {number}"), errored(&error.message)));
+            let mut case = TestCase::new(format!("error {number}"), errored(&error.message));
+            case.set_time(Duration::ZERO);
+            suite.add_test_case(case);
         }
+        suite.set_time(Duration::ZERO);
         junit.add_test_suite(suite);
     }
+    junit.set_time(time_of(&report.solutions));
     junit.to_string()
+}
+
+/// A report that is merged may hold any number, so one that is no time counts as none.
+fn time_of(solutions: &[JsonSolution]) -> Duration {
+    let seconds = solutions.iter().map(|solution| solution.seconds).sum();
+    Duration::try_from_secs_f64(seconds).unwrap_or_default()
 }
 
 /// XML cannot hold control characters at all, so they are spelled out.
@@ -39,22 +52,29 @@ fn test_case(report: &JsonReport, solution: &JsonSolution) -> TestCase {
         // It does not get the verdicts that its package claims for it.
         (Status::Failed, None) => {
             let mut status = TestCaseStatus::non_success(NonSuccessKind::Failure);
-            status.set_message(safe(&solution.coverage.join("; ")));
+            let reason = safe(&solution.coverage.join("; "));
+            status.set_message(&reason).set_description(reason);
             status
         }
         (Status::Error, None) => errored("it could not be tested: see the errors suite"),
     };
     let mut case = TestCase::new(safe(&solution.solution), status);
     case.set_classname(safe(&solution.problem)).set_system_out(safe(&solution.coverage.join("\n")));
+    case.set_time(time_of(std::slice::from_ref(solution)));
     case
 }
 
 fn failed(finding: &JsonFinding) -> TestCaseStatus {
-    let mut description = format!("input:\n{}", excerpt::first_lines(finding.input.as_bytes()));
+    // Some CI servers show only this text, and no attribute.
+    let mut description = format!("{}: {}\n", safe(&finding.verdict), safe(&finding.message));
+    description += &format!("input:\n{}", excerpt::first_lines(finding.input.as_bytes()));
     for (title, block) in [("expected", &finding.expected), ("actual", &finding.actual)] {
         if let Some(text) = block {
             description += &format!("{title}:\n{}", excerpt::first_lines(text.as_bytes()));
         }
+    }
+    if let Some(details) = &finding.details {
+        description += &format!("{}\n", safe(details.trim_end()));
     }
     for (title, line) in [("file", &finding.file), ("reproduce", &finding.reproduce)] {
         if let Some(text) = line {

@@ -1,5 +1,7 @@
 //! Merges the JSON reports of a campaign's shards into the report of the whole.
 
+use std::collections::BTreeSet;
+
 use super::json::{JsonError, JsonFinding, JsonReport, JsonSolution};
 use super::json_package::JsonPackage;
 use crate::results::Status;
@@ -9,6 +11,8 @@ use crate::results::Status;
 enum ShardError {
     #[error("the shards have different seeds, {0} and {1}")]
     DifferentSeeds(String, String),
+    #[error("shards {0} and {1} are of different campaigns: they differ in their {2}")]
+    DifferentCampaigns(String, String, &'static str),
     #[error("shard {0} is missing")]
     Missing(String),
     #[error("shard {0} is given more than once")]
@@ -66,7 +70,34 @@ fn check_shards(parts: &[JsonReport]) -> Result<(), ShardError> {
             _ => return Err(ShardError::Repeated(shard)),
         }
     }
-    if parts.len() > count { Err(ShardError::ExtraReport(count)) } else { Ok(()) }
+    if parts.len() > count {
+        return Err(ShardError::ExtraReport(count));
+    }
+    for part in parts {
+        if let Some(what) = difference(&parts[0], part) {
+            let shard = |part: &JsonReport| part.shard.clone().unwrap_or_default();
+            return Err(ShardError::DifferentCampaigns(shard(&parts[0]), shard(part), what));
+        }
+    }
+    Ok(())
+}
+
+/// What shows two shards to be of different campaigns.
+fn difference(one: &JsonReport, other: &JsonReport) -> Option<&'static str> {
+    match (&one.campaign, &other.campaign) {
+        (Some(one), Some(other)) => one.difference(other),
+        // Reports of release 1 do not name their campaign.
+        (None, None) => {
+            let names = |report: &JsonReport| {
+                let solutions = report.solutions.iter();
+                solutions
+                    .map(|it| (it.problem.clone(), it.solution.clone()))
+                    .collect::<BTreeSet<_>>()
+            };
+            (names(one) != names(other)).then_some("problem or programs")
+        }
+        _ => Some("version of duipai"),
+    }
 }
 
 fn add_part(whole: &mut JsonReport, part: JsonReport) {
@@ -119,6 +150,10 @@ fn add_solution(solutions: &mut Vec<JsonSolution>, solution: JsonSolution) {
     known.cases = known.cases.saturating_add(solution.cases);
     known.compared = known.compared.saturating_add(solution.compared);
     known.highest_measure = known.highest_measure.max(solution.highest_measure);
+    known.seconds += solution.seconds;
+    known.slowest_seconds =
+        [known.slowest_seconds, solution.slowest_seconds].into_iter().flatten().reduce(f64::max);
+    known.peak_memory = known.peak_memory.max(solution.peak_memory);
     // Sentences about one shard do not hold for the whole, and cannot be added up.
     known.coverage.clear();
 }

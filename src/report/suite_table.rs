@@ -82,6 +82,7 @@ fn remark(solution: &SolutionResult, grading: &Grading) -> String {
         (Some(unmet), None, _) => unmet.reason.clone(),
         (None, _, Conclusion::Failed(finding)) => format!("{} under stress", finding.verdict()),
         (None, _, Conclusion::Errored(_)) => "could not be stressed".to_owned(),
+        (None, _, Conclusion::Interrupted(_)) => "interrupted".to_owned(),
         (None, _, Conclusion::Passed(_)) => "ok".to_owned(),
     }
 }

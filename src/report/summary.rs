@@ -4,7 +4,7 @@ use std::fmt::{self, Formatter};
 
 use unicode_width::UnicodeWidthStr;
 
-use super::coverage::coverage_facts;
+use super::coverage::{coverage_facts, describe_usage};
 use super::finding::full_message;
 use super::style::Palette;
 use crate::results::{Conclusion, Finding, ProblemResult, Report, SolutionResult, Status};
@@ -30,16 +30,14 @@ pub(super) fn write_summary(
 ) -> fmt::Result {
     // A lone solution's finding or error has been shown in full, so a table would add nothing.
     let solutions: Vec<_> = report.solutions().collect();
-    let lone_failure = match solutions[..] {
-        [only] if only.status() != Status::Passed => Some(only),
-        _ => None,
-    };
-    if lone_failure.is_none() {
+    let is_all_said =
+        matches!(solutions[..], [only] if only.finding().is_some() || only.error().is_some());
+    if !is_all_said {
         for problem in &report.problems {
             write_table(f, report, problem, palette)?;
         }
     }
-    writeln!(f, "{}", palette.status_line(report.status(), &totals(report, lone_failure)))
+    writeln!(f, "{}", palette.status_line(report.status(), &totals(report)))
 }
 
 fn write_table(
@@ -55,7 +53,8 @@ fn write_table(
         problem.solutions.iter().map(|solution| name_of(solution).width()).max().unwrap_or(0);
     for solution in &problem.solutions {
         let (word, details) = match &solution.conclusion {
-            Conclusion::Passed(_) => ("passed".to_owned(), pass_details(report, solution)),
+            Conclusion::Passed(_) => ("passed".to_owned(), pass_details(solution)),
+            Conclusion::Interrupted(_) => ("interrupted".to_owned(), pass_details(solution)),
             Conclusion::Failed(finding) => {
                 (finding.verdict().to_string(), finding_details(report, finding))
             }
@@ -71,9 +70,11 @@ fn write_table(
 
     // What holds for the program that got least far holds for all. Of several paths through a
     // built-in solver, the first is the one that users get.
-    let mut passed =
-        problem.solutions.iter().filter(|solution| solution.status() == Status::Passed);
-    let shown = if problem.solutions.iter().any(|solution| solution.is_program) {
+    let mut passed = problem
+        .solutions
+        .iter()
+        .filter(|solution| solution.status() == Status::Passed || solution.is_interrupted());
+    let shown = if problem.solutions.iter().any(|solution| solution.is_program()) {
         passed.min_by_key(|solution| solution.generated.cases)
     } else {
         passed.next()
@@ -84,7 +85,7 @@ fn write_table(
     Ok(())
 }
 
-fn pass_details(report: &Report, solution: &SolutionResult) -> String {
+fn pass_details(solution: &SolutionResult) -> String {
     let mut facts = Vec::new();
     if solution.generated.cases > 0 {
         facts.push(counted(solution.generated.cases, "case"));
@@ -92,10 +93,7 @@ fn pass_details(report: &Report, solution: &SolutionResult) -> String {
     if solution.given.cases > 0 {
         facts.push(counted(solution.given.cases, "stored input"));
     }
-    // Only a search uses the fast executors.
-    if let (Some(executor), Some(_)) = (&solution.executor, report.search_seed()) {
-        facts.push(format!("{executor} executor"));
-    }
+    facts.extend(solution.usage.as_ref().map(describe_usage));
     if let Some(measure) = solution.highest_measure() {
         let limit = grouped(measure.limit);
         facts.push(format!("at most {} of {limit} {}", grouped(measure.value), measure.unit));
@@ -106,7 +104,7 @@ fn pass_details(report: &Report, solution: &SolutionResult) -> String {
 fn finding_details(report: &Report, finding: &Finding) -> String {
     let mut details = on_one_line(&finding.input, INPUT_WIDTH);
     if has_too_many_findings_to_detail(report) {
-        let message = full_message(&finding.failure).replace('\n', "; ");
+        let message = full_message(finding).replace('\n', "; ");
         details += &format!("  ({})", clipped(message.as_bytes(), MESSAGE_WIDTH));
         if let Some(file) = &finding.file {
             details += &format!("  {}", printable_path(file));
@@ -115,8 +113,8 @@ fn finding_details(report: &Report, finding: &Finding) -> String {
     details
 }
 
-/// The facts of the last line. `lone_failure` has no row, so its executor is named here.
-fn totals(report: &Report, lone_failure: Option<&SolutionResult>) -> Vec<String> {
+/// The facts of the last line.
+fn totals(report: &Report) -> Vec<String> {
     let findings = report.findings().count() as u64;
     let cases = report.cases();
     let replayed = report.replayed();
@@ -135,10 +133,10 @@ fn totals(report: &Report, lone_failure: Option<&SolutionResult>) -> Vec<String>
     if replayed > 0 || seed.is_none() {
         facts.push(format!("{} replayed", counted(replayed, "input")));
     }
-    if cases > 0
-        && let Some(executor) = lone_failure.and_then(|solution| solution.executor.as_ref())
-    {
-        facts.push(format!("{executor} executor"));
+    // Warnings go to standard error, where they are easily missed above a long report.
+    let warnings = report.warnings.as_slice().len() as u64;
+    if warnings > 0 {
+        facts.push(counted(warnings, "warning"));
     }
     if let Some(seed) = seed {
         if cases + replayed == 0 {

@@ -1,9 +1,11 @@
 //! What one solution was run on. The size of this record does not grow with the number of cases.
 
 use std::collections::BTreeSet;
+use std::time::Duration;
 
+use super::answers::AnswerCounts;
 use crate::case::Case;
-use crate::evaluation::{Evaluation, Judgement, Measure};
+use crate::evaluation::{Cost, Evaluation, Judgement, Measure};
 use crate::input::sampler_v1::{CaseId, Class};
 use crate::input::{Size, fingerprint};
 
@@ -27,6 +29,16 @@ pub(crate) struct Coverage {
     /// The largest absolute value in any input, and in any that was compared.
     pub magnitude: u64,
     pub magnitude_compared: u64,
+    /// The largest count in any input, and in any that was compared.
+    pub largest_count: u64,
+    pub largest_count_compared: u64,
+    /// The answers that were judged right.
+    pub answers: AnswerCounts,
+    /// The longest time and the most memory of any case, and the generated case with that time.
+    pub highest_cost: Cost,
+    pub slowest: Option<CaseId>,
+    /// The time spent on making, running and judging the cases.
+    pub elapsed: Duration,
     pub highest_measure: Option<Measure>,
     pub discards: Discards,
     distinct: DistinctCounter,
@@ -87,14 +99,20 @@ impl Coverage {
         self.cases += 1;
         self.has_counts |= extent.largest_count > 0;
         self.magnitude = self.magnitude.max(extent.magnitude);
+        self.largest_count = self.largest_count.max(extent.largest_count);
+        self.add_cost(evaluation.cost, id);
         keep_longer(&mut self.longest, as_longest);
         if !evaluation.outcome.is_undecided() {
             self.compared += 1;
+            self.largest_count_compared = self.largest_count_compared.max(extent.largest_count);
             self.magnitude_compared = self.magnitude_compared.max(extent.magnitude);
             keep_longer(&mut self.longest_compared, as_longest);
         }
         if let Judgement::Right(measure) = evaluation.outcome.judgement {
             self.highest_measure = self.highest_measure.max(measure);
+            if let Some(answer) = evaluation.outcome.answer {
+                self.answers.add(answer);
+            }
         }
         if let Some(id) = id {
             self.by_size[id.class.size() as usize] += 1;
@@ -103,7 +121,20 @@ impl Coverage {
         self.distinct.add(fingerprint(case.text()));
     }
 
+    #[inline]
+    fn add_cost(&mut self, cost: Cost, id: Option<CaseId>) {
+        if cost.time > self.highest_cost.time {
+            self.slowest = id;
+        }
+        self.highest_cost = self.highest_cost.max_of_each(cost);
+    }
+
     pub fn merge(&mut self, other: Coverage) {
+        self.largest_count = self.largest_count.max(other.largest_count);
+        self.largest_count_compared = self.largest_count_compared.max(other.largest_count_compared);
+        self.answers.merge(&other.answers);
+        self.add_cost(other.highest_cost, other.slowest);
+        self.elapsed += other.elapsed;
         self.cases += other.cases;
         self.compared += other.compared;
         self.exhaustive += other.exhaustive;

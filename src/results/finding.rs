@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use crate::case::Case;
+use crate::corpus::Caveat;
 use crate::evaluation::{Failure, Verdict};
 use crate::token::Token;
 
@@ -23,6 +24,10 @@ pub struct Finding {
     pub(crate) original_file: Option<PathBuf>,
     /// The file that holds `input`.
     pub(crate) file: Option<PathBuf>,
+    /// The file that holds `original`, if the user's generator made that and it was then shrunk.
+    pub(crate) generators_file: Option<PathBuf>,
+    /// Why the stored input that showed it may not be a fair test.
+    pub(crate) caveat: Option<Caveat>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -83,6 +88,8 @@ impl Finding {
             position: None,
             original_file: file.clone(),
             file,
+            generators_file: None,
+            caveat: None,
         }
     }
 

@@ -3,6 +3,8 @@
 //! [`Report::status`] is the one place that decides whether a job passed. The exit code, the
 //! summary, JSON, JUnit and the library's `assert` all follow from it.
 
+mod answers;
+mod campaign_id;
 mod coverage;
 mod finding;
 mod grading;
@@ -13,11 +15,12 @@ use std::time::Duration;
 use crate::error::Error;
 use crate::warning::Warnings;
 
+pub(crate) use campaign_id::CampaignId;
 pub(crate) use coverage::{Coverage, Discards, LongestInput};
 pub use finding::Finding;
 pub(crate) use finding::Shrinking;
 pub(crate) use grading::{Grade, Grading, SuiteResult, TestResult, UnmetExpectation};
-pub(crate) use solution::{Conclusion, InputSize, Reach, SolutionResult};
+pub(crate) use solution::{Conclusion, InputSize, Reach, SolutionResult, Usage};
 
 /// They are ordered from the best to the worst, and the status of a whole is its worst part's.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -50,6 +53,7 @@ pub(crate) enum JobKind {
     Search {
         seed: u64,
         shard: Option<Shard>,
+        campaign: Option<CampaignId>,
     },
     #[default]
     Check,
@@ -105,7 +109,9 @@ impl Report {
 
     pub(crate) fn status(&self) -> Status {
         let own = if self.errors.is_empty() { Status::Passed } else { Status::Error };
-        self.solutions().map(SolutionResult::status).fold(own, Status::max)
+        // An interruption is among the errors, unless the job had found a failure by then.
+        let finished = self.solutions().filter(|solution| !solution.is_interrupted());
+        finished.map(SolutionResult::status).fold(own, Status::max)
     }
 
     pub(crate) fn solutions(&self) -> impl Iterator<Item = &SolutionResult> {

@@ -1,18 +1,23 @@
 //! How one solution fared on one problem.
 
+use std::path::PathBuf;
+use std::time::Duration;
+
 use super::Status;
 use super::coverage::Coverage;
 use super::finding::Finding;
 use super::grading::Grading;
 use crate::error::Error;
+use crate::evaluation::{Cost, Measure};
 use crate::input::sampler_v1::Exhausted;
+use crate::warning::Gap;
 
 #[derive(Clone, Default)]
 pub(crate) struct SolutionResult {
     /// A program's path, or the name of some Rust code.
     pub name: String,
-    /// Whether it is a user's program.
-    pub is_program: bool,
+    /// The path as it was given, if it is a user's program.
+    pub path: Option<PathBuf>,
     /// The executor that a program's search ended on.
     pub executor: Option<String>,
     /// Whether its answer could be judged on an input that has no stored answer.
@@ -23,12 +28,24 @@ pub(crate) struct SolutionResult {
     pub generated: Coverage,
     /// Its results on the problem's suite of tests, if there is one.
     pub grading: Option<Grading>,
+    /// Only a solution that has not failed is measured.
+    pub usage: Option<Usage>,
     pub conclusion: Conclusion,
+}
+
+/// The most time and the most memory that a solution needed for a case, with its limits.
+#[derive(Clone, Copy)]
+pub(crate) struct Usage {
+    pub highest: Cost,
+    pub time_limit: Duration,
+    pub memory_limit: Option<u64>,
 }
 
 #[derive(Clone)]
 pub(crate) enum Conclusion {
     Passed(Reach),
+    /// It had not failed when the user ended the job.
+    Interrupted(Reach),
     Failed(Box<Finding>),
     Errored(Error),
 }
@@ -47,6 +64,7 @@ pub(crate) struct Reach {
     pub largest_compared: Option<InputSize>,
     /// The tiny inputs that were all tried.
     pub exhausted: Option<Exhausted>,
+    pub gaps: Vec<Gap>,
 }
 
 #[derive(Clone)]
@@ -64,21 +82,35 @@ impl SolutionResult {
             Conclusion::Passed(_) if is_unmet => Status::Failed,
             Conclusion::Passed(_) => Status::Passed,
             Conclusion::Failed(_) => Status::Failed,
-            Conclusion::Errored(_) => Status::Error,
+            Conclusion::Interrupted(_) | Conclusion::Errored(_) => Status::Error,
         }
+    }
+
+    pub fn is_program(&self) -> bool {
+        self.path.is_some()
+    }
+
+    pub fn is_interrupted(&self) -> bool {
+        matches!(self.conclusion, Conclusion::Interrupted(_))
+    }
+
+    /// The time that was spent on running and judging it, on all threads together.
+    pub fn elapsed(&self) -> Duration {
+        let tests = self.grading.iter().flat_map(|grading| &grading.tests);
+        self.given.elapsed + self.generated.elapsed + tests.map(|test| test.time).sum::<Duration>()
     }
 
     pub fn finding(&self) -> Option<&Finding> {
         match &self.conclusion {
             Conclusion::Failed(finding) => Some(finding),
-            Conclusion::Passed(_) | Conclusion::Errored(_) => None,
+            _ => None,
         }
     }
 
     pub fn error(&self) -> Option<&Error> {
         match &self.conclusion {
             Conclusion::Errored(error) => Some(error),
-            Conclusion::Passed(_) | Conclusion::Failed(_) => None,
+            _ => None,
         }
     }
 
@@ -97,7 +129,7 @@ impl SolutionResult {
     }
 
     /// The most that any right answer used of what the problem limits.
-    pub fn highest_measure(&self) -> Option<crate::evaluation::Measure> {
+    pub fn highest_measure(&self) -> Option<Measure> {
         self.given.highest_measure.max(self.generated.highest_measure)
     }
 }

@@ -11,9 +11,10 @@ use super::confirm::{self, Confirmation, FreshRunner, Judged};
 use super::{Subject, SubjectKind, Traits};
 use crate::case::Case;
 use crate::error::{Cause, Error};
-use crate::evaluation::{Evaluation, Failure, Outcome, RunMode, Verdict};
+use crate::evaluation::{BriefAnswer, Evaluation, Failure, Outcome, RunMode, Verdict};
 use crate::judge::OutputJudge;
 use crate::program::{self, Build, Limits, Request, Run, StepDownReason};
+use crate::sync::both;
 use crate::user_program::{UserProgram, abnormal_ending, evaluation_of, stdin_only};
 use crate::warning::Warning;
 
@@ -29,6 +30,8 @@ const QUICK_RUN: Duration = Duration::from_micros(200);
 /// How often, and for how long at most, a finding is run again to see whether it is flaky.
 const FINAL_RERUNS: usize = 8;
 const FINAL_RERUN_TIME: Duration = Duration::from_millis(190);
+/// Of what a program printed before it crashed or broke a limit, this much of the end is kept.
+const MAX_KEPT_OUTPUT_BYTES: usize = 16 << 10;
 /// A longer input that breaks a limit is very likely too much for the reference too.
 const MAX_BYTES_TO_ANSWER_AFTER_LIMIT: usize = 1000;
 
@@ -50,6 +53,7 @@ impl Subject for BatchProgram {
         Traits {
             kind: SubjectKind::BatchProgram,
             time_limit: self.limits.time,
+            memory_limit: Some(self.limits.memory),
             judges_new_inputs: self.judge.judges_new_inputs(),
             is_cheap_to_run: programs.all(|user| user.program.starts_quickly()),
         }
@@ -70,7 +74,7 @@ impl Subject for BatchProgram {
         Ok(vec![evaluation_of(&judged.run, judged.outcome)])
     }
 
-    fn explain(&self, case: &Case, failure: &mut Failure) {
+    fn explain(&self, case: &Case, failure: &mut Failure) -> Result<(), Error> {
         let verdict = failure.verdict;
         if matches!(verdict, Verdict::WrongAnswer | Verdict::RuntimeError) && !failure.flaky {
             failure.flaky = self.passes_on_a_rerun(case, failure);
@@ -82,12 +86,23 @@ impl Subject for BatchProgram {
         }
         // The sanitizers add a second to any limit, which is enough for a program that hangs.
         let time = if verdict == Verdict::TimeLimit { Duration::ZERO } else { self.limits.time };
-        failure.diagnosis = self.program.diagnose(case.text(), Limits { time, ..self.limits });
-        // The reference may be the one that overflows, or that reads past the end of an array.
-        if verdict == Verdict::WrongAnswer && failure.diagnosis.is_none() {
-            let fault = self.judge.diagnose_reference(case.text(), self.limits);
-            failure.diagnosis = fault.map(|fault| format!("the reference may be wrong: {fault}"));
+        // Each of the two needs a build with the sanitizers, so they are made side by side.
+        let (diagnosis, reference_fault) = both(
+            || self.program.diagnose(case.text(), Limits { time, ..self.limits }),
+            || self.judge.reference()?.fault_on(case, failure.expected.as_deref()?),
+        );
+        failure.diagnosis = diagnosis;
+        match reference_fault {
+            Some(fault)
+                if matches!(verdict, Verdict::WrongAnswer | Verdict::UndefinedBehaviour) =>
+            {
+                return Err(fault);
+            }
+            // A crash is the solution's own, but the answer must not be shown or saved.
+            Some(_) => failure.expected = None,
+            None => {}
         }
+        Ok(())
     }
 
     fn expected_answer(&self, case: &Case) -> Option<Vec<u8>> {
@@ -157,7 +172,8 @@ impl BatchProgram {
         while judged < evaluations.len() {
             let outputs: Vec<_> = evaluations[judged..].iter().map(|it| &it.output[..]).collect();
             for outcome in self.judge.judge(&cases[judged..], &outputs, mode)? {
-                evaluations[judged].outcome = outcome;
+                let evaluation = &mut evaluations[judged];
+                evaluation.outcome = with_answer(outcome, &evaluation.output);
                 judged += 1;
             }
             // An odd run is never put off, since the search might end before it is made again.
@@ -220,17 +236,25 @@ impl BatchProgram {
         limits: Limits,
         mode: RunMode,
     ) -> Result<Outcome, Error> {
-        if let Some(failure) = abnormal_ending(run, limits) {
+        if let Some(mut failure) = abnormal_ending(run, limits) {
+            // How far it got is often the best clue.
+            if !run.stdout.trim_ascii().is_empty() {
+                let start = run.stdout.len().saturating_sub(MAX_KEPT_OUTPUT_BYTES);
+                failure.actual = Some(run.stdout[start..].to_vec());
+            }
             return Ok(failure.into());
         }
         if !mode.judges_answers() {
             return Ok(Outcome::undecided());
         }
         let mut outcome = self.judge.judge_one(case, &run.stdout, mode)?;
-        if let (Some(failure), Some(hint)) = (outcome.failure_mut(), &run.hint) {
-            failure.message = format!("{}; {hint}", failure.message);
+        if let Some(failure) = outcome.failure_mut() {
+            failure.add_stderr(&run.stderr);
+            if let Some(hint) = &run.hint {
+                failure.message = format!("{}; {hint}", failure.message);
+            }
         }
-        Ok(outcome)
+        Ok(with_answer(outcome, &run.stdout))
     }
 
     fn passes_on_a_rerun(&self, case: &Case, failure: &Failure) -> bool {
@@ -249,6 +273,10 @@ impl BatchProgram {
         }
         false
     }
+}
+
+fn with_answer(outcome: Outcome, output: &[u8]) -> Outcome {
+    Outcome { answer: Some(BriefAnswer::of_output(output)), ..outcome }
 }
 
 /// Runs one case in fresh processes, and judges it with every care that `mode` has use for.

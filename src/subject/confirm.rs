@@ -79,7 +79,8 @@ pub(super) fn confirm(
     if executor != Executor::Fresh {
         return Ok(Confirmation::ExecutorWasWrong(judged));
     }
-    if suspicion.actual.as_ref() == Some(&judged.run.stdout) {
+    let is_same_output = suspicion.actual.as_ref() == Some(&judged.run.stdout);
+    if suspicion.verdict == Verdict::WrongAnswer && is_same_output {
         return Ok(Confirmation::JudgeVaries);
     }
     // The suspicion came from a fresh process too, so the program did fail once.

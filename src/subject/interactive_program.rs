@@ -22,6 +22,7 @@ impl Subject for InteractiveProgram {
         Traits {
             kind: SubjectKind::InteractiveProgram,
             time_limit: self.limits.time,
+            memory_limit: Some(self.limits.memory),
             judges_new_inputs: true,
             is_cheap_to_run: false,
         }
@@ -30,7 +31,11 @@ impl Subject for InteractiveProgram {
     /// The program cannot run without the interactor, so its answers are judged in every mode.
     fn evaluate(&self, cases: &[Case], mode: RunMode) -> Result<Vec<Evaluation>, Error> {
         let limits = Limits { time: mode.time_limit(self.limits.time), ..self.limits };
-        Ok(vec![self.judge.evaluate(&self.program, &cases[0], limits)?])
+        let mut evaluation = self.judge.evaluate(&self.program, &cases[0], limits)?;
+        if let Some(failure) = evaluation.outcome.failure_mut() {
+            failure.add_stderr(&evaluation.stderr);
+        }
+        Ok(vec![evaluation])
     }
 
     /// The interactor is given an empty answer file for a new input.

@@ -32,7 +32,10 @@ pub(crate) trait Subject: Send + Sync {
     }
 
     /// Adds to a failure what is too slow to find out for every case, such as a sanitizer's report.
-    fn explain(&self, _case: &Case, _failure: &mut Failure) {}
+    /// Fails if that shows the judge, and not the solution, to be at fault.
+    fn explain(&self, _case: &Case, _failure: &mut Failure) -> Result<(), Error> {
+        Ok(())
+    }
 
     /// What to put in an answer file for `case`, if that is known.
     fn expected_answer(&self, _case: &Case) -> Option<Vec<u8>> {
@@ -59,6 +62,7 @@ pub(crate) trait Subject: Send + Sync {
 pub(crate) struct Traits {
     pub kind: SubjectKind,
     pub time_limit: Duration,
+    pub memory_limit: Option<u64>,
     /// Whether its answer can be judged on an input that has no stored answer.
     pub judges_new_inputs: bool,
     /// Whether a small case takes microseconds, with no interpreter or fresh process to start.

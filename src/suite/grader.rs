@@ -147,7 +147,7 @@ impl<'a> Grader<'a> {
         };
         SolutionResult {
             name: model.source.name.clone(),
-            is_program: true,
+            path: Some(model.source.name.clone().into()),
             has_judge: true,
             grading: Some(grading),
             conclusion,

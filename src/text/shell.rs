@@ -1,5 +1,7 @@
 //! Words quoted for a POSIX shell.
 
+use std::ffi::OsStr;
+
 /// One word. Quoting only fails on a NUL, which cannot be in a path or an argument.
 pub(crate) fn word(word: &str) -> String {
     let is_plain = |c: char| c.is_alphanumeric() || "%+-./:=@_".contains(c);
@@ -9,11 +11,27 @@ pub(crate) fn word(word: &str) -> String {
     shlex::try_quote(word).map(|quoted| quoted.into_owned()).unwrap_or_default()
 }
 
+/// One word of a command that a person will copy from a terminal. What cannot be shown there, such
+/// as a name in GBK or an escape character, is spelled for `printf`.
+pub(crate) fn visible_word(text: impl AsRef<OsStr>) -> String {
+    let bytes = text.as_ref().as_encoded_bytes();
+    let shown = super::printable(bytes);
+    if shown.as_bytes() == bytes {
+        return word(&shown);
+    }
+    let spell = |&byte: &u8| match byte {
+        b'.' | b'/' | b'_' => char::from(byte).to_string(),
+        _ if byte.is_ascii_alphanumeric() => char::from(byte).to_string(),
+        _ => format!("\\{byte:03o}"),
+    };
+    format!("\"$(printf '{}')\"", bytes.iter().map(spell).collect::<String>())
+}
+
 /// A flag with its value. A value that starts with a dash is joined by `=`, so that it is not
 /// taken for another flag.
-pub(crate) fn flag(name: &str, value: &str) -> String {
-    let separator = if value.starts_with('-') { '=' } else { ' ' };
-    format!("{name}{separator}{}", word(value))
+pub(crate) fn flag(name: &str, value: impl AsRef<OsStr>) -> String {
+    let is_dashed = value.as_ref().as_encoded_bytes().starts_with(b"-");
+    format!("{name}{}{}", if is_dashed { '=' } else { ' ' }, visible_word(value))
 }
 
 /// A program with its arguments.

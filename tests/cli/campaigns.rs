@@ -119,7 +119,8 @@ fn ctrl_c_ends_with_a_summary_and_no_process_left() {
     let pids = || std::fs::read_to_string(sandbox.path("pids")).unwrap_or_default();
     wait_until("it hangs", || pids().lines().count() == 2);
     sandbox.sh(&format!("kill -INT {}", child.id())).exits(0);
-    let summary = Ran::from(child.wait_with_output().unwrap()).exits(0).stdout;
+    let summary = Ran::from(child.wait_with_output().unwrap()).exits(2).stdout;
+    assert!(!summary.contains("passed"), "{summary}");
     mentions(&summary.into(), "seed 1, interrupted");
     let is_gone = |pid: &str| {
         let stat = std::fs::read_to_string(format!("/proc/{pid}/stat"));

@@ -3,9 +3,11 @@
 // They rely on `sh`, signals and `/proc`, and on limits that only Linux enforces.
 #![cfg(target_os = "linux")]
 
+mod blame;
 mod campaigns;
 mod checkers;
 mod corpus;
+mod evidence;
 mod files;
 mod interactive;
 mod logging;
@@ -13,5 +15,6 @@ mod problems;
 mod references;
 mod reports;
 mod sandbox;
+mod thin_search;
 mod tools;
 mod verdicts;

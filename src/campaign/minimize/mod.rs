@@ -6,6 +6,7 @@
 mod more_seeds;
 mod time_limit;
 
+use std::sync::Arc;
 use std::time::Instant;
 
 use super::batch::FailedCase;
@@ -25,7 +26,7 @@ use crate::subject::SubjectKind;
 const MAX_STEPS_AT_A_LIMIT: usize = 40;
 
 pub(super) struct Minimized {
-    pub case: Case,
+    pub case: Arc<Case>,
     pub failure: Failure,
     pub shrinking: Shrinking,
     /// The first error that a candidate met. It only rules that candidate out, as the failure in
@@ -92,7 +93,7 @@ impl Minimizer<'_> {
             }
             let Some(failure) = this.like_failure_on(&case, mode) else { return Tried::Passes };
             steps_left -= 1;
-            this.best.case = case;
+            this.best.case = Arc::new(case);
             this.best.failure = failure;
             Tried::Fails
         });
@@ -105,7 +106,7 @@ impl Minimizer<'_> {
         depth: SearchDepth,
         mut try_case: impl FnMut(&mut Self, Case) -> Tried,
     ) {
-        let start = self.best.case.text().to_vec();
+        let start = self.best.case.clone();
         let started = self.started;
         let settings = self.settings;
         let should_stop = || is_out_of_time(started, settings);
@@ -118,7 +119,7 @@ impl Minimizer<'_> {
                 None => Tried::Passes,
             }
         };
-        match shrink::shrink(format, &start, depth, &mut try_text, &should_stop) {
+        match shrink::shrink(format, start.text(), depth, &mut try_text, &should_stop) {
             Ok(shrunk) => {
                 self.best.shrinking = Shrinking::Shrunk {
                     evaluations: shrunk.evaluations,

@@ -40,7 +40,7 @@ impl Minimizer<'_> {
             if case.text().len() < self.best.case.text().len()
                 && let Some(failure) = self.like_failure_on(&case, mode)
             {
-                self.best.case = case;
+                self.best.case = case.into();
                 self.best.failure = failure;
                 steps_left -= 1;
             }

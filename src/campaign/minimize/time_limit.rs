@@ -10,7 +10,6 @@ use super::Minimizer;
 use crate::case::Case;
 use crate::evaluation::RunMode;
 use crate::input::Format;
-use crate::interrupt;
 use crate::results::Shrinking;
 use crate::shrink::{SearchDepth, Tried};
 use crate::subject::SubjectKind;
@@ -72,10 +71,10 @@ impl Minimizer<'_> {
         let mut slow = 0;
         let mut too_quick = cases.len() + 1;
         let mut next = cases.len();
-        while next > slow && !interrupt::is_requested() && (slow == 0 || !self.is_out_of_time()) {
+        while next > slow && !self.is_out_of_time() {
             if self.like_failure_on(&cases[next - 1], RunMode::LimitsOnly { time_limit }).is_some()
             {
-                self.best.case = std::mem::take(&mut cases[next - 1]);
+                self.best.case = std::mem::take(&mut cases[next - 1]).into();
                 slow = next;
             } else {
                 too_quick = next;

@@ -3,9 +3,11 @@
 //! Each lane's next case is *due* at some point of the search, and the earliest goes next. That
 //! depends on no timing, so a seed finds the same failure on any machine.
 
-use super::lane::{Lane, LaneKind, Spacing, TINIEST};
+use super::lane::{Lane, LaneKind, Spacing};
 use super::{Batch, Scheduler};
 
+/// How many of the tiniest inputs run before any other lane goes on from the opening.
+const TINIEST: u64 = 32;
 /// Due points are in thousandths of a case.
 const CASE: u128 = 1000;
 

@@ -1,7 +1,7 @@
 //! The order of a search with a time to fill.
 //!
-//! In the long run each lane gets time in proportion to its weight. The first moments are spent on
-//! small cases, so that a shallow bug is found before any large case has to be waited for.
+//! In the long run each lane gets time in proportion to its weight. The first moments after the opening
+//! are spent on small cases, so that a shallow bug is found before more large ones are waited for.
 
 use std::time::Duration;
 
@@ -17,7 +17,7 @@ const HEAD_START_PART: u32 = 12;
 const SMALL_HEAD_STARTS: u32 = 3;
 /// The large lanes may get ahead of the small ones by at most this factor in time.
 const MAX_LARGE_TO_SMALL: u32 = 2;
-/// This many cases at the upper bounds follow the opening, within this part of the search.
+/// This many cases at the upper bounds come early, within this part of the search.
 const EARLY_LARGEST_CASES: u64 = 4;
 const EARLY_LARGEST_PART: u32 = 5;
 
@@ -42,8 +42,8 @@ impl Scheduler<'_> {
         let head_start = HEAD_START.min(budget / HEAD_START_PART);
         let has_head_start =
             |lane: &Lane| lane.share.kind == LaneKind::Exhaustive && lane.time < head_start;
-        let first_small = self
-            .first_lane(|lane| !lane.is_large() && (lane.is_in_opening() || has_head_start(lane)));
+        let first_small =
+            self.first_lane(|lane| !lane.is_large() && (lane.taken == 0 || has_head_start(lane)));
         if first_small.is_some() {
             return first_small;
         }
@@ -62,7 +62,7 @@ impl Scheduler<'_> {
                 && lane.taken < EARLY_LARGEST_CASES
                 && lane.time < budget / EARLY_LARGEST_PART
         };
-        self.first_lane(|lane| lane.is_in_opening() || is_early_largest(lane))
+        self.first_lane(|lane| lane.taken == 0 || is_early_largest(lane))
             .or_else(|| self.furthest_behind(|_| true))
     }
 

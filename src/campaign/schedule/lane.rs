@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use crate::campaign::sources::CaseSource;
+use crate::input::Class;
 
 /// A batch should take about this long: enough to make its overhead small, and little enough for
 /// a failure or an interrupt to end the search promptly.
@@ -10,8 +11,7 @@ const BATCH_TIME: Duration = Duration::from_millis(8);
 const MAX_BATCH_CASES: u64 = 1024;
 
 pub(in crate::campaign) struct Lane<'a> {
-    /// For the log.
-    pub(super) name: String,
+    pub(super) class: Class,
     pub(super) source: Box<dyn CaseSource + 'a>,
     pub(super) share: Share,
     /// How many cases it has named, for this shard or another.
@@ -53,19 +53,10 @@ pub(super) enum Spacing {
     Growing { factor: u64, power: u32 },
 }
 
-/// How many of the tiniest inputs come before anything else.
-pub(super) const TINIEST: u64 = 32;
-
 impl<'a> Lane<'a> {
-    pub(super) fn new(name: String, source: Box<dyn CaseSource + 'a>, share: Share) -> Self {
+    pub(super) fn new(class: Class, source: Box<dyn CaseSource + 'a>, share: Share) -> Self {
         let time = Duration::ZERO;
-        Self { name, source, share, taken: 0, is_spent: false, time, pace: Pace::default() }
-    }
-
-    /// Whether it is still owed a case of the opening.
-    pub(super) fn is_in_opening(&self) -> bool {
-        let opening_cases = if self.share.kind == LaneKind::Exhaustive { TINIEST } else { 1 };
-        !self.is_spent && self.taken < opening_cases
+        Self { class, source, share, taken: 0, is_spent: false, time, pace: Pace::default() }
     }
 
     pub(super) fn is_large(&self) -> bool {

@@ -4,8 +4,8 @@
 //! [`Turns`] shares the threads between solutions. Each solution has a [`Scheduler`], which shares
 //! its turns between its case sources. A source with its share and its progress is a *lane*.
 //!
-//! A search begins with an *opening*: the tiniest inputs, then one case of each class from small
-//! to large, which shows where a slow reference gives out. After that:
+//! A search begins with an *opening* of about ten cases, which goes from the tiniest input to the
+//! largest, with extreme values. Every solution runs it, however slow it is. After that:
 //!
 //! - with a number of cases to run, the lanes follow a fixed pattern, which is the same for any
 //!   number of threads and on any machine;
@@ -14,11 +14,13 @@
 mod by_count;
 mod by_time;
 mod lane;
+mod opening;
 mod shares;
 #[cfg(test)]
 mod tests;
 mod turns;
 
+use std::collections::VecDeque;
 use std::time::Duration;
 
 use super::sources::CaseRequest;
@@ -39,12 +41,15 @@ pub(super) struct Batch {
     pub positions: Vec<u64>,
     /// How long it is expected to take.
     pub estimate: Duration,
+    pub is_in_opening: bool,
     /// The lane that all its cases are from. None for a mix of small cases.
     lane: Option<usize>,
 }
 
 pub(super) struct Scheduler<'a> {
     lanes: Vec<Lane<'a>>,
+    /// The lane of each case of the opening that is still to come.
+    opening: VecDeque<usize>,
     /// How many cases all shards together have been given so far.
     position: u64,
     /// With none, the caller ends the search when its time is up.
@@ -52,20 +57,33 @@ pub(super) struct Scheduler<'a> {
     shard: Option<Shard>,
     /// The pace of the batches that mix lanes.
     mixed_pace: Pace,
+    opening_pace: Pace,
 }
 
 impl<'a> Scheduler<'a> {
     pub fn new(lanes: Vec<Lane<'a>>, case_limit: Option<u64>, shard: Option<Shard>) -> Self {
-        Self { lanes, position: 0, case_limit, shard, mixed_pace: Pace::default() }
+        let opening = opening::plan(&lanes);
+        Self {
+            lanes,
+            opening,
+            position: 0,
+            case_limit,
+            shard,
+            mixed_pace: Pace::default(),
+            opening_pace: Pace::default(),
+        }
     }
 
     pub fn is_in_opening(&self) -> bool {
-        self.lanes.iter().any(Lane::is_in_opening)
+        !self.opening.is_empty()
     }
 
     /// The next cases of this shard, or none once there are no more. `budget` is the time that
     /// this solution can expect in all.
     pub fn next_batch(&mut self, budget: Duration) -> Option<Batch> {
+        if let Some(batch) = self.batch_of_opening() {
+            return Some(batch);
+        }
         let batch = match self.case_limit {
             Some(limit) => self.batch_by_count(limit),
             None => self.batch_by_time(budget),
@@ -81,6 +99,9 @@ impl<'a> Scheduler<'a> {
 
     pub fn finish_batch(&mut self, batch: &Batch, took: Duration) {
         let pace = Pace::of(batch.requests.len(), took);
+        if batch.is_in_opening {
+            self.opening_pace = pace;
+        }
         match batch.lane {
             Some(at) => {
                 let lane = &mut self.lanes[at];
@@ -97,7 +118,7 @@ impl<'a> Scheduler<'a> {
 
     pub fn log_shares(&self, solution: &str) {
         for lane in &self.lanes {
-            tracing::debug!(solution, source = lane.name, cases = lane.taken, time = ?lane.time, "searched");
+            tracing::debug!(solution, source = %lane.class, cases = lane.taken, time = ?lane.time, "searched");
         }
     }
 

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::lane::Lane;
-use super::shares::share_of;
+use super::shares::{all_classes, share_of};
 use super::{Scheduler, Turns};
 use crate::campaign::sources::{CaseRequest, NumberedSource};
 use crate::input::Size;
@@ -15,9 +15,8 @@ fn millis(count: u64) -> Duration {
 }
 
 fn scheduler(case_limit: Option<u64>, shard: Option<Shard>) -> Scheduler<'static> {
-    let classes = [Class::Exhaustive].into_iter().chain(Class::sampled());
-    let lane =
-        |class| Lane::new(String::new(), Box::new(NumberedSource::new(class)), share_of(class));
+    let classes = all_classes();
+    let lane = |class| Lane::new(class, Box::new(NumberedSource::new(class)), share_of(class));
     Scheduler::new(classes.map(lane).collect(), case_limit, shard)
 }
 
@@ -58,14 +57,14 @@ fn play(mut turns: Turns, cost: impl Fn(usize, Class) -> Duration) -> Vec<Played
 
 fn counted_search(shard: Option<Shard>, cost: Duration) -> Vec<(u64, CaseId)> {
     let mut turns = Turns::new(1, None);
-    turns.add(scheduler(Some(3000), shard), true);
+    turns.add(scheduler(Some(3000), shard));
     play(turns, |_, _| cost).iter().map(|case| (case.position, case.id)).collect()
 }
 
 fn timed_search(solutions: usize, budget: Duration) -> Turns<'static> {
     let mut turns = Turns::new(1, Some(budget));
     for _ in 0..solutions {
-        turns.add(scheduler(None, None), true);
+        turns.add(scheduler(None, None));
     }
     turns
 }
@@ -92,7 +91,7 @@ fn the_shards_of_a_counted_search_add_up_to_it() {
 #[test]
 fn a_timed_search_shares_its_time_by_weight() {
     let played = play(timed_search(1, millis(60_000)), |_, class| usual_cost(class));
-    let classes: Vec<_> = [Class::Exhaustive].into_iter().chain(Class::sampled()).collect();
+    let classes: Vec<_> = all_classes().collect();
     let all_weights: u32 = classes.iter().map(|&class| share_of(class).time_weight).sum();
     for class in classes {
         let cases = played.iter().filter(|case| case.id.class == class).count() as u32;
@@ -135,4 +134,27 @@ fn waiting_for_a_hang_does_not_use_up_the_other_solutions_time() {
     turns.end(0, millis(4000));
     assert!(!turns.is_past_deadline(millis(4999)));
     assert!(turns.is_past_deadline(millis(5000)));
+}
+
+#[test]
+fn the_largest_size_and_extreme_values_come_within_ten_cases_in_either_order() {
+    let timed = play(timed_search(1, millis(1000)), |_, class| usual_cost(class));
+    let timed: Vec<_> = timed.iter().map(|case| (case.position, case.id)).collect();
+    for cases in [timed, counted_search(None, millis(1))] {
+        for class in [Class::Extreme(Size::Small), Class::Extreme(Size::Max)] {
+            assert!(
+                cases.iter().any(|&(position, id)| position <= 10 && id.class == class),
+                "{class}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_program_that_is_slower_than_the_whole_budget_still_runs_every_size() {
+    let played = play(timed_search(1, millis(100)), |_, _| millis(1500));
+    for size in Size::ALL {
+        assert!(played.iter().any(|case| case.id.class.size() == size), "{size:?}");
+    }
+    assert!(played.len() < 15);
 }

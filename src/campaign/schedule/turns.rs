@@ -27,8 +27,6 @@ pub(in crate::campaign) struct Turns<'a> {
 
 struct Participant<'a> {
     scheduler: Scheduler<'a>,
-    /// Whether it gets its whole opening even after the deadline.
-    is_owed_opening: bool,
     /// The time that its batches took, with an estimate for those that are still running.
     time: Duration,
     has_started: bool,
@@ -40,12 +38,9 @@ impl<'a> Turns<'a> {
         Self { solutions: Vec::new(), threads: threads as u32, budget, deadline: budget }
     }
 
-    /// Adds a solution. Among many programs, one that `is_owed_opening` might otherwise pass on a
-    /// handful of cases.
-    pub fn add(&mut self, scheduler: Scheduler<'a>, is_owed_opening: bool) {
+    pub fn add(&mut self, scheduler: Scheduler<'a>) {
         self.solutions.push(Participant {
             scheduler,
-            is_owed_opening,
             time: Duration::ZERO,
             has_started: false,
             has_ended: false,
@@ -101,11 +96,10 @@ impl<'a> Turns<'a> {
 
     fn may_run(&self, solution: usize, now: Duration) -> bool {
         let participant = &self.solutions[solution];
-        let is_owed = participant.is_owed_opening
-            && participant.scheduler.is_in_opening()
-            && participant.time < self.budget.unwrap_or_default();
-        !participant.has_ended
-            && (!self.is_past_deadline(now) || !participant.has_started || is_owed)
+        // A solution that passed on tiny inputs alone would pass falsely, so its opening is run even
+        // after the deadline.
+        let is_owed_more = !participant.has_started || participant.scheduler.is_in_opening();
+        !participant.has_ended && (is_owed_more || !self.is_past_deadline(now))
     }
 
     fn least_served(&self, now: Duration) -> Option<usize> {

@@ -26,6 +26,15 @@ pub(super) enum CaseRequest {
     Ready(Arc<Case>),
 }
 
+impl CaseRequest {
+    pub fn case_id(&self) -> Option<CaseId> {
+        match self {
+            CaseRequest::Generate(id) => Some(*id),
+            CaseRequest::Load(_) | CaseRequest::Ready(_) => None,
+        }
+    }
+}
+
 /// Each solution has its own sources.
 pub(super) trait CaseSource: Send {
     /// None once the source has no more cases.

@@ -7,6 +7,7 @@ use crate::campaign::{Admission, Settings};
 use crate::cli::args::{GenerateArgs, JudgeArgs, OutputStyle, SolveArgs, ValidateArgs};
 use crate::cli::error::CliError;
 use crate::cli::output;
+use crate::engine::{NamedLimits, Solved};
 use crate::error::Error;
 use crate::evaluation::{Failure, Judgement};
 use crate::formats::ProblemFiles;
@@ -49,7 +50,22 @@ pub(in crate::cli) fn solve(args: &SolveArgs) -> Result<Status, Error> {
     let input = input_file::read(args.file.as_deref())?;
     let answer = match statement {
         Some(statement) => statement.solve(&input.text).map_err(|why| why.in_file(&input.name))?,
-        None => engine::solve(&files.model_with_programs()?, &input)?,
+        None => {
+            let flags = &args.options;
+            let limits = NamedLimits {
+                time: flags.time_limit,
+                memory: flags.memory_limit,
+                output: flags.output_limit,
+            };
+            match engine::solve(&files.model_with_programs()?, &input, limits)? {
+                Solved::Answer(answer) => answer,
+                Solved::OverLimit(failure) => {
+                    // Standard output is for the answer alone.
+                    output::remark(&failure.verdict.to_string(), &failure.message);
+                    return Ok(Status::Failed);
+                }
+            }
+        }
     };
     output::print_bytes(&answer)?;
     Ok(Status::Passed)

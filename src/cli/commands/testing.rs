@@ -94,6 +94,7 @@ fn problems_to_search(args: &RunArgs) -> Result<Vec<LoadedProblem>, Error> {
         let stored = if files.can_generate() { files.stored_inputs()? } else { Vec::new() };
         return Ok(vec![files.load(stored)?]);
     }
+    formats::refuse_unfinished_config()?;
     let mut problems = Vec::new();
     for name in NAMES {
         let files = ProblemFiles::locate(Some(Path::new(name)), flags)?;

@@ -99,7 +99,7 @@ impl RustCode {
         if is_trivial(&case.input) {
             return Err(Error::on_input(RustError::JudgeHangs(self.time_limit), case.text()));
         }
-        lock(&self.judge_limits).record_exceeded(case.input.extent, self.time_limit);
+        lock(&self.judge_limits).record_exceeded(&case.input, self.time_limit, self.time_limit);
         let mut shortest = lock(&self.shortest_unjudged);
         if shortest.as_ref().is_none_or(|known| case.text().len() < known.len()) {
             *shortest = Some(case.text().to_vec());
@@ -113,6 +113,7 @@ impl Subject for RustCode {
         Traits {
             kind: SubjectKind::RustCode,
             time_limit: self.time_limit,
+            memory_limit: None,
             judges_new_inputs: true,
             is_cheap_to_run: true,
         }
@@ -131,6 +132,10 @@ impl Subject for RustCode {
     }
 
     fn warnings(&self) -> Vec<Warning> {
+        if let Some(input) = lock(&self.judge_limits).shortest_hang() {
+            let reference = "the reference".to_owned();
+            return vec![Warning::ReferenceHangs { reference, input: input.to_vec() }];
+        }
         let input = lock(&self.shortest_unjudged).clone();
         Vec::from_iter(input.map(|input| Warning::JudgeTimedOut { limit: self.time_limit, input }))
     }

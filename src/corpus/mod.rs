@@ -4,10 +4,15 @@
 //! A saved file is named after its content and appears whole or not at all. So two runs can share
 //! a corpus, corpora merge by copying, and a kill or a full disk leaves nothing half written.
 
+mod origin;
+
 use std::path::{Path, PathBuf};
 
 use crate::error::Error;
 use crate::files::{self, MAX_FILE_BYTES};
+use crate::token::ProblemId;
+
+pub(crate) use origin::{Caveat, OriginRecord};
 
 const ANSWER_EXTENSIONS: [&str; 4] = ["ans", "out", "ANS", "OUT"];
 /// How many hexadecimal digits of an input's hash make its name.
@@ -40,9 +45,15 @@ pub(crate) fn load_answer(input: &Path) -> Result<Option<Vec<u8>>, Error> {
 }
 
 /// Saves a failing input, and returns its path.
-pub(crate) fn save(folder: &Path, input: &[u8], answer: Option<&[u8]>) -> Result<PathBuf, Error> {
+pub(crate) fn save(
+    folder: &Path,
+    input: &[u8],
+    answer: Option<&[u8]>,
+    record: &OriginRecord,
+) -> Result<PathBuf, Error> {
     let path = folder.join(format!("{}.in", name_for(input)));
-    // The answer goes first, so that an input is never seen without it.
+    // The input goes last, so that it is never seen without the others.
+    record.save_if_new(&path)?;
     if let Some(answer) = answer {
         files::write_atomically(&path.with_extension("ans"), answer)?;
     }
@@ -51,10 +62,26 @@ pub(crate) fn save(folder: &Path, input: &[u8], answer: Option<&[u8]>) -> Result
 }
 
 /// Saves an input that is about to be shrunk, under a name that no finished finding can have.
-pub(crate) fn save_unshrunk(folder: &Path, input: &[u8]) -> Result<PathBuf, Error> {
+pub(crate) fn save_unshrunk(
+    folder: &Path,
+    input: &[u8],
+    record: &OriginRecord,
+) -> Result<PathBuf, Error> {
     let path = folder.join(format!("{}{UNSHRUNK_SUFFIX}.in", name_for(input)));
+    record.save_if_new(&path)?;
     files::write_atomically(&path, input)?;
     Ok(path)
+}
+
+pub(crate) fn remove_unshrunk(path: &Path) {
+    // Two solutions can fail on the same input, so the file may be gone already.
+    let _ = std::fs::remove_file(path);
+    origin::remove(path);
+}
+
+/// Why the input `text` in the file at `path` may not be a fair test of `problem`.
+pub(crate) fn caveat(path: &Path, text: &[u8], problem: &ProblemId) -> Option<Caveat> {
+    if is_saved_finding(path, text) { Caveat::of(path, problem) } else { None }
 }
 
 /// The name that an input is saved under, without its extension.

@@ -1,0 +1,74 @@
+//! Finds what a search that passed has left untested.
+
+use super::problem::PreparedProblem;
+use super::settings::Settings;
+use crate::input::Size;
+use crate::results::{Coverage, SolutionResult};
+use crate::warning::Gap;
+
+// These numbers are tuned by hand and not critical.
+
+/// Comparing only inputs with counts up to this finds few bugs.
+const TRIVIAL_COUNT: u64 = 5;
+/// One answer dominates if it is this many in a hundred, of at least this many answers.
+const DOMINANT_PERCENT: u64 = 95;
+const MIN_ANSWERS: u64 = 20;
+
+pub(super) fn gaps_of(
+    problem: &PreparedProblem,
+    result: &SolutionResult,
+    settings: &Settings,
+) -> Vec<Gap> {
+    let generated = &result.generated;
+    if generated.cases == 0 {
+        return Vec::new();
+    }
+    let gaps = [
+        sizes_never_run(problem, generated, settings),
+        trivial_comparison(result),
+        dominant_answer(generated),
+    ];
+    gaps.into_iter().flatten().collect()
+}
+
+fn sizes_never_run(
+    problem: &PreparedProblem,
+    generated: &Coverage,
+    settings: &Settings,
+) -> Option<Gap> {
+    let has_sizes = problem.inputs.generator.is_none() && !settings.uniform && generated.has_counts;
+    // What one shard leaves out, another runs.
+    let is_whole = settings.shard.is_none_or(|shard| shard.count == 1);
+    if !has_sizes || !is_whole {
+        return None;
+    }
+    let mut sizes = Vec::new();
+    for (size, cases) in Size::ALL.into_iter().zip(generated.by_size) {
+        if cases == 0 && settings.sizes.contains(&size) {
+            sizes.push(size);
+        }
+    }
+    if sizes.is_empty() {
+        return None;
+    }
+    Some(Gap::SizesNeverRun { sizes, broken_rule: generated.discards.reason.clone() })
+}
+
+fn trivial_comparison(result: &SolutionResult) -> Option<Gap> {
+    let generated = &result.generated;
+    let compared = generated.largest_count_compared;
+    let is_tiny =
+        generated.longest_compared.is_some_and(|input| input.id.class.size() == Size::Tiny);
+    let is_trivial = compared <= TRIVIAL_COUNT || is_tiny;
+    let has_larger = generated.largest_count > compared;
+    (result.has_judge && is_trivial && has_larger)
+        .then_some(Gap::OnlyTrivialCompared { count: compared })
+}
+
+fn dominant_answer(generated: &Coverage) -> Option<Gap> {
+    let &(answer, count) = generated.answers.commonest().first()?;
+    let percent = count * 100 / generated.compared.max(1);
+    // One input that is run again and again is bound to have one answer.
+    let is_varied = generated.compared >= MIN_ANSWERS && generated.distinct() >= MIN_ANSWERS;
+    (is_varied && percent >= DOMINANT_PERCENT).then_some(Gap::OneAnswer { answer, percent })
+}
