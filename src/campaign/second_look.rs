@@ -18,7 +18,7 @@ use crate::warning::Warning;
 // These are about what small inputs get at the start of any search.
 const MAX_CASES: u64 = 100;
 const MAX_TIME: Duration = Duration::from_millis(300);
-const LARGEST_SIZE: Size = Size::Modest;
+const LARGEST_SIZE: Size = Size::Small;
 
 /// Each solution gets at most one second look. Returns the errors that were set aside for a failure.
 pub(super) fn take_second_look(states: &mut [SolutionState], settings: &Settings) -> Vec<Warning> {
