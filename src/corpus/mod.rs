@@ -52,6 +52,7 @@ pub(crate) fn save(
     record: &OriginRecord,
 ) -> Result<PathBuf, Error> {
     let path = folder.join(format!("{}.in", name_for(input)));
+    std::fs::create_dir_all(folder).map_err(files::cannot("write", &path))?;
     // The input goes last, so that it is never seen without the others.
     record.save_if_new(&path)?;
     if let Some(answer) = answer {

@@ -162,7 +162,7 @@ impl Reference {
         for (at, case) in cases.iter().enumerate() {
             answers.push(history.cached(case));
             let is_wanted = answers[at].is_none() && self.is_allowed(case);
-            if is_wanted && (!is_search || history.limits.should_try(case.input.extent, time)) {
+            if is_wanted && (!is_search || history.limits.should_try(&case.input, time)) {
                 to_run.push(at);
             }
         }

@@ -37,7 +37,7 @@ const LARGER_FACTOR: u64 = 2;
 /// A limit at a count up to this needs a second timeout.
 const MAX_COUNT_TO_CONFIRM: u64 = 10;
 /// After this many hangs, inputs like them are left out after all.
-const MAX_TOLERATED_HANGS: u32 = 3;
+const MAX_TOLERATED_HANGS: usize = 3;
 
 pub(crate) struct ReferenceLimits {
     limits: Vec<Limit>,
@@ -45,8 +45,8 @@ pub(crate) struct ReferenceLimits {
     unconfirmed: Option<(Limit, Vec<u8>)>,
     /// The most demanding inputs that were answered. None is as demanding as another.
     answered: Vec<Demand>,
-    hangs: u32,
-    shortest_hang: Option<Vec<u8>>,
+    /// The small inputs that it did not finish on.
+    hangs: Vec<Vec<u8>>,
     started: Instant,
     lost_to_timeouts: Duration,
 }
@@ -118,8 +118,7 @@ impl Default for ReferenceLimits {
             limits: Vec::new(),
             unconfirmed: None,
             answered: Vec::new(),
-            hangs: 0,
-            shortest_hang: None,
+            hangs: Vec::new(),
             started: Instant::now(),
             lost_to_timeouts: Duration::ZERO,
         }
@@ -135,8 +134,11 @@ impl ReferenceLimits {
     /// Whether to give the reference `time` for an input. One that seems too large is tried now and
     /// then, as far as the share for timeouts allows, in case the last timeout was bad luck.
     #[inline]
-    pub fn should_try(&mut self, extent: Extent, time: Duration) -> bool {
-        if !self.is_too_large(extent, time) {
+    pub fn should_try(&mut self, input: &Input, time: Duration) -> bool {
+        if self.hangs.contains(&input.text) {
+            return false;
+        }
+        if !self.is_too_large(input.extent, time) {
             return true;
         }
         let lost_after_retry = self.lost_to_timeouts.saturating_add(time);
@@ -160,8 +162,8 @@ impl ReferenceLimits {
         let is_hang = demand.largest_count <= MAX_COUNT_OF_A_HANG
             && self.answered.iter().any(|answered| answered.is_far_above(demand));
         if is_hang {
-            self.record_hang(&input.text);
-            if self.hangs < MAX_TOLERATED_HANGS {
+            self.hangs.push(input.text.clone());
+            if self.hangs.len() < MAX_TOLERATED_HANGS {
                 return;
             }
             limit.is_for_own_magnitude = true;
@@ -184,7 +186,7 @@ impl ReferenceLimits {
         self.limits.retain(|limit| !limit.covers(demand));
         let is_refuted = |(limit, _): &mut (Limit, _)| demand.is_far_above(limit.demand);
         if let Some((_, input)) = self.unconfirmed.take_if(is_refuted) {
-            self.record_hang(&input);
+            self.hangs.push(input);
         }
         if !self.answered.iter().any(|answered| answered.is_at_least(demand)) {
             self.answered.retain(|&answered| !demand.is_at_least(answered));
@@ -194,14 +196,7 @@ impl ReferenceLimits {
 
     /// The shortest input on which the reference did not finish, although it answered larger ones.
     pub fn shortest_hang(&self) -> Option<&[u8]> {
-        self.shortest_hang.as_deref()
-    }
-
-    fn record_hang(&mut self, input: &[u8]) {
-        self.hangs += 1;
-        if self.shortest_hang.as_ref().is_none_or(|known| input.len() < known.len()) {
-            self.shortest_hang = Some(input.to_vec());
-        }
+        self.hangs.iter().map(Vec::as_slice).min_by_key(|input| input.len())
     }
 
     fn add(&mut self, limit: Limit) {
@@ -237,7 +232,8 @@ mod tests {
         assert!(!limits.is_too_large(extent(1499, 1_000_000_000), TIME));
         assert!(!limits.is_too_large(extent(200_000, 9), TIME));
         assert!(!limits.is_too_large(extent(2000, 1_000_000_000), 2 * TIME));
-        assert!(!limits.should_try(extent(2000, 1_000_000_000), TIME));
+        let input = Input { text: Vec::new(), extent: extent(2000, 1_000_000_000) };
+        assert!(!limits.should_try(&input, TIME));
     }
 
     #[test]

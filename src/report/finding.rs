@@ -58,11 +58,9 @@ pub(super) fn write_finding(
         writeln!(f, "  {title}{label}{title:#} {}", printable_path(file))?;
     }
     if let Some(file) = &finding.generators_file {
-        writeln!(
-            f,
-            "  {title}the generator's own input{title:#} (it fails too; trust this one if the shrunk"
-        )?;
-        writeln!(f, "  input breaks a guarantee that the spec does not state)")?;
+        let why =
+            "it fails too; use it if shrinking broke a guarantee that the spec does not state";
+        writeln!(f, "  {title}generated input{title:#} ({why})")?;
         f.write_str(&excerpt::first_lines(&finding.original))?;
         writeln!(f, "  {title}saved{title:#} {}", printable_path(file))?;
     }

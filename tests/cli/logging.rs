@@ -70,7 +70,7 @@ fn a_servers_reason_for_quitting_reaches_the_log_and_the_user() {
 #[test]
 fn the_log_is_off_unless_asked_for_and_can_be_narrowed() {
     let sandbox = Sandbox::sum();
-    sandbox.program("mine.c", "");
+    sandbox.program("mine.c", ";");
     assert_eq!(run_with_log(&sandbox, "", "mine.c").exits(0).stderr, "");
 
     let ran = run_with_log(&sandbox, "duipai::program::build=debug", "mine.c").exits(0);

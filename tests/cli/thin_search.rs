@@ -54,8 +54,8 @@ fn a_small_input_that_hangs_the_reference_is_shown_and_comparing_goes_on() {
     let sandbox = Sandbox::sum();
     sandbox.write("small.spec", "n: 1..40\na[n]: 4..5\n");
     sandbox.program("hangs.c", "while (n == 1 && *(volatile int *)a == 5);");
-    sandbox.program("late.c", "sum += n == 3 && a[2] == 5;");
-    let report = sandbox.report("run small.spec -s late.c -r hangs.c --seed 1 -j 1 --time 20s", 1);
+    sandbox.program("late.c", "sum += n == 3 && a[0] == 5 && a[1] == 4 && a[2] == 5;");
+    let report = sandbox.report("run small.spec -s late.c -r hangs.c --seed 1 -j 1 --cases 40", 1);
     assert!(report["warnings"].to_string().contains("hangs.c did not finish on this small input"));
 }
 

@@ -48,8 +48,8 @@ fn an_overflow_is_a_wrong_answer_with_its_line() {
     let finding = sandbox.finding(&run("int.c"));
     assert_eq!(finding["verdict"], "wrong-answer");
     mentions(&finding["message"], "signed overflow at int.c:10");
-    let swapped = sandbox.finding(&format!("run sum.spec -s ok.c -r int.c {QUICK}"));
-    mentions(&swapped["message"], "the reference may be wrong: signed overflow at int.c:10");
+    let swapped = sandbox.report(&format!("run sum.spec -s ok.c -r int.c {QUICK}"), 2);
+    mentions(&swapped["errors"][0]["message"], "cannot be trusted: signed overflow at int.c:10");
 }
 
 #[test]

@@ -46,7 +46,7 @@ impl RustCode {
         let mut order = WorkOrder::with_room_for(cases);
         for case in cases {
             let should_judge = mode.judges_answers()
-                && (!is_search || limits.should_try(case.input.extent, self.time_limit));
+                && (!is_search || limits.should_try(&case.input, self.time_limit));
             order.push(case.text(), should_judge);
         }
         order
