@@ -35,7 +35,7 @@ pub(super) enum CampaignError {
     #[error("interrupted before the end; no failure had been found by then")]
     SearchInterrupted,
     #[error(
-        "nothing was compared: {0} printed nothing on any input, and nothing else was expected. A \
+        "nothing was compared: {0} printed nothing on any input, and was still accepted. A \
          program must read standard input and print its answer; a class or a function is not called"
     )]
     NothingPrinted(String),

@@ -1,6 +1,6 @@
 //! The command that shows a finding again.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use crate::formats::{Options, ProblemFiles};
 use crate::results::{Finding, SolutionResult};
@@ -45,7 +45,6 @@ fn positional(path: &Path) -> String {
 
 /// The flags that judge a solution as `options` do.
 fn judging_flags(options: &Options) -> Vec<String> {
-    let path = |path: &Option<PathBuf>| path.as_ref().map(|path| path.display().to_string());
     let tolerance = |tolerance: Option<f64>| tolerance.map(|number| format!("{number:e}"));
     let size = |bytes: u64| {
         if bytes.is_multiple_of(1 << 20) {
@@ -54,13 +53,15 @@ fn judging_flags(options: &Options) -> Vec<String> {
             format!("{bytes}B")
         }
     };
+    let with_paths = [
+        ("-r", &options.reference),
+        ("--checker", &options.checker),
+        ("--validator", &options.validator),
+        ("--interactor", &options.interactor),
+        ("--corpus", &options.corpus),
+    ];
     let with_values = [
-        ("-r", path(&options.reference)),
-        ("--checker", path(&options.checker)),
         ("--checker-style", options.checker_style.map(|style| style.name().to_owned())),
-        ("--validator", path(&options.validator)),
-        ("--interactor", path(&options.interactor)),
-        ("--corpus", path(&options.corpus)),
         ("--time-limit", options.time_limit.map(|limit| format!("{}s", limit.as_secs_f64()))),
         ("--memory-limit", options.memory_limit.map(size)),
         ("--output-limit", options.output_limit.map(size)),
@@ -79,6 +80,11 @@ fn judging_flags(options: &Options) -> Vec<String> {
         ("--pypy", options.pypy),
     ];
     let mut flags = Vec::new();
+    for (name, path) in with_paths {
+        if let Some(path) = path {
+            flags.push(shell::flag(name, path));
+        }
+    }
     for (name, value) in with_values {
         if let Some(value) = value {
             flags.push(shell::flag(name, &value));
