@@ -35,16 +35,12 @@ pub struct SearchRun<'a> {
 }
 
 impl SearchRun<'_> {
-    /// Audits the run if it needs that, and leaves in `observed` the result that counts.
-    pub fn audit_if_needed(
+    /// Audits the run, and leaves in `observed` the result that counts.
+    pub fn audit(
         &self,
         observed: &mut ObservedRun,
         schedule: &mut AuditSchedule,
     ) -> Result<(), ProgramError> {
-        let is_as_on_a_judge = self.executor == Executor::Fresh && self.flavor == Flavor::Plain;
-        if is_as_on_a_judge || !self.needs_audit(observed, schedule) {
-            return Ok(());
-        }
         let plain = self.program.run_fresh(Flavor::Plain, self.request, self.limits)?.run;
         schedule.add_audit(self.request.input_size(), plain.cpu);
         // Executors and builds differ in speed and size, so near a limit they may rightly disagree.
@@ -69,7 +65,12 @@ impl SearchRun<'_> {
         Ok(())
     }
 
-    fn needs_audit(&self, observed: &ObservedRun, schedule: &mut AuditSchedule) -> bool {
+    /// Counts the run in the schedule, and says whether to audit it.
+    pub fn needs_audit(&self, observed: &ObservedRun, schedule: &mut AuditSchedule) -> bool {
+        let is_as_on_a_judge = self.executor == Executor::Fresh && self.flavor == Flavor::Plain;
+        if is_as_on_a_judge {
+            return false;
+        }
         let run = &observed.run;
         if is_undiagnosed_sanitizer_failure(self.flavor, run) {
             return true;
@@ -132,7 +133,7 @@ pub fn is_undiagnosed_sanitizer_failure(flavor: Flavor, run: &Run) -> bool {
 }
 
 /// Runs that were stopped at the same limit agree, whatever they had printed by then.
-fn agree(one: &Run, other: &Run) -> bool {
+pub fn agree(one: &Run, other: &Run) -> bool {
     let has_same_output = one.stdout == other.stdout && one.collected == other.collected;
     one.ending == other.ending && (one.ending.is_limit() || has_same_output)
 }

@@ -7,19 +7,22 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
+use std::thread;
 use std::time::Duration;
 
 use tracing::debug;
 
 use super::audit_schedule::AuditSchedule;
-use super::build::{BuildRecipe, PlainBuild, ServerBuild};
+use super::build::{BuildRecipe, CFamilyProgram, PlainBuild, ServerBuild};
 use super::bytes::keep_last;
 use super::error::ProgramError;
 use super::executor::Executor;
 use super::file_names::InputNames;
 use super::flavor::Flavor;
 use super::fresh::{FreshProcess, Streams};
+use super::hash_seed::{HashSeed, with_hash_seed};
 use super::launch::Launch;
+use super::missing_input::OpenedPaths;
 use super::note::{Note, SearchBuildProblem, StepDownReason};
 use super::plan::RunPlan;
 use super::run::{Limits, Request, Run};
@@ -68,6 +71,9 @@ pub struct Program {
     /// As the user gave it. It names the program in the log.
     path: PathBuf,
     recipe: BuildRecipe,
+    opened_paths: OpenedPaths,
+    /// Whether it is in Python, and the user has not set a hash seed.
+    needs_hash_seed: bool,
     /// The executor that the user chose, if any.
     chosen_executor: Option<Executor>,
     /// These two are indexed by flavor. Each is built on first need, and is `None` if that failed.
@@ -100,6 +106,11 @@ impl Program {
             ProgramRole::Tool => InputNames::default(),
             _ => InputNames::scan(&build.text),
         };
+        let opened_paths = match role {
+            ProgramRole::Tool => OpenedPaths::default(),
+            _ => OpenedPaths::scan(&build.text),
+        };
+        let is_python = matches!(build.recipe, BuildRecipe::Python(_));
         let best_executor = build.recipe.best_executor(flavor);
         let executor = options.executor.unwrap_or(best_executor);
         let why = if options.executor.is_some() { "as asked" } else { "the fastest for it" };
@@ -113,6 +124,8 @@ impl Program {
             audit_schedule: Mutex::default(),
             path: path.to_owned(),
             recipe: build.recipe,
+            opened_paths,
+            needs_hash_seed: is_python && !HashSeed::is_set_by_user(),
             chosen_executor: options.executor,
             executables: Default::default(),
             servers: Default::default(),
@@ -278,6 +291,19 @@ impl Program {
         }
     }
 
+    /// The hash seed to run it with, if any. `choose` gives a solution's seed for the request.
+    pub(super) fn hash_seed(
+        &self,
+        choose: fn(&Request) -> HashSeed,
+        request: &Request,
+    ) -> Option<HashSeed> {
+        match self.role {
+            _ if !self.needs_hash_seed => None,
+            ProgramRole::Solution => Some(choose(request)),
+            ProgramRole::Reference | ProgramRole::Tool => Some(HashSeed::TRUSTED),
+        }
+    }
+
     /// Runs one flavor in a fresh process; the plain one if that flavor cannot be built.
     pub(super) fn run_fresh(
         &self,
@@ -285,9 +311,21 @@ impl Program {
         request: &Request,
         limits: Limits,
     ) -> Result<ObservedRun, ProgramError> {
+        let hash_seed = self.hash_seed(HashSeed::for_solution, request);
+        self.run_fresh_with_seed(flavor, hash_seed, request, limits)
+    }
+
+    pub(super) fn run_fresh_with_seed(
+        &self,
+        flavor: Flavor,
+        hash_seed: Option<HashSeed>,
+        request: &Request,
+        limits: Limits,
+    ) -> Result<ObservedRun, ProgramError> {
         let Some(launch) = self.executable(flavor) else {
-            return self.run_fresh(Flavor::Plain, request, limits);
+            return self.run_fresh_with_seed(Flavor::Plain, hash_seed, request, limits);
         };
+        let launch = &with_hash_seed(launch, hash_seed);
         let limits = flavor.limits(limits);
         loop {
             let names = lock(&self.plan).input_names.clone();
@@ -297,9 +335,30 @@ impl Program {
             let mut observed = process.run_to_end()?;
             let must_repeat = self.learn_input_names(&names, &observed);
             if !must_repeat {
+                if flavor == Flavor::Plain && observed.has_ignored_stdin {
+                    self.hint_at_missing_input(&names, &mut observed.run);
+                }
                 self.diagnose_and_trim_stderr(flavor, &mut observed.run);
                 return Ok(observed);
             }
+        }
+    }
+
+    /// Gives a hint to a run that ignored stdin, if it looked for its input in another file.
+    fn hint_at_missing_input(&self, offered: &InputNames, run: &mut Run) {
+        if self.opened_paths.is_empty() {
+            return;
+        }
+        // The executable lacks what `#ifdef` left out. Other languages name the file as they fail.
+        let evidence = if self.starts_quickly() {
+            std::fs::read(&self.plain.executable).unwrap_or_default()
+        } else if run.ending.is_crash() {
+            [run.stderr_start.as_slice(), &run.stderr].concat()
+        } else {
+            return;
+        };
+        if let Some(hint) = self.opened_paths.hint(offered, &evidence) {
+            run.hint = Some(hint);
         }
     }
 
@@ -358,15 +417,33 @@ impl Program {
     pub(super) fn server(&self, flavor: Flavor) -> Option<&ServerBuild> {
         match &self.recipe {
             BuildRecipe::CFamily(program) => {
-                let log = |error: &ProgramError| {
-                    debug!(?flavor, "{}: it has no server: {error}", self.path.display());
-                };
-                let build = || program.server(flavor).inspect_err(log).ok();
+                let build = || self.build_server(program, flavor);
                 self.servers[flavor as usize].get_or_init(build).as_ref()
             }
             BuildRecipe::Python(server) => Some(server),
             BuildRecipe::Rust(server) => server.as_ref(),
             BuildRecipe::PlainOnly => None,
+        }
+    }
+
+    fn build_server(&self, program: &CFamilyProgram, flavor: Flavor) -> Option<ServerBuild> {
+        let built = thread::scope(|scope| {
+            // Every search needs the plain server too. It is only a link, so it is ready before
+            // this build's compile ends. Without a thread it is made when first needed.
+            if flavor != Flavor::Plain {
+                let _ = thread::Builder::new().spawn_scoped(scope, || self.server(Flavor::Plain));
+            }
+            program.server(flavor)
+        });
+        match built {
+            Ok(server) if flavor == Flavor::Plain && self.role == ProgramRole::Solution => {
+                Some(server.with_chosen_leftovers())
+            }
+            Ok(server) => Some(server),
+            Err(error) => {
+                debug!(?flavor, "{}: it has no server: {error}", self.path.display());
+                None
+            }
         }
     }
 }

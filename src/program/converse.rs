@@ -13,6 +13,7 @@ use super::bytes::keep_last;
 use super::error::{IoContext, ProgramError, check_interrupt};
 use super::file_names::InputNames;
 use super::fresh::{FreshProcess, Streams};
+use super::hash_seed::{HashSeed, with_hash_seed};
 use super::run::{Ending, Limits, Request, Run};
 use super::watch::StopReason;
 use crate::sync::lock;
@@ -58,12 +59,19 @@ pub fn converse(
     let (mut interactor, interactor_pipes) = DialogueSide::start(
         Party::Interactor,
         interactor,
+        interactor.hash_seed(HashSeed::for_dialogue, interactor_request),
         interactor_request,
         &no_names,
         interactor_limits,
     )?;
-    let (mut solution, solution_pipes) =
-        DialogueSide::start(Party::Solution, solution, &no_request, &no_names, limits)?;
+    let (mut solution, solution_pipes) = DialogueSide::start(
+        Party::Solution,
+        solution,
+        solution.hash_seed(HashSeed::for_dialogue, interactor_request),
+        &no_request,
+        &no_names,
+        limits,
+    )?;
 
     let transcript = Arc::<Mutex<Transcript>>::default();
     let relays = [
@@ -159,6 +167,7 @@ impl<'a> DialogueSide<'a> {
     fn start(
         party: Party,
         program: &Program,
+        hash_seed: Option<HashSeed>,
         request: &'a Request<'a>,
         input_names: &'a InputNames,
         limits: Limits,
@@ -166,7 +175,8 @@ impl<'a> DialogueSide<'a> {
         let (stdin, to_stdin) = io::pipe().context("make a pipe")?;
         let (from_stdout, stdout) = io::pipe().context("make a pipe")?;
         let streams = Streams::Pipes { stdin, stdout };
-        let Program { scratch, plain, .. } = program;
+        let scratch = &program.scratch;
+        let plain = &with_hash_seed(&program.plain, hash_seed);
         let process = FreshProcess::start(scratch, plain, request, input_names, limits, streams)?;
         let pipes = PartyPipes { stdin: to_stdin, stdout: from_stdout };
         Ok((DialogueSide { party, process, run: None }, pipes))

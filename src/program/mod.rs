@@ -13,6 +13,7 @@ mod error;
 mod executor;
 mod file_names;
 mod flavor;
+mod missing_input;
 mod note;
 mod out_of_memory;
 mod plan;
@@ -21,6 +22,7 @@ mod sanitizer_report;
 
 // One run in one process.
 mod fresh;
+mod hash_seed;
 mod launch;
 mod os;
 mod scratch;
@@ -40,6 +42,7 @@ mod scores;
 // The entry points.
 mod audit;
 mod converse;
+mod flavor_runner;
 mod runner;
 mod toolchain;
 
@@ -54,6 +57,6 @@ pub use error::ProgramError;
 pub use executor::Executor;
 pub use note::{Note, StepDownReason};
 pub use run::{Ending, Limits, Request, Run};
-pub use runner::{diagnose, run_batch, run_fresh};
+pub use runner::{diagnose, hash_seed_hint, run_batch, run_fresh};
 pub use scratch::kill_all;
 pub use toolchain::Toolchain;

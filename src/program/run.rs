@@ -104,12 +104,13 @@ pub struct Run {
     /// The first 256 bytes of stderr, however long it was.
     pub stderr_start: Vec<u8>,
     pub cpu: Duration,
-    /// Peak resident bytes, or 0 if that is unknown. It is unknown on the snapshot executor, and
-    /// for a short fresh process that used less than duipai itself.
+    /// Peak resident bytes, or 0 if that is unknown, as on the snapshot executor. A fresh process
+    /// that used less than duipai's own heap plus 2 MiB is only sampled: this is then its peak so
+    /// far at the last sample, or 0 if it ended within 3 ms.
     pub memory: u64,
     /// One for each name in `Request::collect`; empty if there was no such file.
     pub collected: Vec<Vec<u8>>,
-    /// A likely cause of failure: a mistyped file name, sleeping, a sanitizer's diagnostic.
+    /// A likely cause of failure: a missing or mistyped file, sleeping, a sanitizer's diagnostic.
     pub hint: Option<String>,
     /// Set by `run_batch` when it ran both builds and they differed. This run is then the plain
     /// build's, and this field is the search build's. Either may be the wrong one, so judge both.

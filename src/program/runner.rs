@@ -1,23 +1,28 @@
-//! Runs a program on inputs. A case that one executor cannot run goes to the next slower one.
+//! Runs a program on inputs.
 
 use std::ops::ControlFlow;
+use std::time::Duration;
 
-use super::audit::{SearchRun, is_undiagnosed_sanitizer_failure};
+use super::audit::{SearchRun, agree, is_undiagnosed_sanitizer_failure};
 use super::audit_schedule::AuditSchedule;
-use super::built::{Build, Program};
+use super::built::{Build, Program, ProgramRole};
 use super::error::{ProgramError, check_interrupt};
 use super::executor::Executor;
-use super::fast::{ServerError, Servers, SnapshotAttempt};
 use super::flavor::Flavor;
-use super::note::StepDownReason;
+use super::flavor_runner::FlavorRunner;
+use super::hash_seed::HashSeed;
 use super::plan::RunPlan;
-use super::run::{Ending, Limits, Request, Run};
-use super::scores::SnapshotTally;
-use super::workspace::ObservedRun;
+use super::run::{Limits, Request, Run};
 use crate::sync::lock;
+
+/// No more hash seeds are tried once they have taken this much CPU time. Tuned by hand.
+const HASH_SEED_TRIAL_TIME: Duration = Duration::from_secs(1);
 
 /// Runs the search build on the fastest executor that suits it, and calls `each` with the runs in
 /// order. Stops when `each` breaks, or after a run that ends at a limit.
+///
+/// A search build can hide a bug as well as show one: its pattern may be just the value that an
+/// uninitialised variable needed. So a case that it completes is run with the plain build too.
 pub fn run_batch(
     program: &Program,
     requests: &[Request],
@@ -63,142 +68,116 @@ pub fn diagnose(program: &Program, request: &Request, limits: Limits) -> Option<
     if run.ending.is_crash() { run.hint } else { None }
 }
 
-/// The state of one call of `run_batch`. It has its own servers and its own copies of what the
-/// program shares between threads, so that an ordinary case takes no lock.
+/// Says which hash seed a Python solution has on this request, if it does something else with
+/// another seed.
+pub fn hash_seed_hint(program: &Program, request: &Request, limits: Limits) -> Option<String> {
+    if program.role != ProgramRole::Solution {
+        return None;
+    }
+    let own_seed = program.hash_seed(HashSeed::for_solution, request)?;
+    let run_with = |seed| {
+        let observed = program.run_fresh_with_seed(Flavor::Plain, Some(seed), request, limits);
+        observed.ok().map(|observed| observed.run)
+    };
+    let own_run = run_with(own_seed)?;
+    let mut spent = own_run.cpu;
+    for seed in HashSeed::all_for_solutions().filter(|&seed| seed != own_seed) {
+        let other_run = run_with(seed)?;
+        if !agree(&own_run, &other_run) {
+            // A program that is simply random differs with its own seed too.
+            let is_repeatable = agree(&own_run, &run_with(own_seed)?);
+            return is_repeatable.then(|| {
+                format!(
+                    "its result depends on the order of a set, or on hash(), which Python changes \
+                     from run to run; set {own_seed} to get this result"
+                )
+            });
+        }
+        spent += other_run.cpu;
+        if spent > HASH_SEED_TRIAL_TIME {
+            break;
+        }
+    }
+    None
+}
+
+/// The state of one call of `run_batch`.
 struct RequestRunner<'a> {
     program: &'a Program,
     limits: Limits,
-    plan: RunPlan,
-    servers: Servers<'a>,
+    search: FlavorRunner<'a>,
+    /// It runs nothing while the search build is the plain build.
+    plain: FlavorRunner<'a>,
     audit_schedule: AuditSchedule,
-    tally: SnapshotTally,
-    /// The latest run. Its buffers are reused, so that a snapshot run allocates nothing.
-    latest: ObservedRun,
 }
 
 impl<'a> RequestRunner<'a> {
     fn new(program: &'a Program, limits: Limits) -> RequestRunner<'a> {
         let plan = program.plan();
-        let servers = Servers::borrow(program.id, &program.scratch, limits);
-        let audit_schedule = lock(&program.audit_schedule).split_off();
         RequestRunner {
             program,
             limits,
-            plan,
-            servers,
-            audit_schedule,
-            tally: SnapshotTally::default(),
-            latest: ObservedRun::default(),
+            plain: FlavorRunner::new(program, with_plain_flavor(&plan), limits),
+            search: FlavorRunner::new(program, plan, limits),
+            audit_schedule: lock(&program.audit_schedule).split_off(),
         }
     }
 
     /// Runs the first request. The snapshot works ahead on the rest, so they must follow in turn.
     fn run_first(&mut self, requests: &[Request]) -> Result<&Run, ProgramError> {
         check_interrupt()?;
-        if !self.program.is_current(&self.plan) {
-            self.plan = self.program.plan();
+        if !self.program.is_current(&self.search.plan) {
+            self.search.plan = self.program.plan();
+            self.plain.plan = with_plain_flavor(&self.search.plan);
         }
-        let request = &requests[0];
-        let executor = match self.plan.executor {
-            Executor::Snapshot => self.run_on_snapshot_or_slower(requests)?,
-            Executor::Fork => self.run_on_fork_or_slower(request)?,
-            Executor::Fresh => self.run_on_fresh(request)?,
-        };
+        let executor = self.search.run_first(self.search.plan.executor, requests)?;
         let search_run = SearchRun {
             program: self.program,
-            flavor: self.plan.flavor,
+            flavor: self.search.plan.flavor,
             executor,
-            request,
+            request: &requests[0],
             limits: self.limits,
         };
-        search_run.audit_if_needed(&mut self.latest, &mut self.audit_schedule)?;
-        Ok(&self.latest.run)
+        let needs_audit = if search_run.needs_audit(&self.search.latest, &mut self.audit_schedule) {
+            self.plain.skip_first();
+            true
+        } else {
+            self.may_plain_build_differ(executor, requests)?
+        };
+        if needs_audit {
+            search_run.audit(&mut self.search.latest, &mut self.audit_schedule)?;
+        }
+        Ok(&self.search.latest.run)
     }
 
-    // Each of the next three leaves its run in `latest`, and returns the executor that made it.
-
-    fn run_on_snapshot_or_slower(
+    /// Tries the plain build on the case that the search build has just run on `executor`. This is
+    /// only a sign, as a server's uninitialised memory need not be that of a fresh process.
+    fn may_plain_build_differ(
         &mut self,
+        executor: Executor,
         requests: &[Request],
-    ) -> Result<Executor, ProgramError> {
-        let request = &requests[0];
-        let Some(build) = self.program.server(self.plan.flavor) else {
-            return self.run_on_fresh(request);
-        };
-        match self.servers.run_on_snapshot(build, &self.plan, requests, &mut self.latest) {
-            Ok(SnapshotAttempt::Completed { overhead }) => {
-                self.tally.add_completed(overhead);
-                self.share_tally_if_loss();
-                Ok(Executor::Snapshot)
-            }
-            Ok(SnapshotAttempt::Declined { wasted }) => {
-                let executor = self.run_on_fork_or_slower(request)?;
-                // A crash or a hang says nothing of how well the snapshot suits the program.
-                if matches!(self.latest.run.ending, Ending::Exited(_)) {
-                    self.tally.add_declined(wasted);
-                    self.share_tally_if_loss();
-                }
-                Ok(executor)
-            }
-            Ok(SnapshotAttempt::DoesNotFit) => self.run_on_fork_or_slower(request),
-            Err(error) => {
-                self.step_down_after(error, Executor::Fork)?;
-                self.run_on_fork_or_slower(request)
-            }
+    ) -> Result<bool, ProgramError> {
+        let searched = &self.search.latest.run;
+        if self.search.plan.flavor == Flavor::Plain || !searched.ending.is_success() {
+            self.plain.skip_first();
+            return Ok(false);
         }
-    }
-
-    fn run_on_fork_or_slower(&mut self, request: &Request) -> Result<Executor, ProgramError> {
-        let Some(build) = self.program.server(self.plan.flavor) else {
-            return self.run_on_fresh(request);
-        };
-        match self.servers.run_on_fork(build, &self.plan, request) {
-            Ok(Some(mut observed)) => {
-                let must_repeat = self.program.learn_input_names(&self.plan.input_names, &observed);
-                if !must_repeat {
-                    self.program.diagnose_and_trim_stderr(self.plan.flavor, &mut observed.run);
-                    self.latest = observed;
-                    return Ok(Executor::Fork);
-                }
-            }
-            Ok(None) => {}
-            Err(error) => self.step_down_after(error, Executor::Fresh)?,
+        if executor == Executor::Fresh {
+            // The audit is that very run.
+            self.plain.skip_first();
+            return Ok(true);
         }
-        self.run_on_fresh(request)
+        self.plain.run_first(executor, requests)?;
+        Ok(!agree(searched, &self.plain.latest.run))
     }
+}
 
-    fn run_on_fresh(&mut self, request: &Request) -> Result<Executor, ProgramError> {
-        self.latest = self.program.run_fresh(self.plan.flavor, request, self.limits)?;
-        Ok(Executor::Fresh)
-    }
-
-    fn step_down_after(&self, error: ServerError, to: Executor) -> Result<(), ProgramError> {
-        // An interrupt kills the servers, which is no fault of theirs.
-        check_interrupt()?;
-        match error {
-            ServerError::DoesNotStart(cause) => {
-                let reason = StepDownReason::ServerDoesNotStart(cause.to_string());
-                self.program.step_down_as_unsupported(to, reason);
-            }
-            ServerError::Failed(cause) => {
-                let reason = StepDownReason::ServerFailed(cause.to_string());
-                self.program.step_down_after_fault(to, reason);
-            }
-        }
-        Ok(())
-    }
-
-    /// Only a loss can make the program step down, so a gain waits until the batch ends.
-    fn share_tally_if_loss(&mut self) {
-        if self.tally.is_loss() {
-            self.program.score_snapshot(std::mem::take(&mut self.tally));
-        }
-    }
+fn with_plain_flavor(plan: &RunPlan) -> RunPlan {
+    RunPlan { flavor: Flavor::Plain, ..plan.clone() }
 }
 
 impl Drop for RequestRunner<'_> {
     fn drop(&mut self) {
         lock(&self.program.audit_schedule).merge(self.audit_schedule);
-        self.program.score_snapshot(std::mem::take(&mut self.tally));
     }
 }

@@ -24,6 +24,8 @@ pub struct ObservedRun {
     pub snapshot_written_bytes: u64,
     /// The names of the files that it made, other than those that the request collects.
     pub written_files: Vec<String>,
+    /// Whether it had input on stdin and read none. Never set on the snapshot executor.
+    pub has_ignored_stdin: bool,
 }
 
 struct WrittenFile {
@@ -141,7 +143,8 @@ impl Workspace {
         run.collected =
             request.collect.iter().map(|name| self.read_or_empty(name, output_limit)).collect();
         let written_files = written.into_iter().map(|file| file.name).collect();
-        Ok(ObservedRun { run, snapshot_written_bytes: 0, written_files })
+        let has_ignored_stdin = !request.stdin.is_empty() && self.stdin.stream_position()? == 0;
+        Ok(ObservedRun { run, snapshot_written_bytes: 0, written_files, has_ignored_stdin })
     }
 
     /// The regular files in the working folder that we neither made nor asked for.

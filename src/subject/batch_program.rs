@@ -79,6 +79,15 @@ impl Subject for BatchProgram {
         if matches!(verdict, Verdict::WrongAnswer | Verdict::RuntimeError) && !failure.flaky {
             failure.flaky = self.passes_on_a_rerun(case, failure);
         }
+        if matches!(verdict, Verdict::WrongAnswer | Verdict::RuntimeError)
+            && let Some(hint) = program::hash_seed_hint(
+                &self.program.program,
+                &stdin_only(case.text()),
+                self.limits,
+            )
+        {
+            failure.message = format!("{}; {hint}", failure.message);
+        }
         let is_answerable =
             !verdict.is_limit() || case.text().len() < MAX_BYTES_TO_ANSWER_AFTER_LIMIT;
         if failure.expected.is_none() && is_answerable {

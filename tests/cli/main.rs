@@ -8,6 +8,7 @@ mod campaigns;
 mod checkers;
 mod corpus;
 mod evidence;
+mod fast_paths;
 mod files;
 mod interactive;
 mod logging;

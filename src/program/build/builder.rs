@@ -26,6 +26,9 @@ const SCANNED_BYTES: u64 = 4 * MIB;
 const EXECUTABLE_STARTS: [&[u8]; 5] =
     [b"#!", b"\x7fELF", b"MZ", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"];
 
+/// The extensions of scripts whose interpreters read UTF-16: PowerShell and VBScript.
+const UTF16_SCRIPTS: [&str; 2] = ["ps1", "vbs"];
+
 pub struct ProgramBuilder {
     languages: Languages,
     context: Arc<BuildContext>,
@@ -94,7 +97,28 @@ impl ProgramBuilder {
         self.build_sources(language, sources)
     }
 
+    /// A few compilers read UTF-16, so it is blamed only once the build has failed.
     fn build_sources(
+        &self,
+        language: &Language,
+        sources: Sources,
+    ) -> Result<PlainBuild, ProgramError> {
+        let Some(utf16_error) = sources.utf16_error() else {
+            return self.build_in_language(language, sources);
+        };
+        // Such a language has no build that could fail.
+        let is_only_run = language.kind == LanguageKind::Custom && language.compiler.is_empty();
+        let reads_utf16 = |extension: &String| UTF16_SCRIPTS.contains(&extension.as_str());
+        if is_only_run && !language.extensions.iter().any(reads_utf16) {
+            return Err(utf16_error);
+        }
+        match self.build_in_language(language, sources) {
+            Err(ProgramError::Compile { .. }) => Err(utf16_error),
+            result => result,
+        }
+    }
+
+    fn build_in_language(
         &self,
         language: &Language,
         sources: Sources,

@@ -13,18 +13,16 @@ use super::dependencies::read_dependencies;
 use super::language::{Language, LanguageKind, strings};
 use super::server::{ServerBuild, ServerKind, runtime_link_args};
 use super::sources::{SourceFile, Sources};
+use super::standard::{C_STANDARDS, CPP_STANDARDS, FlagProbe, OLD_CPP_STANDARDS};
 use crate::program::bytes::contains;
 use crate::program::error::{IoContext, ProgramError};
 use crate::program::flavor::Flavor;
 use crate::program::launch::Launch;
 use crate::program::os;
 
-const C_FLAGS: &[&str] = &["-O2", "-std=gnu17"];
-const CPP_FLAGS: &[&str] = &["-O2", "-std=gnu++20"];
-/// For older code, such as `cin >> s + 1` or a global called `size`.
-const OLD_CPP_FLAGS: &[&str] = &["-O2", "-std=gnu++14"];
+const OPTIMIZATION_FLAG: &str = "-O2";
 
-const FILLING_FLAGS: &[&str] = &["-ftrivial-auto-var-init=pattern"];
+const FILLING_FLAG: &str = "-ftrivial-auto-var-init=pattern";
 /// glibc fills each freed block with this byte, 0xa5, and each new one with its complement, 0x5a.
 const HEAP_FILLING_BYTE: &str = "165";
 
@@ -71,15 +69,18 @@ impl CFamilyProgram {
             context: context.clone(),
             compiler: context.find_tool(&language.compiler, language)?,
             language: language.kind,
-            base_flags: language.flags_or(if is_cpp { CPP_FLAGS } else { C_FLAGS }),
+            base_flags: language.flags_or(&[]),
             may_precompile: is_cpp,
             source_names: source_names(&sources),
             sources,
             plain_objects: Vec::new(),
         };
-        program.plain_objects = if is_cpp && language.flags.is_none() {
+        program.plain_objects = if language.flags.is_some() {
+            program.compile_objects(Flavor::Plain)?
+        } else if is_cpp {
             program.compile_in_either_standard()?
         } else {
+            program.use_standard(program.probe().first_known(C_STANDARDS)?);
             program.compile_objects(Flavor::Plain)?
         };
         Ok(program)
@@ -128,6 +129,12 @@ impl CFamilyProgram {
         if flavor == Flavor::Plain {
             return Ok(self.plain_objects.clone());
         }
+        if flavor == Flavor::Filled && !self.probe().knows(FILLING_FLAG)? {
+            return Err(ProgramError::Compile {
+                path: self.sources.path.clone(),
+                message: "the compiler is too old for that (GCC can from version 12)".to_owned(),
+            });
+        }
         // The user may edit the source at any time, and all builds must be of the same program.
         self.check_unchanged()?;
         let objects = self.compile_objects(flavor)?;
@@ -147,25 +154,34 @@ impl CFamilyProgram {
 
     /// Falls back to the older standard of C++, but reports the errors of the newer.
     fn compile_in_either_standard(&mut self) -> Result<Vec<PathBuf>, ProgramError> {
-        // Looking for both first saves old code from failing to compile again on every run.
-        for flags in [CPP_FLAGS, OLD_CPP_FLAGS] {
-            self.use_standard(flags);
-            if let Some(objects) = self.cached_plain_objects() {
-                return Ok(objects);
-            }
+        let newer = self.probe().first_known(CPP_STANDARDS)?;
+        self.use_standard(newer);
+        if let Some(objects) = self.cached_plain_objects() {
+            return Ok(objects);
         }
-        self.use_standard(CPP_FLAGS);
+        // Looking for both first saves old code from failing to compile again on every run.
+        let older = self.probe().first_known(OLD_CPP_STANDARDS)?;
+        self.use_standard(older);
+        if let Some(objects) = self.cached_plain_objects() {
+            self.may_precompile = false;
+            return Ok(objects);
+        }
+        self.use_standard(newer);
         let newer_error = match self.compile_objects(Flavor::Plain) {
             Ok(objects) => return Ok(objects),
             Err(error) => error,
         };
-        self.use_standard(OLD_CPP_FLAGS);
+        self.use_standard(older);
+        self.may_precompile = false;
         self.compile_objects(Flavor::Plain).map_err(|_| newer_error)
     }
 
-    fn use_standard(&mut self, flags: &[&str]) {
-        self.base_flags = strings(flags);
-        self.may_precompile = flags == CPP_FLAGS;
+    fn use_standard(&mut self, standard: &str) {
+        self.base_flags = strings(&[OPTIMIZATION_FLAG, standard]);
+    }
+
+    fn probe(&self) -> FlagProbe<'_> {
+        FlagProbe { context: &self.context, compiler: &self.compiler, language: self.language }
     }
 
     /// The plain objects for the files as they are now, if the cache has them all.
@@ -211,7 +227,7 @@ impl CFamilyProgram {
         flags.extend_from_slice(&self.base_flags);
         match flavor {
             Flavor::Plain => {}
-            Flavor::Filled => flags.extend(strings(FILLING_FLAGS)),
+            Flavor::Filled => flags.push(FILLING_FLAG.to_owned()),
             Flavor::Sanitized => {
                 // AddressSanitizer cannot be linked statically.
                 flags.retain(|flag| flag != "-static");

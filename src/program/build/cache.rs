@@ -1,23 +1,28 @@
 //! The build cache: folders, called entries, each named by a hash of all that went into it.
 //!
 //! An entry is made under a temporary name and renamed when complete, and never changes after. So
-//! a kill, a full disk or a second duipai cannot leave a broken one. Locks only save work.
+//! a kill, a full disk or a second duipai cannot leave a broken one. Locks only save work. A power
+//! cut or a cleaning tool still can, so an entry that does not match its manifest is made again.
 //!
 //! A compiler can list the headers that it read only afterwards. Such a build gets a *tracked*
 //! entry. A file named after the build's key lists the headers, and the entry's own name is a hash
 //! of that key and of the headers as they are now.
 
+use std::collections::HashSet;
 use std::ffi::OsStr;
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 use std::time::{Duration, SystemTime};
 
 use tempfile::{NamedTempFile, TempDir};
 use tracing::debug;
 
+use super::manifest;
 use crate::program::error::{IoContext, ProgramError, check_interrupt};
 use crate::program::os;
+use crate::sync::lock;
 
 const DAY: Duration = Duration::from_secs(24 * 60 * 60);
 /// An entry is deleted once it has been unused for this long.
@@ -78,6 +83,8 @@ impl CacheKey {
 
 pub struct BuildCache {
     root: PathBuf,
+    /// The entries that have been found intact. Each is read once, as some are very large.
+    verified: Mutex<HashSet<PathBuf>>,
 }
 
 impl BuildCache {
@@ -86,7 +93,7 @@ impl BuildCache {
         let root = std::path::absolute(folder.join("builds-1")).path_context("find", folder)?;
         let trial_file = fs::create_dir_all(&root).and_then(|()| tempfile::tempfile_in(&root));
         trial_file.path_context("write to the build cache", folder)?;
-        let cache = BuildCache { root };
+        let cache = BuildCache { root, verified: Mutex::default() };
         let is_first_use_today = record_use(&cache.root);
         if is_first_use_today {
             cache.prune();
@@ -147,7 +154,7 @@ impl BuildCache {
 
     pub fn find(&self, key: &CacheKey) -> Option<PathBuf> {
         let entry = self.root.join(key.file_name());
-        if !entry.is_dir() {
+        if !self.is_intact(&entry) {
             return None;
         }
         debug!("cache hit for {}: {}", key.kind, entry.display());
@@ -161,6 +168,17 @@ impl BuildCache {
         self.find(&key.with_files(base, &inputs)?)
     }
 
+    fn is_intact(&self, entry: &Path) -> bool {
+        if lock(&self.verified).contains(entry) && entry.is_dir() {
+            return true;
+        }
+        let is_intact = manifest::is_intact(entry);
+        if is_intact {
+            lock(&self.verified).insert(entry.to_owned());
+        }
+        is_intact
+    }
+
     fn input_list_path(&self, key: &CacheKey) -> PathBuf {
         self.root.join(key.file_name() + ".inputs")
     }
@@ -169,7 +187,11 @@ impl BuildCache {
         let paths: Vec<_> = inputs.iter().map(|path| path.as_os_str().as_encoded_bytes()).collect();
         let mut file = NamedTempFile::with_prefix_in(UNFINISHED, &self.root)?;
         file.write_all(&paths.join(&0))?;
-        file.persist(self.input_list_path(key))?;
+        let path = self.input_list_path(key);
+        if path.is_dir() {
+            self.discard(&path);
+        }
+        file.persist(path)?;
         Ok(())
     }
 
@@ -180,22 +202,27 @@ impl BuildCache {
     /// Makes the folder the entry for `key`, unless someone else has just made that entry.
     fn publish(&self, folder: TempDir, key: &CacheKey) -> Result<PathBuf, ProgramError> {
         let entry = self.root.join(key.file_name());
+        manifest::write(folder.path(), key.file_name().as_ref()).path_context("write", &entry)?;
         record_use(folder.path());
+        if entry.symlink_metadata().is_ok() && !manifest::is_intact(&entry) {
+            debug!("replacing a damaged {}: {}", key.kind, entry.display());
+            self.discard(&entry);
+        }
         match fs::rename(folder.path(), &entry) {
-            Err(error) if !entry.is_dir() => Err(error).path_context("write", &entry),
+            Err(error) if !manifest::is_intact(&entry) => Err(error).path_context("write", &entry),
             _ => Ok(entry),
         }
     }
 
     /// Waits for whoever is making the same entry. A system without locks just builds it twice.
-    fn lock(&self, key: &CacheKey) -> Result<File, ProgramError> {
+    fn lock(&self, key: &CacheKey) -> Result<Option<File>, ProgramError> {
         let path = self.root.join(key.file_name() + ".lock");
-        let file = File::create(&path).path_context("write", &path)?;
+        let Ok(file) = File::create(&path) else { return Ok(None) };
         while let Err(TryLockError::WouldBlock) = file.try_lock() {
             check_interrupt()?;
             std::thread::sleep(LOCK_POLL_INTERVAL);
         }
-        Ok(file)
+        Ok(Some(file))
     }
 
     /// Deletes old entries, old lock files, and what killed builds left.
@@ -210,10 +237,16 @@ impl BuildCache {
             if unused_for.is_none_or(|unused_for| unused_for < lifetime) {
                 continue;
             }
-            // It is moved into a folder that is then deleted, so nobody finds it half deleted.
-            if let Ok(trash) = self.unfinished_folder() {
-                let _ = fs::rename(&path, trash.path().join(name));
-            }
+            self.discard(&path);
+        }
+    }
+
+    /// Deletes a file or a folder. It is renamed first, so that nobody finds it half deleted.
+    fn discard(&self, path: &Path) {
+        let Ok(unique) = self.unfinished_folder() else { return };
+        let trash = unique.path().with_extension("old");
+        if fs::rename(path, &trash).is_ok() {
+            let _ = fs::remove_dir_all(&trash).or_else(|_| fs::remove_file(&trash));
         }
     }
 }

@@ -8,13 +8,16 @@ mod custom;
 mod dependencies;
 mod java;
 mod language;
+mod manifest;
 mod python;
 mod recipe;
 mod rust;
 mod server;
 mod sources;
+mod standard;
 
 pub use builder::ProgramBuilder;
+pub use c_family::CFamilyProgram;
 pub use language::{LanguageSettings, Languages};
 pub use recipe::{BuildRecipe, PlainBuild};
 pub use server::ServerBuild;

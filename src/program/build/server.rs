@@ -86,6 +86,11 @@ impl ServerBuild {
         })
     }
 
+    /// Has the server choose what uninitialised variables hold; see `runtime/leftovers.c`.
+    pub fn with_chosen_leftovers(self) -> ServerBuild {
+        ServerBuild { launch: self.launch.env(runtime::protocol::LEFTOVERS_VARIABLE, "1"), ..self }
+    }
+
     pub fn has_snapshot(&self) -> bool {
         self.kind == ServerKind::Snapshot
     }

@@ -18,6 +18,14 @@ pub struct SourceFile {
 }
 
 impl SourceFile {
+    /// Whether it starts with UTF-16's byte-order mark, or with two ASCII characters in UTF-16.
+    fn is_utf16(&self) -> bool {
+        matches!(
+            self.text[..],
+            [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [_, 0, _, 0, ..] | [0, _, 0, _, ..]
+        )
+    }
+
     /// The name as a compiler's argument, which must not look like an option.
     pub fn argument(&self) -> PathBuf {
         let looks_like_option =
@@ -111,6 +119,17 @@ impl Sources {
             fs::write(&path, text).path_context("write", &path)?;
         }
         Ok(())
+    }
+
+    /// The error to give if the build fails, when a file is in UTF-16.
+    pub fn utf16_error(&self) -> Option<ProgramError> {
+        let name = self.files.iter().find(|file| file.is_utf16())?.name.display();
+        Some(ProgramError::Compile {
+            path: self.path.clone(),
+            message: format!(
+                "{name} is saved as UTF-16 (\"Unicode\" in Notepad): save it as UTF-8"
+            ),
+        })
     }
 
     pub fn not_a_program(&self, why: String) -> ProgramError {

@@ -6,23 +6,21 @@ use std::thread::{self, ThreadId};
 use super::fork::ForkServer;
 use super::snapshot::SnapshotServer;
 use crate::program::bytes::MIB;
-use crate::program::executor::Executor;
 use crate::program::flavor::Flavor;
+use crate::program::hash_seed::HashSeed;
 use crate::program::os;
-use crate::program::plan::RunPlan;
-use crate::program::run::Limits;
 use crate::sync::lock;
 
 // Tuned by hand, so that a class of a few hundred programs fits on a laptop; not critical.
 const MAX_IDLE_BYTES: u64 = 768 * MIB;
-const MAX_IDLE_SETS: u64 = 256;
+const MAX_IDLE_SERVERS: u64 = 1024;
 
-/// The most descriptors that we hold for one set of servers.
-const DESCRIPTORS_PER_SET: u64 = 13;
+/// The most descriptors that we hold for one server.
+const DESCRIPTORS_PER_SERVER: u64 = 7;
 
 /// Idle servers may take half of this process's descriptors.
-static IDLE_SET_LIMIT: LazyLock<usize> = LazyLock::new(|| {
-    (os::descriptor_limit() / 2 / DESCRIPTORS_PER_SET).min(MAX_IDLE_SETS) as usize
+static IDLE_SERVER_LIMIT: LazyLock<usize> = LazyLock::new(|| {
+    (os::descriptor_limit() / 2 / DESCRIPTORS_PER_SERVER).min(MAX_IDLE_SERVERS) as usize
 });
 
 /// The one that has been idle longest comes first.
@@ -30,34 +28,26 @@ static IDLE: Mutex<Vec<ServerSet>> = Mutex::new(Vec::new());
 
 /// What a server is started with, and so what a later user must share. The time limit is not among
 /// these, as we watch that ourselves.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-struct PoolKey {
-    program_id: u64,
-    memory_limit: u64,
-    output_limit: u64,
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct PoolKey {
+    pub program_id: u64,
+    pub flavor: Flavor,
+    pub hash_seed: Option<HashSeed>,
+    pub memory_limit: u64,
+    pub output_limit: u64,
 }
 
-/// The servers that one thread needs for one program.
-#[derive(Default)]
+/// The servers that one thread needs for one build of a program.
 pub struct ServerSet {
     pub snapshot: Option<SnapshotServer>,
     pub fork: Option<ForkServer>,
-    key: PoolKey,
-    /// The build that the servers run.
-    flavor: Option<Flavor>,
-    last_user: Option<ThreadId>,
+    pub key: PoolKey,
+    last_user: ThreadId,
 }
 
 impl ServerSet {
-    /// Stops the servers that the plan has no use for.
-    pub fn stop_unneeded(&mut self, plan: &RunPlan) {
-        if self.flavor != Some(plan.flavor) {
-            self.flavor = Some(plan.flavor);
-            self.snapshot = None;
-            self.fork = None;
-        } else if plan.executor != Executor::Snapshot {
-            self.snapshot = None;
-        }
+    fn server_count(&self) -> usize {
+        usize::from(self.snapshot.is_some()) + usize::from(self.fork.is_some())
     }
 
     fn resident_bytes(&self) -> u64 {
@@ -66,23 +56,22 @@ impl ServerSet {
     }
 }
 
-/// An idle set for the program, or else an empty one. It prefers the set that this thread had last,
+/// An idle set for the key, or else an empty one. It prefers the set that this thread had last,
 /// as that one's memory is in this processor's cache.
-pub fn take(program_id: u64, limits: Limits) -> ServerSet {
-    let key = PoolKey { program_id, memory_limit: limits.memory, output_limit: limits.output };
-    let this_thread = Some(thread::current().id());
+pub fn take(key: PoolKey) -> ServerSet {
+    let this_thread = thread::current().id();
     let mut idle = lock(&IDLE);
     let own = idle.iter().rposition(|set| set.key == key && set.last_user == this_thread);
     let mut set = match own.or_else(|| idle.iter().rposition(|set| set.key == key)) {
         Some(index) => idle.remove(index),
-        None => ServerSet { key, ..ServerSet::default() },
+        None => ServerSet { snapshot: None, fork: None, key, last_user: this_thread },
     };
     set.last_user = this_thread;
     set
 }
 
 pub fn give_back(mut set: ServerSet) {
-    if set.snapshot.is_none() && set.fork.is_none() {
+    if set.server_count() == 0 {
         return;
     }
     if let Some(server) = &mut set.snapshot {
@@ -91,10 +80,12 @@ pub fn give_back(mut set: ServerSet) {
     let mut idle = lock(&IDLE);
     idle.push(set);
     let mut bytes: u64 = idle.iter().map(ServerSet::resident_bytes).sum();
+    let mut count: usize = idle.iter().map(ServerSet::server_count).sum();
     let mut evicted = Vec::new();
-    while idle.len() > *IDLE_SET_LIMIT || bytes > MAX_IDLE_BYTES {
+    while count > *IDLE_SERVER_LIMIT || bytes > MAX_IDLE_BYTES {
         let oldest = idle.remove(0);
         bytes -= oldest.resident_bytes();
+        count -= oldest.server_count();
         evicted.push(oldest);
     }
     // Stopping servers takes a while, so the lock is released first.

@@ -3,10 +3,12 @@
 use std::io;
 
 use super::fork::ForkServer;
-use super::pool::{self, ServerSet};
+use super::pool::{self, PoolKey, ServerSet};
 use super::snapshot::{SnapshotAttempt, SnapshotServer};
 use super::wire;
 use crate::program::build::ServerBuild;
+use crate::program::executor::Executor;
+use crate::program::hash_seed::{HashSeed, with_hash_seed};
 use crate::program::plan::RunPlan;
 use crate::program::run::{Limits, Request};
 use crate::program::scratch::Scratch;
@@ -19,14 +21,16 @@ pub enum ServerError {
 }
 
 pub struct Servers<'a> {
+    program_id: u64,
     scratch: &'a Scratch,
     limits: Limits,
-    set: ServerSet,
+    /// The set that ran the latest case.
+    set: Option<ServerSet>,
 }
 
 impl<'a> Servers<'a> {
-    pub fn borrow(program_id: u64, scratch: &'a Scratch, limits: Limits) -> Servers<'a> {
-        Servers { scratch, limits, set: pool::take(program_id, limits) }
+    pub fn new(program_id: u64, scratch: &'a Scratch, limits: Limits) -> Servers<'a> {
+        Servers { program_id, scratch, limits, set: None }
     }
 
     /// Tries the first request, and puts its result in `observed` if it completes. The server works
@@ -38,19 +42,28 @@ impl<'a> Servers<'a> {
         requests: &[Request],
         observed: &mut ObservedRun,
     ) -> Result<SnapshotAttempt, ServerError> {
-        self.set.stop_unneeded(plan);
-        let server = match &mut self.set.snapshot {
+        let scratch = self.scratch;
+        let limits = self.limits;
+        let set = self.set_for(plan, None);
+        let server = match &mut set.snapshot {
             Some(server) => server,
             empty => {
-                let started = SnapshotServer::start(self.scratch, build, self.limits);
+                let started = SnapshotServer::start(scratch, build, limits);
                 empty.insert(started.map_err(ServerError::DoesNotStart)?)
             }
         };
         let attempt = server.run_first(plan, requests, observed);
         if attempt.is_err() {
-            self.set.snapshot = None;
+            set.snapshot = None;
         }
         attempt.map_err(ServerError::Failed)
+    }
+
+    /// Takes the place of `run_on_snapshot` for a request whose result is not wanted.
+    pub fn skip_on_snapshot(&mut self) {
+        if let Some(ServerSet { snapshot: Some(server), .. }) = &mut self.set {
+            server.skip_first();
+        }
     }
 
     /// `None` if the request's arguments are more than a server can take.
@@ -59,29 +72,54 @@ impl<'a> Servers<'a> {
         build: &ServerBuild,
         plan: &RunPlan,
         request: &Request,
+        hash_seed: Option<HashSeed>,
     ) -> Result<Option<ObservedRun>, ServerError> {
-        self.set.stop_unneeded(plan);
         if !wire::arguments_fit(request) {
             return Ok(None);
         }
+        let scratch = self.scratch;
         let limits = plan.flavor.limits(self.limits);
-        let mut server = match self.set.fork.take() {
+        let set = self.set_for(plan, hash_seed);
+        let mut server = match set.fork.take() {
             Some(server) => server,
             None => {
-                ForkServer::start(self.scratch, build, limits).map_err(ServerError::DoesNotStart)?
+                let mut build = build.clone();
+                build.launch = with_hash_seed(&build.launch, hash_seed);
+                ForkServer::start(scratch, &build, limits).map_err(ServerError::DoesNotStart)?
             }
         };
         let observed =
             server.run(request, &plan.input_names, limits).map_err(ServerError::Failed)?;
         if server.is_reusable() {
-            self.set.fork = Some(server);
+            set.fork = Some(server);
         }
         Ok(Some(observed))
+    }
+
+    /// Only one set is held at a time, so that threads share the servers of Python's hash seeds.
+    fn set_for(&mut self, plan: &RunPlan, hash_seed: Option<HashSeed>) -> &mut ServerSet {
+        let key = PoolKey {
+            program_id: self.program_id,
+            flavor: plan.flavor,
+            hash_seed,
+            memory_limit: self.limits.memory,
+            output_limit: self.limits.output,
+        };
+        if let Some(other) = self.set.take_if(|set| set.key != key) {
+            pool::give_back(other);
+        }
+        let set = self.set.get_or_insert_with(|| pool::take(key));
+        if plan.executor != Executor::Snapshot {
+            set.snapshot = None;
+        }
+        set
     }
 }
 
 impl Drop for Servers<'_> {
     fn drop(&mut self) {
-        pool::give_back(std::mem::take(&mut self.set));
+        if let Some(set) = self.set.take() {
+            pool::give_back(set);
+        }
     }
 }

@@ -97,6 +97,17 @@ impl SnapshotServer {
         self.next_result_offset = self.results.len();
     }
 
+    /// Passes over the case that `run_first` would hand out next.
+    pub fn skip_first(&mut self) {
+        let mut reader = WireReader::new(&self.results[self.next_result_offset..]);
+        if self.pending_cases > 0 && SnapshotResult::read(&mut reader).is_some() {
+            self.next_result_offset = self.results.len() - reader.unread().len();
+            self.pending_cases -= 1;
+        } else {
+            self.forget_batch();
+        }
+    }
+
     /// Tries the first request. Unless the batch was forgotten, the requests must be those that
     /// followed the previous call's first.
     pub fn run_first(

@@ -1,4 +1,4 @@
-// Gives `main` the arguments of the current case. Needs the linker's --wrap=main.
+// The arguments of the current case, for `main`.
 
 static int argument_count;
 // With the program's name before them, and NULL after.
@@ -22,13 +22,4 @@ static void check_argument_text(const char *text, size_t size) {
 static void set_arguments(size_t size) {
     for (size_t at = 0; at < size; at += strlen(argument_text + at) + 1)
         arguments[++argument_count] = argument_text + at;
-}
-
-int __real_main(int argc, char **argv, char **environment);
-
-int __wrap_main(int argc, char **argv, char **environment) {
-    duipai_set_heap_filling(true);
-    if (!argument_count) return __real_main(argc, argv, environment);
-    arguments[0] = argv[0];
-    return __real_main(argument_count + 1, arguments, environment);
 }

@@ -22,6 +22,9 @@ PRELOADED = frozenset(
     "typing".split()
 )
 
+# The interpreter imports these before it looks in a script's folder.
+LOADED_AT_START = ("abc", "codecs", "encodings", "io")
+
 # From protocol.h. A test in protocol.rs fails if they differ.
 SERVER_VARIABLE = "DUIPAI_SERVER"
 READY_BYTE = ord("!")
@@ -39,15 +42,29 @@ def quit_server(reason: str) -> NoReturn:
     sys.exit(QUIT_EXIT_CODE)
 
 
+def modules_in(folder: str) -> set[str]:
+    """Name the modules in a folder that an import would prefer to standard ones."""
+    names = set()
+    for entry in os.listdir(folder):
+        name, dot, suffix = entry.partition(".")
+        is_module = suffix in ("py", "pyc") or entry.endswith(".so")
+        is_package = not dot and any(
+            os.path.isfile(os.path.join(folder, entry, start))
+            for start in ("__init__.py", "__init__.pyc")
+        )
+        if is_module or is_package:
+            names.add(name)
+    return names.difference(sys.builtin_module_names, LOADED_AT_START)
+
+
 def preload(program: types.CodeType, folder: str) -> None:
     """Import the standard modules that the script names, so that no case has to.
 
     A file in the script's folder hides a standard module of the same name. If there
     is one, nothing is imported, since any module might import the hidden one.
     """
-    local_modules = {name.partition(".")[0] for name in os.listdir(folder)}
     standard = getattr(sys, "stdlib_module_names", PRELOADED)
-    shadowed = local_modules.intersection(standard)
+    shadowed = modules_in(folder).intersection(standard)
     loaded = shadowed.intersection(sys.modules)
     if loaded:
         name = min(loaded)

@@ -24,6 +24,7 @@ pub const FILES: &[RuntimeFile] = embed![
     "fork_server.c",
     "fork_server.py",
     "iostream.cpp",
+    "leftovers.c",
     "pages.c",
     "protocol.h",
     "runtime.c",

@@ -7,6 +7,8 @@
 // duipai starts a server by setting this variable to the descriptor of a socket. For a snapshot
 // server, a space and the descriptor of a shared file follow.
 #define SERVER_VARIABLE "DUIPAI_SERVER"
+// It also sets this one for the plain build of a solution; see leftovers.c.
+#define LEFTOVERS_VARIABLE "DUIPAI_LEFTOVERS"
 
 // A server sends this one byte when it is ready for cases.
 enum { READY_BYTE = '!' };

@@ -2,6 +2,7 @@
 //! header and the Python server agree with this file.
 
 pub const SERVER_VARIABLE: &str = "DUIPAI_SERVER";
+pub const LEFTOVERS_VARIABLE: &str = "DUIPAI_LEFTOVERS";
 pub const ERRNO_MARKER: &str = ": errno ";
 
 /// Defines the constants, and lists them for the test so that none can be left out of it.
@@ -65,7 +66,8 @@ mod tests {
         for (name, value) in NUMBERS.iter().chain(&stderr_sizes) {
             writeln!(program, "_Static_assert({name} == {value}, \"{name} differs\");").unwrap();
         }
-        program += "#include <stdio.h>\nint main(void) { puts(SERVER_VARIABLE ERRNO_MARKER); }\n";
+        program += "#include <stdio.h>\n";
+        program += "int main(void) { puts(SERVER_VARIABLE LEFTOVERS_VARIABLE ERRNO_MARKER); }\n";
 
         let folder = tempfile::tempdir().unwrap();
         std::fs::write(folder.path().join("check.c"), program).unwrap();
@@ -73,7 +75,8 @@ mod tests {
         command.args(["-c", "cc check.c -o check && ./check"]).current_dir(folder.path());
         let output = command.output().unwrap();
         assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-        assert_eq!(output.stdout, format!("{SERVER_VARIABLE}{ERRNO_MARKER}\n").as_bytes());
+        let expected = format!("{SERVER_VARIABLE}{LEFTOVERS_VARIABLE}{ERRNO_MARKER}\n");
+        assert_eq!(output.stdout, expected.as_bytes());
     }
 
     #[test]

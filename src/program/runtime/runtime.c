@@ -28,7 +28,10 @@
 #include "pages.c"
 #include "syscalls.c"
 #include "snapshot.c"
+#include "leftovers.c"
 #endif
+
+static bool sets_leftovers;
 
 // Runs after libc and iostream are set up but before the user's constructors, which may already
 // read input. A server returns from here once for every case.
@@ -38,6 +41,7 @@ __attribute__((constructor(102))) static void serve(void) {
     char *rest;
     int channel = strtol(setting, &rest, 10);
     unsetenv(SERVER_VARIABLE);
+    sets_leftovers = getenv(LEFTOVERS_VARIABLE) != NULL;
     read_filling_byte();
 #ifdef SNAPSHOT
     if (*rest) {
@@ -46,4 +50,21 @@ __attribute__((constructor(102))) static void serve(void) {
     }
 #endif
     serve_forks(channel);
+}
+
+int __real_main(int argc, char **argv, char **environment);
+
+// Needs the linker's --wrap=main.
+int __wrap_main(int argc, char **argv, char **environment) {
+    duipai_set_heap_filling(true);
+    if (argument_count) {
+        arguments[0] = argv[0];
+        argc = argument_count + 1;
+        argv = arguments;
+    }
+#ifdef SNAPSHOT
+    if (sets_leftovers)
+        return duipai_call_with_leftovers(argc, argv, environment, leftover_word(), __real_main);
+#endif
+    return __real_main(argc, argv, environment);
 }

@@ -112,3 +112,53 @@ fn a_sanitized_search_fails_only_on_diagnostics() {
     let runs = run_batch(&build("misbehaving/slow.c"), &requests, time_limit(100));
     assert_eq!(runs[4].ending, Ending::TimeLimit);
 }
+
+#[test]
+fn every_case_is_run_with_the_plain_build_too() {
+    let folder = tempfile::tempdir().unwrap();
+    let source = "#include <stdio.h>\n#include <stdlib.h>\nint main() { int n; scanf(\"%d\", &n); \
+                  volatile char *unset = malloc(2000); if (n % 7 == 3) abort(); \
+                  printf(\"%d\", n % 5 == 4 && !unset[999] ? -1 : n); }";
+    let path = write(folder.path(), "a.c", source);
+    let inputs: Vec<_> = (0..40).map(|number| number.to_string()).collect();
+    let requests: Vec<_> = inputs.iter().map(|input| stdin(input)).collect();
+    for executor in TIERS.map(|executor| executor.max(BEST)) {
+        let program = build(&path, ProgramRole::Solution, Some(executor));
+        let expected = (0..40).map(|number| match number {
+            _ if number % 7 == 3 => String::new(),
+            _ if number % 5 == 4 => "-1".to_owned(),
+            _ => number.to_string(),
+        });
+        let runs = run_batch(&program, &requests, Limits::default());
+        assert_eq!(outputs(&runs), expected.collect::<Vec<_>>(), "{executor}");
+        assert_eq!((program.executor(), program.notes()), (executor, vec![]));
+    }
+}
+
+#[test]
+#[cfg(target_arch = "x86_64")]
+fn a_plain_server_leaves_zeros_or_large_numbers_by_the_input() {
+    use crate::program::flavor::Flavor;
+    use crate::program::flavor_runner::FlavorRunner;
+    use crate::program::plan::RunPlan;
+
+    let folder = tempfile::tempdir().unwrap();
+    let source = r#"#include <stdio.h>
+        int main() { volatile int slots[200]; int held; __asm__("mov %%r15d, %0" : "=a"(held));
+                     printf("%x %x", held, slots[100]); }"#;
+    let program = build(&write(folder.path(), "a.c", source), ProgramRole::Solution, None);
+    let inputs: Vec<_> = (0..20).map(|number| format!("1\n{number}\n")).collect();
+    let requests: Vec<_> = inputs.iter().map(|input| stdin(input)).collect();
+    let [on_snapshot, on_fork] = [BEST, Executor::Fork].map(|executor| {
+        let plan = RunPlan { flavor: Flavor::Plain, ..program.plan() };
+        let mut runner = FlavorRunner::new(&program, plan, Limits::default());
+        let run = |index| {
+            runner.run_first(executor, &requests[index..]).unwrap();
+            text(&runner.latest.run.stdout)
+        };
+        (0..requests.len()).map(run).collect::<Vec<_>>()
+    });
+    assert_eq!(on_snapshot, on_fork);
+    let seen: std::collections::BTreeSet<_> = on_fork.iter().map(String::as_str).collect();
+    assert_eq!(seen, ["0 0", "7e7e7e7e 7e7e7e7e"].into());
+}

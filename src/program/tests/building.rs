@@ -211,3 +211,79 @@ fn the_language_table_follows_the_settings() {
     ];
     assert_eq!(names.map(|name| languages.name_of(Path::new(name))), expected);
 }
+
+#[test]
+fn a_cache_entry_is_made_again_after_any_damage() {
+    let temporary = tempfile::tempdir().unwrap();
+    let folder = temporary.path();
+    write(folder, "my value.h", "#define V 7");
+    let source = write(folder, "a.c", PRINT_VALUE);
+    write(folder, "scripts/run", "#!/bin/sh\nprintf 7");
+    let cache = folder.join("cache");
+    for damage in [
+        "true",
+        "find . -name program -o -name run -o -name '*.o' | xargs truncate -s 12",
+        "for f in */program */run; do tr 7E 8F < $f > new && cat new > $f; done",
+        "chmod -x */program */run",
+        "find . -type f -delete",
+        "for f in *.inputs *.lock; do rm $f && mkdir $f; done",
+        "for f in *; do rm -r $f && echo > $f; done",
+    ] {
+        let toolchain =
+            Toolchain::with_cache(&BTreeMap::new(), BuildOptions::default(), Some(&cache)).unwrap();
+        let mut shell = Command::new("sh");
+        shell.args(["-ec", damage]).current_dir(cache.join("builds-1"));
+        assert!(shell.status().unwrap().success(), "{damage}");
+        assert_eq!(output_of(&toolchain, &source), "7", "{damage}");
+        assert_eq!(output_of(&toolchain, &folder.join("scripts")), "7", "{damage}");
+    }
+}
+
+/// Settings for compilers that refuse the flags that match `unknown`, in GCC's words.
+fn old_compilers(folder: &Path, unknown: &str) -> String {
+    let refuse = format!(
+        "for flag; do case $flag in {unknown}|-ftrivial*) \
+         echo \"error: unrecognized command line option '$flag'\" >&2; exit 1;; esac; done"
+    );
+    let c = script(folder, "old-gcc", &format!("{refuse}; exec gcc \"$@\""));
+    let cpp = script(folder, "old-g++", &format!("{refuse}; exec g++ \"$@\""));
+    format!("c.compiler = {c:?}\ncpp.compiler = {cpp:?}")
+}
+
+#[test]
+fn an_old_compiler_gets_the_newest_standard_that_it_knows_and_shows_real_errors() {
+    let gcc_9 = "-std=gnu++20";
+    let gcc_5 = "-std=gnu++2?|-std=gnu++17|-std=gnu17";
+    for (unknown, c_year, cpp_year) in [(gcc_9, "2017", "2020"), (gcc_5, "2011", "2017")] {
+        let temporary = tempfile::tempdir().unwrap();
+        let folder = temporary.path();
+        let settings = old_compilers(folder, unknown);
+        let toolchain = toolchain(&settings, BuildOptions::default());
+        for (name, version, year) in
+            [("a.c", "__STDC_VERSION__", c_year), ("a.cpp", "__cplusplus", cpp_year)]
+        {
+            let source =
+                format!("#include <stdio.h>\nint main() {{ printf(\"%ld\", {version} / 100); }}");
+            assert_eq!(output_of(&toolchain, &write(folder, name, source)), year);
+            let message = error_of(&settings, &write(folder, name, "int main() { oops; }"));
+            assert!(message.contains("oops"), "{message}");
+        }
+    }
+}
+
+#[test]
+fn a_source_in_utf16_is_to_be_saved_as_utf8() {
+    let folder = tempfile::tempdir().unwrap();
+    let settings = "shell = { extensions = ['shell'], run = 'sh {source}' }";
+    let little_endian: Vec<_> = "\u{feff}a b".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let big_endian: Vec<_> = "a b".encode_utf16().flat_map(u16::to_be_bytes).collect();
+    for (name, source) in [
+        ("a.c", &little_endian),
+        ("a.py", &little_endian),
+        ("b.py", &big_endian),
+        ("a.shell", &little_endian),
+    ] {
+        let message = error_of(settings, &write(folder.path(), name, source));
+        assert!(message.ends_with("save it as UTF-8") && message.lines().count() == 2, "{message}");
+    }
+}

@@ -1,6 +1,6 @@
 //! A child process in a process group of its own, which is killed with it.
 
-use std::io;
+use std::io::{self, PipeReader, Read};
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::{Command, ExitStatus};
@@ -25,6 +25,8 @@ pub struct Child {
     /// Becomes readable when the child ends.
     exit_event: Option<OwnedFd>,
     is_reaped: bool,
+    /// The resident KiB that it had from us before it became the program.
+    inherited_kibibytes: u64,
     registry: Arc<ChildRegistry>,
 }
 
@@ -36,10 +38,20 @@ impl Child {
     ) -> io::Result<Child> {
         command.process_group(0);
         sys::set_limits_at_spawn(&mut command, kernel_limits(limits));
+        let (memory_report, pipe) = io::pipe()?;
+        sys::report_memory_at_spawn(&mut command, pipe);
         let pid = spawn_retrying_while_busy(&mut command).map_err(sys::explain_spawn_error)?;
         registry.add(pid);
         let exit_event = sys::exit_event(pid);
-        Ok(Child { pid, exit_event, is_reaped: false, registry: registry.clone() })
+        drop(command);
+        let inherited_kibibytes = read_memory_report(memory_report).unwrap_or(u64::MAX);
+        Ok(Child {
+            pid,
+            exit_event,
+            is_reaped: false,
+            inherited_kibibytes,
+            registry: registry.clone(),
+        })
     }
 
     /// Waits for at most `timeout`, and says whether the child has ended.
@@ -85,7 +97,7 @@ impl Child {
         let (status, used) = sys::reap(self.pid)?;
         let usage = ResourceUsage {
             cpu: duration_of(used.ru_utime) + duration_of(used.ru_stime),
-            memory: peak_memory(&used),
+            memory: peak_memory(&used, self.inherited_kibibytes),
             is_runnable: false,
         };
         Ok(ProcessExit { ending: ending_of(ExitStatus::from_raw(status)), usage })
@@ -138,15 +150,20 @@ fn spawn_retrying_while_busy(command: &mut Command) -> io::Result<pid_t> {
     }
 }
 
-/// A reaped child's peak resident bytes, or 0 if they are unknown. A child starts out with its
-/// parent's peak, so only a figure that is clearly higher than ours is the child's own.
-fn peak_memory(used: &libc::rusage) -> u64 {
-    const MARGIN_KIB: libc::c_long = 4096;
-    if used.ru_maxrss > sys::own_usage().ru_maxrss + MARGIN_KIB {
-        used.ru_maxrss as u64 * 1024
-    } else {
-        0
-    }
+/// Each attempt to spawn has written one word, and the last is this child's.
+fn read_memory_report(mut pipe: PipeReader) -> Option<u64> {
+    let mut words = [0; 1024];
+    let size = pipe.read(&mut words).ok()?;
+    words[..size].last_chunk().copied().map(u64::from_ne_bytes)
+}
+
+/// A reaped child's peak resident bytes, or 0 if they are unknown. Only a figure that is clearly
+/// higher than what the child inherited is the program's own.
+fn peak_memory(used: &libc::rusage, inherited_kibibytes: u64) -> u64 {
+    // The kernel's count is approximate. Tuned by hand.
+    const MARGIN_KIBIBYTES: u64 = 2048;
+    let peak = used.ru_maxrss as u64;
+    if peak > inherited_kibibytes.saturating_add(MARGIN_KIBIBYTES) { peak * 1024 } else { 0 }
 }
 
 fn duration_of(time: libc::timeval) -> Duration {

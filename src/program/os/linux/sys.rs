@@ -1,7 +1,7 @@
 //! Safe wrappers for the system calls that `std` lacks.
 
 use std::fs::File;
-use std::io;
+use std::io::{self, PipeWriter, Write};
 use std::mem::zeroed;
 use std::os::fd::{AsRawFd, BorrowedFd, FromRawFd, OwnedFd};
 use std::os::unix::process::CommandExt;
@@ -83,13 +83,18 @@ pub fn reap(pid: pid_t) -> io::Result<(c_int, libc::rusage)> {
     }
 }
 
-pub fn own_usage() -> libc::rusage {
-    // SAFETY: all zeros is a valid `rusage`, and the pointer is to a local.
-    unsafe {
-        let mut usage = zeroed();
-        libc::getrusage(libc::RUSAGE_SELF, &mut usage);
-        usage
-    }
+/// Has the command write to `pipe`, just before `exec`, how many KiB it has resident. That memory
+/// is a copy of ours, and the kernel counts it towards the program's peak.
+pub fn report_memory_at_spawn(command: &mut Command, mut pipe: PipeWriter) {
+    let report = move || {
+        // SAFETY: all zeros is a valid `rusage`.
+        let mut usage: libc::rusage = unsafe { zeroed() };
+        // SAFETY: the pointer is to a local.
+        check(unsafe { libc::getrusage(libc::RUSAGE_SELF, &mut usage) })?;
+        pipe.write_all(&(usage.ru_maxrss as u64).to_ne_bytes())
+    };
+    // SAFETY: between fork and exec the closure only makes system calls, and does not allocate.
+    unsafe { command.pre_exec(report) };
 }
 
 pub fn clock_ticks_per_second() -> u64 {
