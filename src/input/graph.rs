@@ -3,7 +3,14 @@
 
 use foldhash::HashSet;
 
+use super::edit::{ShouldStop, sort_until_stopped, until_stopped};
+
 pub(super) type Edge = (u32, u32);
+
+/// Stands in a place that has no edge yet.
+const NO_EDGE: Edge = (u32::MAX, u32::MAX);
+/// A count in a file is only a claim, so room is reserved for no more edges than this.
+const MAX_RESERVED_EDGES: usize = 1 << 22;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct GraphRules {
@@ -112,7 +119,12 @@ impl EdgeChecker {
     pub fn new(rules: GraphRules, vertices: usize, edges: usize) -> Self {
         let components = Components::new(if rules.connected { vertices } else { 0 });
         let spare = edges - rules.fewest_edges(vertices as i128) as usize;
-        Self { rules, used: HashSet::default(), components, spare }
+        let mut used = HashSet::default();
+        if !rules.parallel {
+            // A set that grows holds its old table and its new one at once.
+            used.reserve(edges.min(MAX_RESERVED_EDGES));
+        }
+        Self { rules, used, components, spare }
     }
 
     /// The error completes "edge 1 2 ...".
@@ -143,12 +155,13 @@ pub(super) fn whole_graph_fault(
     rules: GraphRules,
     vertices: usize,
     mut edges: Vec<Edge>,
+    should_stop: ShouldStop<'_>,
 ) -> Option<&'static str> {
     if edges.is_empty() {
         None
-    } else if rules.rooted && direct_from_first(vertices, &mut edges) {
+    } else if rules.rooted && direct_from_first(vertices, &mut edges, should_stop) {
         Some("do not lead from the first vertex to all others")
-    } else if rules.acyclic && topological_ranks(vertices, &edges).is_none() {
+    } else if rules.acyclic && topological_ranks(vertices, edges, should_stop).is_none() {
         Some("form a cycle")
     } else {
         None
@@ -156,25 +169,29 @@ pub(super) fn whole_graph_fault(
 }
 
 /// A legal graph of `count` edges. It keeps every proposed edge that is legal in its place, and
-/// fills the gaps with the simplest edges that are.
+/// fills the gaps with the simplest edges that are. After a stop, its result means nothing.
 ///
 /// Sampler 1 relies on this, so its results for given arguments must not change.
 pub(super) fn repair(
     rules: GraphRules,
     vertices: usize,
     count: usize,
-    proposed: &[Edge],
+    mut edges: Vec<Edge>,
+    should_stop: ShouldStop<'_>,
 ) -> Vec<Edge> {
     let mut checker = EdgeChecker::new(rules, vertices, count);
-    let mut kept = Vec::with_capacity(count);
-    for &edge in proposed.iter().take(count) {
-        kept.push(checker.add(edge).is_ok().then_some(edge));
+    edges.truncate(count);
+    for edge in until_stopped(should_stop, &mut edges) {
+        if checker.add(*edge).is_err() {
+            *edge = NO_EDGE;
+        }
     }
-    kept.resize(count, None);
+    edges.resize(count, NO_EDGE);
     // An order for all edges to follow: one that the kept edges already do, if there is one.
     let ranks = rules.acyclic.then(|| {
-        let edges: Vec<_> = kept.iter().flatten().copied().collect();
-        topological_ranks(vertices, &edges).unwrap_or_else(|| (0..vertices as u32).collect())
+        let kept = edges.iter().copied().filter(|&edge| edge != NO_EDGE).collect();
+        topological_ranks(vertices, kept, should_stop)
+            .unwrap_or_else(|| (0..vertices as u32).collect())
     });
 
     let last = vertices.saturating_sub(1) as u32;
@@ -191,37 +208,44 @@ pub(super) fn repair(
             pairs.find(|&pair| checker.add(pair).is_ok())
         }
     };
-    let mut edges: Vec<_> =
-        kept.into_iter().filter_map(|edge| edge.or_else(&mut simplest_edge)).collect();
+    for gap in until_stopped(should_stop, edges.iter_mut().filter(|edge| **edge == NO_EDGE)) {
+        *gap = simplest_edge().unwrap_or(NO_EDGE);
+    }
+    edges.retain(|&edge| edge != NO_EDGE);
+    drop(checker);
 
     if let Some(ranks) = ranks {
-        for (u, v) in &mut edges {
+        for (u, v) in until_stopped(should_stop, &mut edges) {
             if ranks[*u as usize] > ranks[*v as usize] {
                 std::mem::swap(u, v);
             }
         }
     }
     if rules.rooted {
-        direct_from_first(vertices, &mut edges);
+        direct_from_first(vertices, &mut edges, should_stop);
     }
     edges
 }
 
 /// Each vertex's rank in a topological order, if there is one.
-fn topological_ranks(vertices: usize, edges: &[Edge]) -> Option<Vec<u32>> {
-    let mut sorted = edges.to_vec();
-    sorted.sort_unstable();
+fn topological_ranks(
+    vertices: usize,
+    mut edges: Vec<Edge>,
+    should_stop: ShouldStop<'_>,
+) -> Option<Vec<u32>> {
+    sort_until_stopped(should_stop, &mut edges);
     let mut in_degrees = vec![0u32; vertices];
-    for &(_, v) in edges {
+    for &(_, v) in until_stopped(should_stop, &edges) {
         in_degrees[v as usize] += 1;
     }
     let mut order: Vec<_> = (0..vertices as u32).filter(|&v| in_degrees[v as usize] == 0).collect();
     let mut ranks = vec![0; vertices];
     let mut placed = 0;
-    while let Some(&u) = order.get(placed) {
+    for _ in until_stopped(should_stop, 0..vertices) {
+        let &u = order.get(placed)?;
         ranks[u as usize] = placed as u32;
         placed += 1;
-        for v in paired_with(&sorted, u) {
+        for v in paired_with(&edges, u) {
             in_degrees[v as usize] -= 1;
             if in_degrees[v as usize] == 0 {
                 order.push(v);
@@ -233,41 +257,43 @@ fn topological_ranks(vertices: usize, edges: &[Edge]) -> Option<Vec<u32>> {
 
 /// Reverses edges of a connected graph until every vertex can be reached from the first. Returns
 /// whether it reversed any.
-fn direct_from_first(vertices: usize, edges: &mut [Edge]) -> bool {
+fn direct_from_first(vertices: usize, edges: &mut [Edge], should_stop: ShouldStop<'_>) -> bool {
     // Each vertex with the index of each edge that it is an end of.
     let mut incident = Vec::with_capacity(2 * edges.len());
     for (at, &(u, v)) in edges.iter().enumerate() {
         incident.extend([(u, at as u32), (v, at as u32)]);
     }
-    incident.sort_unstable();
+    sort_until_stopped(should_stop, &mut incident);
     let mut reached = vec![false; vertices];
     let mut frontier = vec![0];
     // Edges that lead into a reached vertex. One is reversed whenever the search gets stuck.
     let mut incoming = Vec::new();
     let mut has_reversed = false;
-    loop {
-        while let Some(u) = frontier.pop() {
-            if reached[u as usize] {
+    for () in until_stopped(should_stop, std::iter::repeat(())) {
+        if let Some(u) = frontier.pop() {
+            if std::mem::replace(&mut reached[u as usize], true) {
                 continue;
             }
-            reached[u as usize] = true;
             for at in paired_with(&incident, u) {
                 let (from, to) = edges[at as usize];
                 if from == u {
                     frontier.push(to);
                 } else {
-                    incoming.push(at as usize);
+                    incoming.push(at);
                 }
             }
-        }
-        let Some(at) = incoming.pop() else { return has_reversed };
-        let (from, to) = edges[at];
-        if !reached[from as usize] {
-            edges[at] = (to, from);
-            has_reversed = true;
-            frontier.push(from);
+        } else if let Some(at) = incoming.pop() {
+            let (from, to) = edges[at as usize];
+            if !reached[from as usize] {
+                edges[at as usize] = (to, from);
+                has_reversed = true;
+                frontier.push(from);
+            }
+        } else {
+            break;
         }
     }
+    has_reversed
 }
 
 /// The second halves of the `sorted` pairs that start with `first`.

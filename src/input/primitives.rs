@@ -89,8 +89,9 @@ impl Source<'_> {
         let alphabet = Alphabet::new(alphabet).map_err(|rule| self.invalid(rule))?;
         let request =
             ValueRequest::new(name, Role::Count, *length.start() as i128, *length.end() as i128);
-        let letters = self.letters(&request, &alphabet)?;
-        Ok(letters.into_iter().map(|letter| alphabet.letter(letter)).collect())
+        let mut string = String::new();
+        self.letters(&request, &alphabet, |letter| string.push(alphabet.letter(letter)))?;
+        Ok(string)
     }
 
     /// `length` items, each read by `item`.

@@ -1,7 +1,7 @@
 //! The machinery under every primitive: deciding a value, then writing and recording it.
 
 use super::drivers::{AnyProvider, Driver, TextCursor, TextReader};
-use super::edit::StopCheck;
+use super::edit::{ShouldStop, StopCheck};
 use super::notation::Notation;
 use super::provider::{Provider, Retries};
 use super::record::{Cell, ListKind, Record, Role, simplest, site_of};
@@ -108,6 +108,16 @@ impl<'a> Source<'a> {
             Driver::Text(reader) => Some(reader),
             _ => None,
         }
+    }
+
+    /// For long work between two list items, which must be followed by [`Self::check_stop`].
+    pub(super) fn should_stop(&self) -> ShouldStop<'a> {
+        self.stop.as_ref().map_or(&|| false, StopCheck::should_stop)
+    }
+
+    /// Fails if the caller wants to stop, since work may then have been left half done.
+    pub(super) fn check_stop(&self) -> Result<(), Invalid> {
+        self.stop.as_ref().map_or(Ok(()), |stop| stop.poll(0))
     }
 
     /// Where reading has got to. It never moves unless a text is being read.

@@ -7,14 +7,14 @@ use std::collections::BTreeMap;
 use super::MAX_ONE_BY_ONE;
 use super::bisect::{Survey, Thoroughness, edit_in_halving_runs, find_least};
 use super::shrinker::Shrinker;
-use crate::input::edit::{ShouldStop, until_stopped};
+use crate::input::edit::{Edit, ShouldStop, sort_until_stopped, until_stopped};
 use crate::input::record::{Cell, Record, Role, Site};
 
 /// Up to this many values are left to [`lower_each_value`], after one try for all at once.
 const FEW_VALUES: usize = 8;
 /// So is any run of at most this many.
 const SHORT_RUN: usize = 2;
-/// More different values than this take too long to sort between two polls for a stop.
+/// More different values than this take too long to rank.
 const MAX_RANKS: usize = 1 << 22;
 /// In a record with more entries than this each candidate is slow, so few values are lowered.
 const LARGE_RECORD: usize = 20_000;
@@ -69,6 +69,9 @@ pub(super) fn simplify_in_bulk(shrinker: &mut Shrinker<'_>) {
     }
     let sites = shrinker.best().sites(is_wanted);
     for site in sites {
+        if shrinker.is_stopped() {
+            return;
+        }
         let best = shrinker.best();
         shrinker
             .try_values(select(&best, |cell| cell.site == site && is_wanted(cell)).map(simplest));
@@ -88,23 +91,46 @@ pub(super) fn simplify_in_bulk(shrinker: &mut Shrinker<'_>) {
 /// `70 -5 70 300` becomes `1 0 1 2`, or else `1 -1 1 2`, which keeps the signs as well.
 pub(super) fn replace_by_ranks(shrinker: &mut Shrinker<'_>) {
     for role in [Role::Number, Role::Letter] {
-        let best = shrinker.best();
-        let cells = select(&best, move |cell| cell.role == role);
-        let Some(lowest) = cells.clone().map(|(_, cell)| cell.simplest()).min() else { continue };
-        let values = cells.clone().map(|(_, cell)| cell.value);
-        let Some(sorted) = sorted_distinct(values, shrinker.should_stop) else { continue };
-        let rank = |value: i128| sorted.partition_point(|&other| other < value) as i128;
-        if shrinker.try_values(cells.clone().map(|(at, cell)| (at, lowest + rank(cell.value)))) {
-            continue;
+        for ranking in [Ranking::FromLowest, Ranking::KeepingSigns] {
+            let best = shrinker.best();
+            let Some(edit) = ranked(&best, role, ranking, shrinker.should_stop) else { break };
+            if shrinker.try_edit(&edit) {
+                break;
+            }
         }
-        let rank_of_zero = rank(0);
-        let rank_of_one = rank(1);
-        let signed_rank = |value: i128| match value {
-            ..=0 => rank(value) - rank_of_zero,
-            1.. => rank(value) - rank_of_one + 1,
-        };
-        shrinker.try_values(cells.map(|(at, cell)| (at, signed_rank(cell.value))));
     }
+}
+
+#[derive(Clone, Copy)]
+enum Ranking {
+    FromLowest,
+    KeepingSigns,
+}
+
+/// Replaces every value of a role by its rank. The table of ranks is large, so it is not kept while
+/// the edit is tried.
+fn ranked<'r>(
+    record: &'r Record,
+    role: Role,
+    ranking: Ranking,
+    should_stop: ShouldStop<'_>,
+) -> Option<Edit<'r>> {
+    let cells = || until_stopped(should_stop, select(record, move |cell| cell.role == role));
+    let lowest = cells().map(|(_, cell)| cell.simplest()).min()?;
+    let sorted = sorted_distinct(cells().map(|(_, cell)| cell.value), should_stop)?;
+    let rank = |value: i128| sorted.partition_point(|&other| other < value) as i128;
+    let rank_of_zero = rank(0);
+    let rank_of_one = rank(1);
+    let mut edit = Edit::new(record);
+    for (at, cell) in cells() {
+        let shift = match ranking {
+            Ranking::FromLowest => lowest,
+            Ranking::KeepingSigns if cell.value <= 0 => -rank_of_zero,
+            Ranking::KeepingSigns => 1 - rank_of_one,
+        };
+        edit.set(at, rank(cell.value) + shift);
+    }
+    Some(edit)
 }
 
 /// `None` if there are too many. Repeats are dropped as it goes, so that a long list of few
@@ -114,9 +140,9 @@ fn sorted_distinct(
     should_stop: ShouldStop<'_>,
 ) -> Option<Vec<i128>> {
     let mut distinct = Vec::with_capacity(MAX_ONE_BY_ONE);
-    for value in until_stopped(should_stop, values) {
+    for value in values {
         if distinct.len() == distinct.capacity() {
-            distinct.sort_unstable();
+            sort_until_stopped(should_stop, &mut distinct);
             distinct.dedup();
             if distinct.len() > MAX_RANKS {
                 return None;
@@ -125,7 +151,7 @@ fn sorted_distinct(
         }
         distinct.push(value);
     }
-    distinct.sort_unstable();
+    sort_until_stopped(should_stop, &mut distinct);
     distinct.dedup();
     distinct.shrink_to_fit();
     Some(distinct)

@@ -12,6 +12,37 @@ use crate::input::record::{Cell, Entry, ItemBounds, ListKind, Record, Role};
 const MAX_SHORT_LIST: usize = 24;
 /// A family with more lists than this is a grid, whose rows must stay aligned.
 const MAX_UNALIGNED_LISTS: usize = 3;
+/// [`keep_beginnings`] works on records with this many entries, and on their first few counts.
+const VERY_LARGE_RECORD: usize = 1_000_000;
+const MAX_CUT_COUNTS: usize = 3;
+/// How far above its lower bound it puts a count, if that keeps at most one part in so many.
+const BEGINNINGS: [i128; 3] = [300, 5000, 80_000];
+const BEGINNING_PARTS: i128 = 4;
+
+/// Tries short beginnings of a very large input. Such a candidate costs almost nothing to run, where
+/// halving would first run several that are nearly as large as the input.
+pub(super) fn keep_beginnings(shrinker: &mut Shrinker<'_>) {
+    let mut from = 0;
+    for _ in 0..MAX_CUT_COUNTS {
+        let best = shrinker.best();
+        if best.len() < VERY_LARGE_RECORD || shrinker.is_stopped() {
+            return;
+        }
+        let is_long =
+            |cell: &Cell| cell.role == Role::Count && cell.value - cell.lo > BEGINNINGS[0];
+        let Some((at, count)) = best.entries_from(from).cells().find(|(_, cell)| is_long(cell))
+        else {
+            return;
+        };
+        for excess in BEGINNINGS {
+            let length = count.lo + excess;
+            if length > count.value / BEGINNING_PARTS || shrinker.try_values([(at, length)]) {
+                break;
+            }
+        }
+        from = at + 1;
+    }
+}
 
 /// Deletes runs of items from all the lists of a count, and lowers the count to match.
 pub(super) fn delete_items(shrinker: &mut Shrinker<'_>) {

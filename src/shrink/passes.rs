@@ -19,6 +19,7 @@ macro_rules! passes {
 
 /// Those that remove values come first, since that makes every later candidate cheaper.
 const USUAL: &[Pass] = passes![
+    lists::keep_beginnings,
     nodes::hoist_nodes,
     graphs::remove_vertices,
     lists::delete_items,

@@ -8,6 +8,7 @@ use std::ops::Range;
 use super::MAX_ONE_BY_ONE;
 use super::bisect::{Survey, edit_in_halving_runs};
 use super::shrinker::Shrinker;
+use crate::input::edit::{sort_until_stopped, until_stopped};
 use crate::input::record::{Cell, Record, Role, Site};
 
 /// Every out-of-order pair is tried in a shuffle of at most this many values.
@@ -81,7 +82,7 @@ fn try_renaming_kinds(shrinker: &mut Shrinker<'_>, shuffle: &ShuffledValues) -> 
     let highest = kinds.iter().copied().max().unwrap_or(0);
     let mut new_names = vec![None; highest as usize + 1];
     let mut named = 0;
-    for kind in &mut kinds {
+    for kind in until_stopped(shrinker.should_stop, &mut kinds) {
         *kind = *new_names[*kind as usize].get_or_insert_with(|| {
             named += 1;
             named - 1
@@ -96,7 +97,7 @@ fn try_sorting(shrinker: &mut Shrinker<'_>, shuffle: &ShuffledValues, run: Range
     if kinds.is_sorted() {
         return false;
     }
-    kinds.sort_unstable();
+    sort_until_stopped(shrinker.should_stop, &mut kinds);
     shuffle.try_kinds(shrinker, run.start, kinds)
 }
 

@@ -16,6 +16,7 @@ mod problems;
 mod references;
 mod reports;
 mod sandbox;
+mod sizes;
 mod thin_search;
 mod tools;
 mod verdicts;

@@ -2,9 +2,11 @@
 
 mod campaigns;
 mod challenges;
+mod extreme;
 mod formats;
 mod golden;
 mod sampler;
+mod shrink_memory;
 mod shrinker;
 mod specs;
 

@@ -10,6 +10,8 @@ pub(in crate::input) struct Alphabet {
     letters: Vec<char>,
     /// Each letter with its index, sorted for look-up.
     sorted: Vec<(char, u32)>,
+    /// The index of each ASCII character that is a letter, which spares most look-ups a search.
+    ascii: Vec<Option<u32>>,
     /// The index of the space, if it is a letter.
     space: Option<u32>,
     pub rule: StringRule,
@@ -130,11 +132,16 @@ impl Alphabet {
         }
         let mut sorted: Vec<_> = letters.iter().copied().zip(0..).collect();
         sorted.sort_unstable();
+        let mut ascii = vec![None; 128];
+        for &(letter, index) in sorted.iter().take_while(|(letter, _)| letter.is_ascii()) {
+            ascii[letter as usize] = Some(index);
+        }
         let space = letters.iter().position(|&letter| letter == ' ').map(|at| at as u32);
         Ok(Self {
             written: format!("{written}{more}"),
             letters,
             sorted,
+            ascii,
             space,
             rule: StringRule::Free,
         })
@@ -144,13 +151,12 @@ impl Alphabet {
         self.letters[index as usize]
     }
 
-    /// Appends a string as UTF-8.
-    pub fn write(&self, string: &[u32], out: &mut Vec<u8>) {
-        for &index in string {
-            match self.letter(index) {
-                ascii if ascii.is_ascii() => out.push(ascii as u8),
-                other => out.extend_from_slice(other.encode_utf8(&mut [0; 4]).as_bytes()),
-            }
+    /// Appends a letter as UTF-8.
+    #[inline]
+    pub fn write(&self, index: u32, out: &mut Vec<u8>) {
+        match self.letter(index) {
+            ascii if ascii.is_ascii() => out.push(ascii as u8),
+            other => out.extend_from_slice(other.encode_utf8(&mut [0; 4]).as_bytes()),
         }
     }
 
@@ -162,7 +168,11 @@ impl Alphabet {
         self.space.is_some()
     }
 
+    #[inline]
     pub fn index(&self, letter: char) -> Option<u32> {
+        if let Some(&index) = self.ascii.get(letter as usize) {
+            return index;
+        }
         let at = self.sorted.binary_search_by_key(&letter, |&(letter, _)| letter).ok()?;
         Some(self.sorted[at].1)
     }

@@ -1,6 +1,7 @@
 //! Trees and graphs, as lists of edges.
 
 use crate::input::drivers::Driver;
+use crate::input::edit::until_stopped;
 use crate::input::graph::{self, Edge, EdgeChecker, GraphRules};
 use crate::input::notation::Decimal;
 use crate::input::provider::Provider;
@@ -27,7 +28,10 @@ impl Source<'_> {
         let last = rules.first + vertices as i128 - 1;
         let request = ValueRequest::new("a vertex", Role::Vertex, rules.first, last);
         let proposed = self.proposed_edges(&request, rules, count);
-        let planned = proposed.map(|proposed| graph::repair(rules, vertices, count, &proposed));
+        let should_stop = self.should_stop();
+        let planned =
+            proposed.map(|proposed| graph::repair(rules, vertices, count, proposed, should_stop));
+        self.check_stop()?;
         let mut checker = planned.is_none().then(|| EdgeChecker::new(rules, vertices, count));
         // Only kept for the rules that cannot be checked edge by edge.
         let mut read = Vec::new();
@@ -48,7 +52,10 @@ impl Source<'_> {
             rest_of_line(self, (u, v))?;
         }
         self.close(outer);
-        match graph::whole_graph_fault(rules, vertices, read) {
+        drop(checker);
+        let fault = graph::whole_graph_fault(rules, vertices, read, should_stop);
+        self.check_stop()?;
+        match fault {
             Some(fault) => Err(self.invalid(format!("the edges that end here {fault}"))),
             None => Ok(()),
         }
@@ -62,6 +69,7 @@ impl Source<'_> {
         count: usize,
     ) -> Option<Vec<Edge>> {
         let vertices = (vertex.hi - vertex.lo + 1) as usize;
+        let should_stop = self.should_stop();
         match &mut self.driver {
             Driver::Text(_) => None,
             _ if count == 0 => Some(Vec::new()),
@@ -70,7 +78,10 @@ impl Source<'_> {
                 let from_zero =
                     |label: i128| (label.clamp(vertex.lo, vertex.hi) - vertex.lo) as u32;
                 let mut ends = replay.next_values(vertex.site).map(from_zero);
-                Some(std::iter::from_fn(|| ends.next().zip(ends.next())).collect())
+                let recorded = std::iter::from_fn(|| ends.next().zip(ends.next()));
+                let mut edges = Vec::with_capacity(count);
+                edges.extend(until_stopped(should_stop, recorded).take(count));
+                Some(edges)
             }
         }
     }

@@ -2,6 +2,7 @@
 
 use super::alphabet::{Alphabet, RuleFollower};
 use crate::input::drivers::Driver;
+use crate::input::edit::until_stopped;
 use crate::input::provider::Provider;
 use crate::input::record::{ListKind, Role, Site};
 use crate::input::request::ValueRequest;
@@ -24,13 +25,15 @@ struct PlacedMark {
 }
 
 impl Source<'_> {
-    /// A string whose length `length` asks for.
+    /// A string whose length `length` asks for. It goes to `each_letter` one letter at a time, so
+    /// that a long one is not held a second time. Returns its length.
     pub(in crate::input) fn letters(
         &mut self,
         length: &ValueRequest,
         alphabet: &Alphabet,
-    ) -> Result<Vec<u32>, Invalid> {
-        self.marked_letters(length, alphabet, alphabet.len() as u32, &[])
+        each_letter: impl FnMut(u32),
+    ) -> Result<usize, Invalid> {
+        self.marked_letters(length, alphabet, alphabet.len() as u32, &[], each_letter)
     }
 
     /// A grid, with each row as one string on a line of its own.
@@ -39,7 +42,7 @@ impl Source<'_> {
         name: &str,
         shape: GridShape,
         alphabet: &Alphabet,
-        mut each_row: impl FnMut(&[u32]),
+        mut each_letter: impl FnMut(u32),
     ) -> Result<(), Invalid> {
         let GridShape { rows, columns, marks } = shape;
         let cells = rows.saturating_mul(columns);
@@ -50,6 +53,7 @@ impl Source<'_> {
         let length = ValueRequest::new(name, Role::Count, columns as i128, columns as i128);
         let first_mark = (alphabet.len() - marks) as u32;
         let placed = self.place_marks(length.site, cells, first_mark..alphabet.len() as u32);
+        self.check_stop()?;
         let mut times_seen = vec![0; marks];
         let mut row_start = 0;
         self.repeat(rows, |source| {
@@ -59,11 +63,12 @@ impl Source<'_> {
                 .map(|mark| PlacedMark { at: mark.at - row_start, ..*mark })
                 .collect();
             row_start += columns;
-            let row = source.marked_letters(&length, alphabet, first_mark, &in_row)?;
-            for mark in row.iter().filter_map(|letter| letter.checked_sub(first_mark)) {
-                times_seen[mark as usize] += 1;
-            }
-            each_row(&row);
+            source.marked_letters(&length, alphabet, first_mark, &in_row, |letter| {
+                if let Some(mark) = letter.checked_sub(first_mark) {
+                    times_seen[mark as usize] += 1;
+                }
+                each_letter(letter);
+            })?;
             source.end_line()
         })?;
         let Some(mark) = times_seen.iter().position(|&times| times != 1) else { return Ok(()) };
@@ -79,16 +84,16 @@ impl Source<'_> {
         cells: usize,
         marks: std::ops::Range<u32>,
     ) -> Vec<PlacedMark> {
-        let recorded: Vec<i128> = match &self.driver {
-            Driver::Text(_) => return Vec::new(),
-            Driver::Repair(replay) => replay.next_values(site).collect(),
-            Driver::Generate(_) => Vec::new(),
-        };
+        let should_stop = self.should_stop();
         let mut placed: Vec<PlacedMark> = Vec::new();
         for letter in marks {
-            let proposed = match self.provider() {
-                Some(provider) => provider.grid_cell(cells),
-                None => recorded.iter().position(|&found| found == letter.into()).unwrap_or(0),
+            let proposed = match &mut self.driver {
+                Driver::Generate(provider) => provider.grid_cell(cells),
+                Driver::Repair(replay) => {
+                    let mut recorded = until_stopped(should_stop, replay.next_values(site));
+                    recorded.position(|found| found == letter.into()).unwrap_or(0)
+                }
+                Driver::Text(_) => return Vec::new(),
             };
             let mut at = proposed % cells;
             while placed.iter().any(|mark| mark.at == at) {
@@ -107,18 +112,22 @@ impl Source<'_> {
         alphabet: &Alphabet,
         first_mark: u32,
         marks: &[PlacedMark],
-    ) -> Result<Vec<u32>, Invalid> {
+        mut each_letter: impl FnMut(u32),
+    ) -> Result<usize, Invalid> {
         let name = length.name;
         let request = ValueRequest::new(name, Role::Letter, 0, i128::from(first_mark) - 1);
         // The whole string, if it is read or the provider proposes it in one piece.
-        let (count, whole) = match self.free_length(length)? {
+        let mut read = String::new();
+        let mut provided = None;
+        let count = match self.free_length(length)? {
             None => {
-                let read = self.read_letters(length, alphabet)?;
-                (read.len(), Some(read))
+                read = self.read_letters(length, alphabet)?;
+                read.chars().count()
             }
             Some(count) => {
                 self.check_room(count)?;
-                (count, self.provider().and_then(|provider| provider.string(count, first_mark)))
+                provided = self.provider().and_then(|provider| provider.string(count, first_mark));
+                count
             }
         };
         let kind = if length.lo == length.hi { ListKind::Counted } else { ListKind::Free };
@@ -129,71 +138,78 @@ impl Source<'_> {
         let Some(mut follower) = RuleFollower::new(alphabet, count) else {
             return Err(self.invalid(alphabet.rule.describe(name)));
         };
-        let mut letters = Vec::with_capacity(count);
+        if count > 0 {
+            self.begin_token();
+        }
+        let mut unread = read.char_indices();
+        // Only a provider needs the finished string.
+        let is_generating = self.provider().is_some();
+        let mut generated = Vec::with_capacity(if is_generating { count } else { 0 });
         for at in 0..count {
             self.item(at as u64)?;
-            let proposed = match &whole {
-                Some(whole) => whole[at],
-                None => self.decide(&request) as u32,
+            let offset = unread.offset();
+            let proposed = match (unread.next(), &provided) {
+                (Some((_, read)), _) => alphabet.index(read).unwrap_or_default(),
+                (None, Some(provided)) => provided[at],
+                (None, None) => self.decide(&request) as u32,
             };
             let mut letter = follower.next(at, proposed);
             if letter != proposed
                 && let Some(reader) = self.reader()
             {
-                let before = letters.iter().map(|&letter| alphabet.letter(letter).len_utf8());
-                reader.point_into_token(before.sum());
+                reader.point_into_token(offset);
                 return Err(self.invalid(alphabet.rule.describe(name)));
             }
             if let Some(mark) = marks.iter().find(|mark| mark.at == at) {
                 letter = mark.letter;
             }
             self.record_value(&request, letter.into());
-            letters.push(letter);
+            if let Some(out) = &mut self.out {
+                alphabet.write(letter, out);
+            }
+            if is_generating {
+                generated.push(letter);
+            }
+            each_letter(letter);
         }
         self.close(outer);
-        if count > 0
-            && let Some(out) = self.begin_token()
-        {
-            alphabet.write(&letters, out);
-        }
         if let Some(provider) = self.provider() {
-            provider.string_finished(&letters);
+            provider.string_finished(&generated);
         }
-        Ok(letters)
+        Ok(count)
     }
 
+    /// The next string of the text, if its length is legal and all its letters are in `alphabet`.
     fn read_letters(
         &mut self,
         length: &ValueRequest,
         alphabet: &Alphabet,
-    ) -> Result<Vec<u32>, Invalid> {
+    ) -> Result<String, Invalid> {
         let ValueRequest { name, lo, hi, .. } = *length;
         let reader = match self.reader() {
             Some(reader) if hi > 0 => reader,
-            _ => return Ok(Vec::new()),
+            _ => return Ok(String::new()),
         };
         if lo == 0 {
             // A blank line is then the empty string, and must not be skipped.
             reader.stay_on_line();
         }
         let word = if alphabet.has_space() { reader.rest_of_line() } else { reader.token() };
-        let word = String::from_utf8_lossy(word);
-        let indices = word.char_indices().map(|(at, c)| alphabet.index(c).ok_or((at, c)));
-        let letters = match indices.collect::<Result<Vec<_>, _>>() {
-            Ok(letters) => letters,
-            Err((at, unknown)) => {
-                reader.point_into_token(at);
-                let hint = decode::look_alike_hint(unknown.encode_utf8(&mut [0; 4]));
-                let allowed = &alphabet.written;
-                let rule = format!("{name} must use only {allowed:?}, not {unknown:?}{hint}");
-                return Err(self.invalid(rule));
-            }
-        };
-        if (lo..=hi).contains(&(letters.len() as i128)) {
-            return Ok(letters);
+        let word = String::from_utf8_lossy(word).into_owned();
+        if let Some((at, unknown)) = word.char_indices().find(|&(_, c)| alphabet.index(c).is_none())
+        {
+            reader.point_into_token(at);
+            let hint = decode::look_alike_hint(unknown.encode_utf8(&mut [0; 4]));
+            let allowed = &alphabet.written;
+            let rule = format!("{name} must use only {allowed:?}, not {unknown:?}{hint}");
+            return Err(self.invalid(rule));
+        }
+        let letters = word.chars().count();
+        if (lo..=hi).contains(&(letters as i128)) {
+            return Ok(word);
         }
         let wanted = if lo == hi { lo.to_string() } else { format!("{lo}..{hi}") };
-        Err(match letters.len() {
+        Err(match letters {
             0 => self.unexpected(name, &format!("a string of length {wanted}"), b""),
             found => self.invalid(format!("{name} must have length {wanted}, not {found}")),
         })

@@ -9,5 +9,5 @@ mod shuffle;
 
 pub(super) use alphabet::{Alphabet, StringRule};
 pub(super) use letters::GridShape;
-pub(super) use ordered::{ArrayOrder, Sorted};
+pub(super) use ordered::{ArrayOrder, PlannedValues, Sorted};
 pub(crate) use shuffle::Shuffle;

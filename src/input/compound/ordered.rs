@@ -1,9 +1,10 @@
 //! Arrays whose values are distinct, sorted or both.
 
-use crate::input::Source;
-use crate::input::drivers::Driver;
+use crate::input::drivers::{Driver, Replay};
+use crate::input::edit::{ShouldStop, sort_until_stopped, until_stopped};
 use crate::input::record::simplest;
-use crate::input::request::ValueRequest;
+use crate::input::request::{Interval, ValueRequest};
+use crate::input::{Invalid, Source};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(in crate::input) struct ArrayOrder {
@@ -17,6 +18,40 @@ pub(in crate::input) enum Sorted {
     Descending,
 }
 
+/// The values that were decided ahead for a list.
+pub(in crate::input) type PlannedValues = Box<dyn Iterator<Item = i128>>;
+
+/// A value's distance from the lowest that a list can have. A long list is held in the narrowest
+/// such type, so that it takes about as much memory as its text.
+trait Offset: Copy + Ord + 'static {
+    fn narrow(wide: i128) -> Self;
+    fn widen(self) -> i128;
+}
+
+macro_rules! offsets {
+    ($($type:ty)*) => {$(
+        impl Offset for $type {
+            fn narrow(wide: i128) -> Self {
+                wide as Self
+            }
+            fn widen(self) -> i128 {
+                self as i128
+            }
+        }
+    )*};
+}
+offsets!(u8 u32 u64 u128);
+
+/// A list whose values are to be decided.
+#[derive(Clone, Copy)]
+struct OrderedList<'r> {
+    request: &'r ValueRequest<'r>,
+    length: usize,
+    order: ArrayOrder,
+    /// The value whose offset is zero.
+    base: i128,
+}
+
 impl Source<'_> {
     /// Values for the next list that keep `order` if the range allows; nothing if they are read.
     pub(in crate::input) fn plan_ordered(
@@ -24,60 +59,107 @@ impl Source<'_> {
         request: &ValueRequest,
         length: usize,
         order: ArrayOrder,
-    ) -> Vec<i128> {
+    ) -> Result<PlannedValues, Invalid> {
         let ValueRequest { lo, hi, .. } = *request;
-        if lo > hi {
-            return Vec::new();
-        }
-        let mut values = match &self.driver {
-            Driver::Text(_) => return Vec::new(),
-            Driver::Repair(replay) => replay.next_values(request.site).collect(),
-            Driver::Generate(_) => self.decide_ahead(request, length),
+        let (least, most) = match &self.driver {
+            Driver::Generate(_) if lo <= hi => (lo, hi),
+            Driver::Repair(replay) if lo <= hi => {
+                span_of(until_stopped(self.should_stop(), recorded(replay, request, length)), lo)
+            }
+            _ => return Ok(Box::new(std::iter::empty())),
         };
-        values.resize(length, simplest(lo, hi));
-        for value in &mut values {
-            *value = (*value).clamp(lo, hi);
-        }
-        if order.distinct {
-            spread_ties(&mut values, lo, hi);
-        }
-        match order.sorted {
-            Some(Sorted::Ascending) => values.sort_unstable(),
-            Some(Sorted::Descending) => values.sort_unstable_by(|a, b| b.cmp(a)),
-            None => {}
-        }
-        values
+        self.check_stop()?;
+        // Spreading ties moves a value by less than the length.
+        let margin = if order.distinct { length as i128 } else { 0 };
+        let list = OrderedList { request, length, order, base: lo.max(least - margin) };
+        let planned = match most + margin - list.base {
+            width if width <= u8::MAX.into() => self.plan_offsets::<u8>(list),
+            width if width <= u32::MAX.into() => self.plan_offsets::<u32>(list),
+            width if width <= u64::MAX.into() => self.plan_offsets::<u64>(list),
+            _ => self.plan_offsets::<u128>(list),
+        };
+        self.check_stop()?;
+        Ok(planned)
     }
 
-    /// Decides the values of the next list as if it were already open.
-    fn decide_ahead(&mut self, request: &ValueRequest, length: usize) -> Vec<i128> {
-        let outer = self.position;
-        self.position = outer.inside(length as u64);
-        let mut values = Vec::with_capacity(length);
-        for index in 0..length as u64 {
-            self.position.index = index;
-            values.push(self.decide(request));
+    fn plan_offsets<T: Offset>(&mut self, list: OrderedList<'_>) -> PlannedValues {
+        let OrderedList { request, length, order, base } = list;
+        let should_stop = self.should_stop();
+        let offset = |value: i128| T::narrow(value.clamp(request.lo, request.hi) - base);
+        let mut offsets = Vec::with_capacity(length);
+        if let Driver::Repair(replay) = &self.driver {
+            offsets
+                .extend(until_stopped(should_stop, recorded(replay, request, length)).map(offset));
+        } else {
+            // The values are decided as if the list were already open.
+            let outer = self.position;
+            self.position = outer.inside(length as u64);
+            for index in 0..length as u64 {
+                self.position.index = index;
+                offsets.push(offset(self.decide(request)));
+            }
+            self.position = outer;
         }
-        self.position = outer;
-        values
+        let highest = request.hi - base;
+        if order.sorted.is_some() {
+            sort_until_stopped(should_stop, &mut offsets);
+            if order.distinct {
+                spread_ties(&mut offsets, |offset| offset, highest);
+            }
+        } else if order.distinct {
+            spread_unsorted_ties(&mut offsets, highest, should_stop);
+        }
+        if order.sorted == Some(Sorted::Descending) {
+            offsets.reverse();
+        }
+        Box::new(offsets.into_iter().map(move |offset| base + offset.widen()))
     }
 }
 
-/// Moves equal values apart, keeping the order of all others: first upwards, and then back down
-/// where that went past `hi`.
+/// Exactly `length` values within the request's range, from the record's next list.
+fn recorded(
+    replay: &Replay<'_>,
+    request: &ValueRequest,
+    length: usize,
+) -> impl Iterator<Item = i128> {
+    let ValueRequest { lo, hi, site, .. } = *request;
+    let padded = replay.next_values(site).chain(std::iter::repeat(simplest(lo, hi)));
+    padded.take(length).map(move |value| value.clamp(lo, hi))
+}
+
+/// The least and the greatest value, which are both `default` if there is none.
+fn span_of(mut values: impl Iterator<Item = i128>, default: i128) -> Interval {
+    let first = values.next().unwrap_or(default);
+    values.fold((first, first), |(least, most), value| (least.min(value), most.max(value)))
+}
+
+/// [`spread_ties`] for offsets in any order. Of two equal ones, the earlier ends up lower.
+fn spread_unsorted_ties<T: Offset>(offsets: &mut [T], highest: i128, should_stop: ShouldStop<'_>) {
+    let mut ascending: Vec<_> = offsets.iter().copied().zip(0u32..).collect();
+    sort_until_stopped(should_stop, &mut ascending);
+    spread_ties(&mut ascending, |(offset, _)| offset, highest);
+    for (offset, at) in until_stopped(should_stop, ascending) {
+        offsets[at as usize] = offset;
+    }
+}
+
+/// Moves equal offsets apart, keeping the order of all others: first upwards, and then back down
+/// where that went past `highest`.
 ///
 /// Sampler 1 relies on this, so its results for given arguments must not change.
-fn spread_ties(values: &mut [i128], lo: i128, hi: i128) {
-    let mut ascending: Vec<_> = values.iter().copied().zip(0usize..).collect();
-    ascending.sort_unstable();
-    let mut floor = lo;
-    for (value, _) in &mut ascending {
-        *value = floor.max(*value);
-        floor = *value + 1;
+fn spread_ties<Item, T: Offset>(
+    ascending: &mut [Item],
+    offset_of: impl Fn(&mut Item) -> &mut T,
+    highest: i128,
+) {
+    let mut floor = 0;
+    for offset in ascending.iter_mut().map(&offset_of) {
+        *offset = T::narrow(offset.widen().max(floor));
+        floor = offset.widen() + 1;
     }
-    let mut ceiling = hi;
-    for &(value, at) in ascending.iter().rev() {
-        values[at] = value.min(ceiling).max(lo);
-        ceiling = values[at] - 1;
+    let mut ceiling = highest;
+    for offset in ascending.iter_mut().rev().map(&offset_of) {
+        *offset = T::narrow(offset.widen().min(ceiling).max(0));
+        ceiling = offset.widen() - 1;
     }
 }

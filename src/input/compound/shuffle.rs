@@ -1,13 +1,15 @@
 //! Permutations and shuffled multisets.
 
-use std::cmp::Reverse;
-
 use crate::input::drivers::Driver;
+use crate::input::edit::{ShouldStop, until_stopped};
 use crate::input::notation::{Decimal, Notation};
 use crate::input::provider::Provider;
-use crate::input::record::Role;
+use crate::input::record::{Cell, Role};
 use crate::input::request::ValueRequest;
 use crate::input::{Invalid, Source};
+
+/// Stands in a place that has no kind yet.
+const NO_KIND: u32 = u32::MAX;
 
 /// Hands out `kinds` consecutive integers from `first`, `each` times each. Its values must all be
 /// taken within the next list.
@@ -31,6 +33,7 @@ impl<'n> Shuffle<'n> {
         source.check_room(kinds.saturating_mul(each.max(1)))?;
         let request = ValueRequest::new(name, Role::Shuffled, first, first + kinds as i128 - 1);
         let mut times_read = Vec::new();
+        let should_stop = source.should_stop();
         let planned = match &mut source.driver {
             Driver::Text(_) => {
                 times_read = vec![0; kinds];
@@ -38,10 +41,12 @@ impl<'n> Shuffle<'n> {
             }
             Driver::Generate(provider) => provider.shuffle(kinds, each),
             Driver::Repair(replay) => {
-                let proposed = replay.next_values(request.site).map(|value| value - first);
-                repair(proposed.take(kinds * each).collect(), kinds, each)
+                let cells = until_stopped(should_stop, replay.next_cells(request.site));
+                let proposed = proposed_kinds(cells, first, kinds, each, should_stop);
+                repair(proposed, kinds, each, should_stop)
             }
         };
+        source.check_stop()?;
         Ok(Self { request, each, planned: planned.into_iter(), times_read })
     }
 
@@ -75,52 +80,113 @@ impl<'n> Shuffle<'n> {
     }
 }
 
-/// Keeps as many proposed kinds as fit, and puts the kinds that are short in the other places.
-fn repair(mut proposed: Vec<i128>, kinds: usize, each: usize) -> Vec<u32> {
-    let as_kind = |value: i128| usize::try_from(value).ok().filter(|&kind| kind < kinds);
-    if proposed.iter().any(|&value| as_kind(value).is_none()) {
-        renumber(&mut proposed, kinds);
+/// The kind of each recorded value, or [`NO_KIND`]. If some lie outside the range that now starts
+/// at `first`, all are renumbered.
+fn proposed_kinds(
+    cells: impl Iterator<Item = Cell>,
+    first: i128,
+    kinds: usize,
+    each: usize,
+    should_stop: ShouldStop<'_>,
+) -> Vec<u32> {
+    // Counted from the start of the recorded range, a value takes four bytes.
+    let mut proposed = Vec::with_capacity(kinds * each);
+    let mut recorded_first = first;
+    for cell in cells.take(kinds * each) {
+        recorded_first = cell.lo;
+        proposed.push((cell.value.clamp(cell.lo, cell.hi) - cell.lo) as u32);
     }
-    let mut left = vec![each; kinds];
-    let mut kept = Vec::with_capacity(kinds * each);
-    for value in proposed {
-        let kind = as_kind(value).filter(|&kind| left[kind] > 0);
-        if let Some(kind) = kind {
-            left[kind] -= 1;
+    let shifted = |kind: u32| i128::from(kind) + recorded_first - first;
+    if proposed.iter().all(|&kind| (0..kinds as i128).contains(&shifted(kind))) {
+        for kind in &mut proposed {
+            *kind = shifted(*kind) as u32;
         }
-        kept.push(kind);
+    } else {
+        renumber(&mut proposed, kinds, should_stop);
     }
-    kept.resize(kinds * each, None);
-    let mut short = (0..kinds).flat_map(|kind| std::iter::repeat_n(kind, left[kind]));
-    let filled = kept.into_iter().filter_map(|kind| kind.or_else(|| short.next()));
-    filled.map(|kind| kind as u32).collect()
+    proposed
 }
 
-/// Renumbers the `kinds` commonest values from 0, in order, and turns the others into -1.
-fn renumber(values: &mut [i128], kinds: usize) {
-    let mut sorted = values.to_vec();
-    sorted.sort_unstable();
-    let mut commonest: Vec<_> =
-        sorted.chunk_by(|a, b| a == b).map(|run| (Reverse(run.len()), run[0])).collect();
-    commonest.sort_unstable();
-    let mut kept: Vec<_> = commonest.into_iter().take(kinds).map(|(_, value)| value).collect();
-    kept.sort_unstable();
-    for value in values {
-        *value = kept.binary_search(value).map_or(-1, |rank| rank as i128);
+/// Renumbers the `kinds` commonest values from 0, in order, and turns the others into [`NO_KIND`].
+/// Of equally common values, the lower are kept.
+fn renumber(values: &mut [u32], kinds: usize, should_stop: ShouldStop<'_>) {
+    let highest = values.iter().copied().max().unwrap_or(0);
+    // By value: first how often it occurs, and then its new number.
+    let mut table = vec![0u32; highest as usize + 1];
+    for &value in until_stopped(should_stop, &*values) {
+        table[value as usize] += 1;
     }
+    let occurring = |least: u32| table.iter().filter(|&&times| times >= least).count();
+    // Every value that occurs more often than this is kept.
+    let mut threshold = 0;
+    let mut room = kinds;
+    if occurring(1) > kinds {
+        let mut tallies: Vec<_> = table.iter().copied().filter(|&times| times > 0).collect();
+        threshold = *tallies.select_nth_unstable_by(kinds, |a, b| b.cmp(a)).1;
+        room -= occurring(threshold + 1);
+    }
+    let mut numbered = 0;
+    for entry in &mut table {
+        let takes_room = *entry == threshold && threshold > 0 && room > 0;
+        room -= usize::from(takes_room);
+        if *entry > threshold || takes_room {
+            *entry = numbered;
+            numbered += 1;
+        } else {
+            *entry = NO_KIND;
+        }
+    }
+    for value in until_stopped(should_stop, values) {
+        *value = table[*value as usize];
+    }
+}
+
+/// Keeps as many proposed kinds as fit, and puts the kinds that are short in the other places.
+fn repair(
+    mut places: Vec<u32>,
+    kinds: usize,
+    each: usize,
+    should_stop: ShouldStop<'_>,
+) -> Vec<u32> {
+    places.resize(kinds * each, NO_KIND);
+    let mut left = vec![each as u32; kinds];
+    for kind in until_stopped(should_stop, &mut places) {
+        match left.get_mut(*kind as usize) {
+            Some(copies) if *copies > 0 => *copies -= 1,
+            _ => *kind = NO_KIND,
+        }
+    }
+    let short = (0..).zip(left).flat_map(|(kind, left)| std::iter::repeat_n(kind, left as usize));
+    for (place, kind) in places.iter_mut().filter(|kind| **kind == NO_KIND).zip(short) {
+        *place = kind;
+    }
+    places
 }
 
 #[cfg(test)]
 mod tests {
-    use super::repair;
+    use super::*;
+
+    /// Repairs `values`, which were recorded with the range `0..=9`, into a range from `first`.
+    fn repaired(values: &[i128], first: i128, kinds: usize, each: usize) -> Vec<u32> {
+        let cell = |&value: &i128| Cell { value, lo: 0, hi: 9, site: 0, role: Role::Shuffled };
+        let proposed = proposed_kinds(values.iter().map(cell), first, kinds, each, &|| false);
+        repair(proposed, kinds, each, &|| false)
+    }
 
     #[test]
     fn a_permutation_that_lost_an_element_keeps_its_order() {
-        assert_eq!(repair(vec![3, 0, 2], 3, 1), [2, 0, 1]);
+        assert_eq!(repaired(&[3, 0, 2], 0, 3, 1), [2, 0, 1]);
     }
 
     #[test]
     fn the_rarest_kind_is_the_one_replaced() {
-        assert_eq!(repair(vec![2, 0, 2, 1], 2, 2), [1, 0, 1, 0]);
+        assert_eq!(repaired(&[2, 0, 2, 1], 0, 2, 2), [1, 0, 1, 0]);
+    }
+
+    #[test]
+    fn a_shuffle_whose_range_has_moved_keeps_its_order() {
+        assert_eq!(repaired(&[7, 5, 6], 5, 3, 1), [2, 0, 1]);
+        assert_eq!(repaired(&[7, 5, 6], 1 << 60, 3, 1), [2, 0, 1]);
     }
 }

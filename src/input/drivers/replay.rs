@@ -21,6 +21,8 @@ pub(crate) enum Reselect {
 #[derive(Default)]
 pub(crate) struct Dependents {
     pub shortened: Vec<ShortenedList>,
+    /// No more lists are added to `shortened` once it is longer than this.
+    max_shortened: usize,
     /// The sites whose upper bound moved. They are probably indices into those lists.
     pub index_sites: Vec<Site>,
 }
@@ -46,8 +48,9 @@ impl<'a> Replay<'a> {
     }
 
     /// A replay that makes no input, but notes what depends on an edited count.
-    pub fn probing(edit: &'a Edit<'a>) -> Self {
-        Self { dependents: Some(Dependents::default()), ..Self::new(edit, Reselect::SameOption) }
+    pub fn probing(edit: &'a Edit<'a>, max_shortened: usize) -> Self {
+        let dependents = Dependents { max_shortened, ..Dependents::default() };
+        Self { dependents: Some(dependents), ..Self::new(edit, Reselect::SameOption) }
     }
 
     pub fn is_probing(&self) -> bool {
@@ -92,11 +95,15 @@ impl<'a> Replay<'a> {
         self.next_list().map_or(0, |(_, contents)| count_items(contents))
     }
 
-    /// The values from `site` anywhere in the next list.
-    pub fn next_values(&self, site: Site) -> impl Iterator<Item = i128> + use<'a> {
+    /// The cells from `site` anywhere in the next list.
+    pub fn next_cells(&self, site: Site) -> impl Iterator<Item = Cell> + use<'a> {
         let contents = self.next_list().into_iter().flat_map(|(_, contents)| inside_list(contents));
-        let cells = contents.filter_map(|nested| nested.entry.cell());
-        cells.filter(move |cell| cell.site == site).map(|cell| cell.value)
+        contents.filter_map(|nested| nested.entry.cell()).filter(move |cell| cell.site == site)
+    }
+
+    /// The values of [`Self::next_cells`].
+    pub fn next_values(&self, site: Site) -> impl Iterator<Item = i128> + use<'a> {
+        self.next_cells(site).map(|cell| cell.value)
     }
 
     /// Enters the next list, of which the format will read `length` items.
@@ -107,7 +114,7 @@ impl<'a> Replay<'a> {
         };
         if let Some(dependents) = &mut self.dependents {
             let items_lost = count_items(contents.clone()).saturating_sub(length);
-            if items_lost > 0 {
+            if items_lost > 0 && dependents.shortened.len() <= dependents.max_shortened {
                 dependents.shortened.push(ShortenedList { open, items_lost });
             }
         }

@@ -22,6 +22,10 @@ use crate::input::record::{Cell, Entry, ItemBounds, ListKind, Record, Role, Site
 /// Only the first few lists of a family are searched for items that point at earlier items. A grid
 /// has a list for every row, and they are all alike.
 const LISTS_SEARCHED_FOR_PARENTS: usize = 8;
+/// A count has no family while it has very many short lists, such as the rows of a tall and narrow
+/// grid, since a table of them would be many times the size of the input. Tuned; not critical.
+const LISTS_ALWAYS_ALLOWED: usize = 4096;
+const ENTRIES_PER_LIST: usize = 128;
 
 pub(crate) struct Family {
     /// The count, with its position. A free list has none, and is a family by itself.
@@ -103,7 +107,11 @@ impl Family {
         };
         let mut lowered = Edit::new(record);
         lowered.set(at, count.value - 1);
-        let dependents = recorder.dependents(&lowered);
+        let max_lists = LISTS_ALWAYS_ALLOWED.max(record.len() / ENTRIES_PER_LIST);
+        let dependents = recorder.dependents(&lowered, max_lists);
+        if dependents.shortened.len() > max_lists {
+            return None;
+        }
         let lists = shortened_lists(record, &dependents);
         let units = lists.iter().map(FamilyList::units).max().unwrap_or(0);
         let mut indices = IndexSites {

@@ -19,7 +19,7 @@ pub(crate) use super::drivers::{Dependents, Reselect};
 pub(crate) use family::{Family, IndexRepair};
 pub(crate) use recorder::{Parsed, Recorder};
 pub(super) use stop::StopCheck;
-pub(crate) use stop::{ShouldStop, until_stopped};
+pub(crate) use stop::{ShouldStop, sort_until_stopped, until_stopped};
 
 /// A record with some entries removed or moved, and some values changed. Every position that an
 /// edit is given or yields is one of the original record.
@@ -76,7 +76,7 @@ impl<'r> Edit<'r> {
         Self::splice(record, first.start..second.end, [second, between, first])
     }
 
-    /// ValueChanges the value at `at`, if a value is there. Set many values in ascending order of
+    /// Changes the value at `at`, if a value is there. Set many values in ascending order of
     /// position: any other call takes time in proportion to the changes so far.
     pub fn set(&mut self, at: usize, value: i128) {
         self.changes.set(at, value);

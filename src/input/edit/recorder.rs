@@ -42,9 +42,10 @@ impl<'a> Recorder<'a> {
         self.record(Driver::Repair(Replay::new(edit, reselect)))
     }
 
-    /// What changes shape in a record after one of its counts was edited.
-    pub fn dependents(&self, edit: &Edit<'_>) -> Dependents {
-        let mut source = self.source(Driver::Repair(Replay::probing(edit)));
+    /// What changes shape in a record after one of its counts was edited. It lists at most one
+    /// shortened list more than `max_shortened`.
+    pub fn dependents(&self, edit: &Edit<'_>, max_shortened: usize) -> Dependents {
+        let mut source = self.source(Driver::Repair(Replay::probing(edit, max_shortened)));
         // An edit that breaks a rule still shows what it reached.
         let _ = self.format.walk(&mut source);
         match source.driver {

@@ -11,6 +11,8 @@ pub(crate) type ShouldStop<'a> = &'a (dyn Fn() -> bool + Sync);
 
 /// A few milliseconds of work.
 const ITEMS_BETWEEN_POLLS: u64 = 1 << 14;
+/// Some tens of milliseconds of work.
+const MAX_SORTED_AT_ONCE: usize = 1 << 19;
 
 /// Ends `items` early once the caller wants to stop. What was made from them must then be dropped.
 pub(crate) fn until_stopped<T>(
@@ -24,6 +26,17 @@ pub(crate) fn until_stopped<T>(
     })
 }
 
+/// Sorts `items`, unless the caller wants to stop. What was made from them must then be dropped.
+pub(crate) fn sort_until_stopped<T: Ord>(should_stop: ShouldStop<'_>, items: &mut [T]) {
+    if items.len() <= MAX_SORTED_AT_ONCE {
+        items.sort_unstable();
+    } else if !should_stop() && !items.is_sorted() {
+        let (lower, _, higher) = items.select_nth_unstable(items.len() / 2);
+        sort_until_stopped(should_stop, lower);
+        sort_until_stopped(should_stop, higher);
+    }
+}
+
 /// Lets a [`Source`](crate::Source) fail once the caller wants to stop. The wrapper keeps `Source`
 /// `RefUnwindSafe`, which holds since the function only reads a flag or a clock.
 pub(in crate::input) struct StopCheck<'a>(AssertUnwindSafe<ShouldStop<'a>>);
@@ -31,6 +44,10 @@ pub(in crate::input) struct StopCheck<'a>(AssertUnwindSafe<ShouldStop<'a>>);
 impl<'a> StopCheck<'a> {
     pub fn new(should_stop: ShouldStop<'a>) -> Self {
         Self(AssertUnwindSafe(should_stop))
+    }
+
+    pub fn should_stop(&self) -> ShouldStop<'a> {
+        self.0.0
     }
 
     /// To be called at each list item, with the number of items so far.

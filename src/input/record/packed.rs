@@ -13,7 +13,7 @@ use foldhash::HashMap;
 use super::{Cell, Entry, ListKind, Role, Site, varint};
 
 /// A look-up decodes half a block on average, and each block costs about 10 bytes.
-const ENTRIES_PER_BLOCK: usize = 32;
+const ENTRIES_PER_BLOCK: usize = 64;
 
 /// Most formats have so few names that they need no hash table.
 const TEMPLATES_SEARCHED_IN_TURN: usize = 12;
@@ -32,8 +32,13 @@ const LIKE_TEMPLATE_BUT_FOR_BOUNDS: u8 = 6;
 const LIKE_TEMPLATE: u8 = 7;
 /// Like the previous value of the block. Followed by the value.
 const LIKE_PREVIOUS: u8 = 8;
-/// This tag and those above it are like the previous value of the block, and stand for 0, 1, 2...
+/// This tag and the next ones are like the previous value of the block, and stand for 0, 1, 2...
 const SMALL_LIKE_PREVIOUS: u8 = 9;
+/// This tag and those above it are two entries: an item, and then a small value as above. So a
+/// letter of a string takes one byte.
+const ITEM_THEN_SMALL: u8 = 128;
+/// How many values are small.
+const SMALL_VALUES: u8 = ITEM_THEN_SMALL - SMALL_LIKE_PREVIOUS;
 
 /// The entries of one input, in the order in which its format asked for them.
 #[derive(Default)]
@@ -48,6 +53,8 @@ pub(crate) struct Record {
     later_template_indices: HashMap<(Site, Role), usize>,
     /// A cell that is like the last one of the block that is being written, but for its value.
     previous: Option<Cell>,
+    /// The number of entries there were after the latest `Item` was pushed.
+    len_after_item: usize,
 }
 
 impl Record {
@@ -81,6 +88,7 @@ impl Record {
     pub fn item(&mut self) {
         self.begin_entry();
         self.bytes.push(ITEM);
+        self.len_after_item = self.len;
     }
 
     pub fn close(&mut self) {
@@ -104,8 +112,13 @@ impl Record {
 
     #[inline]
     fn write_like_previous(&mut self, value: i128) {
-        match u8::try_from(value).ok().and_then(|small| small.checked_add(SMALL_LIKE_PREVIOUS)) {
-            Some(tag) => self.bytes.push(tag),
+        let follows_item = self.len_after_item + 1 == self.len;
+        match u8::try_from(value).ok().filter(|&small| small < SMALL_VALUES) {
+            Some(small) if follows_item => {
+                self.bytes.pop();
+                self.bytes.push(ITEM_THEN_SMALL + small);
+            }
+            Some(small) => self.bytes.push(SMALL_LIKE_PREVIOUS + small),
             None => {
                 self.bytes.push(LIKE_PREVIOUS);
                 varint::write_signed(&mut self.bytes, value);
@@ -152,8 +165,13 @@ impl Record {
         }
         let removed = self.entries(len..self.len);
         let kept_bytes = self.bytes.len() - removed.unread.len();
+        let splits_tag = removed.is_within_tag;
         self.value_count -= removed.cells().count();
         self.bytes.truncate(kept_bytes);
+        if splits_tag {
+            self.bytes.push(ITEM);
+        }
+        self.len_after_item = 0;
         self.block_offsets.truncate(len.div_ceil(ENTRIES_PER_BLOCK));
         self.len = len;
         self.previous = None;
@@ -191,8 +209,14 @@ impl Record {
     /// The entries in `span`, which may reach past the end.
     pub fn entries(&self, span: Range<usize>) -> Entries<'_> {
         let placeholder = Cell { value: 0, lo: 0, hi: 0, site: 0, role: Role::Number };
-        let mut entries =
-            Entries { record: self, position: 0, end: 0, unread: &self.bytes, cell: placeholder };
+        let mut entries = Entries {
+            record: self,
+            position: 0,
+            end: 0,
+            unread: &self.bytes,
+            is_within_tag: false,
+            cell: placeholder,
+        };
         entries.move_to(span);
         entries
     }
@@ -222,6 +246,8 @@ pub(crate) struct Entries<'r> {
     position: usize,
     end: usize,
     unread: &'r [u8],
+    /// Whether the first unread tag is two entries, of which the item was decoded.
+    is_within_tag: bool,
     /// The value that was decoded last.
     cell: Cell,
 }
@@ -238,6 +264,7 @@ impl<'r> Entries<'r> {
         let block_start = block * ENTRIES_PER_BLOCK;
         if !(block_start..=span.start).contains(&self.position) {
             self.position = block_start;
+            self.is_within_tag = false;
             self.unread = &self.record.bytes[self.record.block_offsets[block]..];
         }
         while self.position < span.start {
@@ -258,8 +285,14 @@ impl<'r> Entries<'r> {
     #[inline(always)]
     fn decode(&mut self) -> Entry {
         let tag = self.unread[0];
-        self.unread = &self.unread[1..];
         self.position += 1;
+        if tag >= ITEM_THEN_SMALL {
+            self.is_within_tag = !self.is_within_tag;
+            if self.is_within_tag {
+                return Entry::Item;
+            }
+        }
+        self.unread = &self.unread[1..];
         match tag {
             ITEM => return Entry::Item,
             CLOSE => return Entry::Close,
@@ -269,6 +302,7 @@ impl<'r> Entries<'r> {
             OPEN_GROUP => return Entry::Open(ListKind::Group),
             LIKE_TEMPLATE | LIKE_TEMPLATE_BUT_FOR_BOUNDS => self.decode_like_template(tag),
             LIKE_PREVIOUS => self.cell.value = varint::read_signed(&mut self.unread),
+            ITEM_THEN_SMALL.. => self.cell.value = (tag - ITEM_THEN_SMALL).into(),
             SMALL_LIKE_PREVIOUS.. => self.cell.value = (tag - SMALL_LIKE_PREVIOUS).into(),
         }
         Entry::Value(self.cell)
@@ -312,11 +346,11 @@ mod tests {
     }
 
     fn random_entry(rng: &mut Rng) -> Entry {
-        let numbers = [0, 1, -1, 63, 64, 246, 247, 256, u64::MAX.into(), i128::MIN, i128::MAX];
+        let numbers = [0, 1, -1, 63, 64, 118, 119, 256, u64::MAX.into(), i128::MIN, i128::MAX];
         let usual = Cell { value: rng.choose(&numbers), lo: 0, hi: 9, site: 1, role: Role::Number };
         let kinds = [ListKind::Counted, ListKind::Free, ListKind::Edges, ListKind::Group];
         match rng.below(10) {
-            0 => Entry::Item,
+            0 | 6 | 7 => Entry::Item,
             1 => Entry::Close,
             2 => Entry::Open(rng.choose(&kinds)),
             3 => Entry::Value(Cell { lo: rng.choose(&numbers), hi: rng.choose(&numbers), ..usual }),

@@ -1,5 +1,6 @@
 //! Integer expressions over earlier values. Conditions are 0 or 1.
 
+use super::elements::Elements;
 use crate::input::request::Interval;
 
 /// The range of an integer in an input.
@@ -53,7 +54,7 @@ pub(super) struct Environment {
     pub latest: Vec<i128>,
     pub totals: Vec<i128>,
     /// By slot, if any array is indexed.
-    pub arrays: Vec<Vec<i128>>,
+    pub arrays: Vec<Elements>,
 }
 
 impl Operator {
@@ -145,7 +146,7 @@ impl Expr {
         match self {
             Expr::Element(slot, offset) => {
                 let offset = usize::try_from(offset.eval(values)?).ok()?;
-                values.arrays.get(*slot)?.get(offset).copied()
+                values.arrays.get(*slot)?.get(offset)
             }
             Expr::Total(total) => values.totals.get(*total).copied(),
             Expr::Binary(operator, left, right) => match (operator, left.eval(values)?) {

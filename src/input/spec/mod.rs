@@ -4,6 +4,7 @@
 //! a `plan`. `walk` then runs the plan as an input format.
 
 mod compile;
+mod elements;
 mod expr;
 mod largest;
 mod lexer;

@@ -1,5 +1,6 @@
 //! A checked spec, ready to be walked.
 
+use super::elements::Elements;
 use super::expr::{Environment, Expr, Slot, TotalId};
 use super::mistake::Span;
 use crate::input::compound::{Alphabet, ArrayOrder};
@@ -24,7 +25,7 @@ impl SpecPlan {
         Environment {
             latest: vec![0; self.fields.len()],
             totals: vec![0; self.totals],
-            arrays: vec![Vec::new(); if any_indexed { self.fields.len() } else { 0 }],
+            arrays: vec![Elements::default(); if any_indexed { self.fields.len() } else { 0 }],
         }
     }
 }

@@ -8,6 +8,8 @@
 //! the lines was then worked out again from what that release's binary prints for `duipai gen` and
 //! gives a program under `duipai replay`. Record any new line from that commit too: a failing test
 //! leaves the lines that it computed in `target/tmp`.
+//!
+//! Release 1 has no extreme cases, so `extreme.hashes` was recorded by the code that added them.
 
 mod library;
 mod pinned;
@@ -83,6 +85,32 @@ fn the_cases_of_builtin_problems_never_change() {
     }
     assert_recorded("builtins", &lines);
 }
+
+#[test]
+fn the_extreme_cases_never_change() {
+    let of_spec =
+        |spec: NamedSpec| Pinned::new(spec.name, TokenInputs::of_spec(spec.text), spec.indices);
+    let mut formats: Vec<_> = specs().map(of_spec).collect();
+    // Those with no small indices are costly, and only there for sampler 1's limits.
+    formats.extend(library::formats().into_iter().filter(|format| !format.is_only_large()));
+    for (name, large) in [("2048", 1), ("sliding", 8), ("sliding-grid", 1), ("ball", 8)] {
+        formats.push(Pinned::new(name, TokenInputs::of_builtin(name), Indices { small: 0, large }));
+    }
+    for (name, text) in LIMITED_COUNTS {
+        formats.push(Pinned::new(name, TokenInputs::of_spec(text), Indices { small: 0, large: 8 }));
+    }
+    let lines: Vec<_> = formats.iter().flat_map(Pinned::extreme_lines).collect();
+    assert_recorded("extreme", &lines);
+}
+
+/// Specs whose largest counts must be searched for.
+const LIMITED_COUNTS: [(&str, &str); 5] = [
+    ("limited-by-distinct", "k: 1..3000, n: 2..3000\na[k]: 2..n distinct"),
+    ("limited-by-step", "n: 1..90, k: 1..90\na[n]: 1..k step 3 distinct"),
+    ("limited-by-graph", "n: 2..3000, m: 1..700\ngraph(n, m, connected)"),
+    ("limited-by-items", "q: 1..90, n: 1..3\na[n]: 0..9\nrepeat q distinct { u: 1..n, v: 1..n }"),
+    ("limited-by-total", "t: 1..99\nrepeat t { n: 1..70, a[n]: 1..9 }\nrequire sum(n) <= 500"),
+];
 
 /// Large cases of the built-in problems are too slow to hash by the hundred, so these were picked:
 /// each changes if some odds or a threshold of its problem's proposals moves by one. Their hashes

@@ -18,6 +18,16 @@ const SMALL_CLASSES: [&str; 13] = [
     "uniform",
 ];
 const LARGE_CLASSES: [&str; 5] = ["large-low", "large-mid", "large", "huge", "max"];
+const EXTREME_CLASSES: [&str; 6] = [
+    "tiny-extreme",
+    "small-extreme",
+    "modest-extreme",
+    "medium-extreme",
+    "large-extreme",
+    "max-extreme",
+];
+/// Enough extreme cases to include each kind of values and of counts.
+const EXTREME_INDICES: u64 = 8;
 
 /// Consecutive indices take these seeds in turn.
 const SEEDS: [u64; 5] = [2020, 0, 1, 987_654_321_987, u64::MAX];
@@ -59,6 +69,16 @@ impl Pinned {
             lines.push(self.line(class, self.sampled(class, self.indices.large)));
         }
         lines
+    }
+
+    pub fn is_only_large(&self) -> bool {
+        self.indices.small == 0
+    }
+
+    /// A line `FORMAT CLASS HASH` for each extreme class.
+    pub fn extreme_lines(&self) -> Vec<String> {
+        let indices = self.indices.large.min(EXTREME_INDICES);
+        EXTREME_CLASSES.map(|class| self.line(class, self.sampled(class, indices))).into()
     }
 
     fn line(&self, class: &str, hash: String) -> String {

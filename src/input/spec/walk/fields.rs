@@ -4,16 +4,19 @@ use foldhash::HashSet;
 
 use super::{SpecWalker, WalkResult};
 use crate::input::Source;
-use crate::input::compound::{ArrayOrder, GridShape, Shuffle, Sorted};
+use crate::input::compound::{ArrayOrder, GridShape, PlannedValues, Shuffle, Sorted};
 use crate::input::notation::{Decimal, Notation, Ranges, WordList};
 use crate::input::provider::{Provider, Retries, RetryScope};
 use crate::input::record::{ListKind, Role};
 use crate::input::request::{Interval, ValueRequest};
+use crate::input::spec::elements::Elements;
 use crate::input::spec::expr::{Expr, INTEGERS, REALS, Slot};
 use crate::input::spec::plan::{Domain, LineItem};
 use crate::input::spec::steer::{OpenLoop, Steering};
 
 const STRING_LENGTHS: Interval = (0, INTEGERS.1);
+/// A count in a file is only a claim, so room is reserved for no more distinct values than this.
+const MAX_RESERVED_HASHES: usize = 1 << 22;
 
 impl<'p> SpecWalker<'p> {
     pub(super) fn line(&mut self, items: &[LineItem], source: &mut Source<'_>) -> WalkResult {
@@ -23,7 +26,8 @@ impl<'p> SpecWalker<'p> {
                 let rows = self.length(rows, source)?;
                 let columns = self.length(columns, source)?;
                 let shape = GridShape { rows, columns, marks: *marks };
-                return source.grid(&field.name, shape, alphabet, |row| self.add_to_item_hash(row));
+                return source
+                    .grid(&field.name, shape, alphabet, |letter| self.add_to_item_hash(letter));
             }
             if item.axes.is_empty() {
                 self.filtered_value(item.slot, source)?;
@@ -171,9 +175,11 @@ impl<'p> SpecWalker<'p> {
                 index
             }
             Domain::Letters { alphabet, .. } => {
-                let letters = source.letters(&request, alphabet)?;
-                self.add_to_item_hash(&letters);
-                letters.len() as i128
+                let length =
+                    source.letters(&request, alphabet, |letter| self.add_to_item_hash(letter))?;
+                // Without a mark at the end, "ab" and "c" would hash like "a" and "bc".
+                self.add_to_item_hash(u32::MAX);
+                length as i128
             }
             _ => self.number(&request, &Decimal, planned, source)?,
         };
@@ -211,7 +217,7 @@ impl<'p> SpecWalker<'p> {
         let slot = item.slot;
         let field = &self.plan.fields[slot];
         if field.is_indexed {
-            self.values.arrays[slot].clear();
+            self.values.arrays[slot] = Elements::default();
         }
         if let Domain::Shuffle { first, kinds, each } = &field.domain {
             let kinds = self.length(kinds, source)?;
@@ -281,9 +287,15 @@ impl<'p> SpecWalker<'p> {
         let LineItem { slot, order, .. } = *item;
         let field = &self.plan.fields[slot];
         let is_numeric = matches!(field.domain, Domain::Integer { .. } | Domain::Real { .. });
-        let mut planned = self.plan_ordered(item, source)?.into_iter();
+        let mut planned = self.plan_ordered(item, source)?;
         let mut retries = Retries::new(RetryScope::Item);
+        // In a sorted array, only neighbours can be equal.
+        let needs_set = order.distinct && order.sorted.is_none();
         let mut seen = HashSet::default();
+        if needs_set && !item.varies {
+            // A set that grows holds its old table and its new one at once.
+            seen.reserve(self.cells(item, source)?.min(MAX_RESERVED_HASHES));
+        }
         let mut previous = None;
         self.elements(item, source, |walker, source| {
             // A planned value is only good for the first attempt.
@@ -297,7 +309,12 @@ impl<'p> SpecWalker<'p> {
                     walker.hashed(|walker| walker.value(slot, request, planned.take(), source))?;
                 let value = walker.values.latest[slot];
                 let mut fault = previous.and_then(|previous| sorting_fault(order, previous, value));
-                if fault.is_none() && order.distinct && !seen.insert(hash) {
+                let is_repeat = if needs_set {
+                    !seen.insert(hash)
+                } else {
+                    order.distinct && previous == Some(value)
+                };
+                if is_repeat {
                     fault = Some("distinct, but this value repeats an earlier one");
                 }
                 if let Some(fault) = fault {
@@ -310,10 +327,14 @@ impl<'p> SpecWalker<'p> {
     }
 
     /// All the values of an ordered array, or none if they cannot be decided ahead.
-    fn plan_ordered(&mut self, item: &LineItem, source: &mut Source<'_>) -> WalkResult<Vec<i128>> {
+    fn plan_ordered(
+        &mut self,
+        item: &LineItem,
+        source: &mut Source<'_>,
+    ) -> WalkResult<PlannedValues> {
         let domain = &self.plan.fields[item.slot].domain;
         if item.varies || matches!(domain, Domain::Letters { .. }) {
-            return Ok(Vec::new());
+            return Ok(Box::new(std::iter::empty()));
         }
         let mut request = self.request(item.slot, source)?;
         let cells = self.cells(item, source)?;
@@ -329,7 +350,7 @@ impl<'p> SpecWalker<'p> {
             self.steer(item.slot, &mut request, |value| value, source);
             self.loops.pop();
         }
-        Ok(source.plan_ordered(&request, cells, item.order))
+        source.plan_ordered(&request, cells, item.order)
     }
 }
 
