@@ -56,12 +56,15 @@ fn largest(
         _ => first_index,
     };
     let extreme = || first_legal(inputs, seed, Class::Extreme(Size::Max), extreme_index);
-    if !inputs.counts_limit_each_other() {
+    let id = CaseId { class, index: first_index };
+    let is_sampled_within = |max_waste| {
+        sampler_v1::generate_within(format, seed, id, max_waste, &mut Input::default()).is_ok()
+    };
+    if is_sampled_within(0) || !inputs.counts_limit_each_other() {
         return first_legal(inputs, seed, class, first_index).or_else(|_| extreme());
     }
     let extreme = extreme()?;
-    let id = CaseId { class, index: first_index };
-    if sampler_v1::generate_within(format, seed, id, QUICK_WASTE, &mut Input::default()).is_ok()
+    if is_sampled_within(QUICK_WASTE)
         && let Generated::Legal(sampled) = inputs.generate_one(seed, id)?
         && !sampled.input.extent.has_smaller_counts_than(extreme.input.extent)
     {

@@ -90,7 +90,8 @@ pub(crate) fn read_any_layout<T>(
 
 /// Validates `text` and rewrites it with single spaces and no stray lines.
 pub(crate) fn normalize(format: &dyn Format, text: &[u8]) -> Result<Input, Invalid> {
-    let mut source = Source::new(Driver::Text(TextReader::new(text.into()))).writing(Vec::new());
+    let buffer = Vec::with_capacity(text.len() + 1);
+    let mut source = Source::new(Driver::Text(TextReader::new(text.into()))).writing(buffer);
     source.whole(|source| format.walk(source))?;
     Ok(source.into_input())
 }

@@ -152,6 +152,11 @@ impl RecordedGraph {
     ) -> Edit<'_> {
         let new_numbers = numbers_after(plan);
         let mut kept_edges = HashSet::default();
+        if cleanup == EdgeCleanup::DeleteLoopsAndRepeats {
+            // A set that grows holds its old table and its new one at once.
+            let pairs = plan.len().saturating_pow(2);
+            kept_edges.reserve(pairs.min(self.edges.len() - contracted.len()));
+        }
         let mut lost_edges = Vec::new();
         for (index, &(u, v)) in until_stopped(should_stop, self.edges.iter().enumerate()) {
             let ends = [u as usize, v as usize];
@@ -215,7 +220,12 @@ fn try_plan(
         if is_tree { EdgeCleanup::LeaveEdgeCount } else { EdgeCleanup::DeleteLoopsAndRepeats };
     [EdgeCleanup::None, cleanup].into_iter().any(|cleanup| {
         !shrinker.is_stopped()
-            && shrinker.try_edit(&graph.edited(plan, &contracted, cleanup, shrinker.should_stop))
+            && shrinker.try_large_edit(graph.edited(
+                plan,
+                &contracted,
+                cleanup,
+                shrinker.should_stop,
+            ))
     })
 }
 
@@ -278,7 +288,8 @@ fn try_renumbering(shrinker: &mut Shrinker<'_>, graph: &RecordedGraph) -> bool {
     }
     let mut edit = Edit::new(&graph.record);
     graph.renumber(&mut edit, &new_numbers, shrinker.should_stop);
-    shrinker.try_edit(&edit)
+    drop(new_numbers);
+    shrinker.try_large_edit(edit)
 }
 
 fn try_lower_ends_first(shrinker: &mut Shrinker<'_>, graph: &RecordedGraph) -> bool {

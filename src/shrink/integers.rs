@@ -94,7 +94,7 @@ pub(super) fn replace_by_ranks(shrinker: &mut Shrinker<'_>) {
         for ranking in [Ranking::FromLowest, Ranking::KeepingSigns] {
             let best = shrinker.best();
             let Some(edit) = ranked(&best, role, ranking, shrinker.should_stop) else { break };
-            if shrinker.try_edit(&edit) {
+            if shrinker.try_large_edit(edit) {
                 break;
             }
         }

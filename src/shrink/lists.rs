@@ -63,11 +63,11 @@ pub(super) fn delete_items(shrinker: &mut Shrinker<'_>) {
 fn try_deleting(shrinker: &mut Shrinker<'_>, family: &Family, run: Range<usize>) -> bool {
     let start = run.start.max(run.end.saturating_sub(family.removable_units()));
     let best = shrinker.best();
-    if shrinker.try_edit(&family.delete(&best, start..run.end, IndexRepair::Shift)) {
+    if shrinker.try_large_edit(family.delete(&best, start..run.end, IndexRepair::Shift)) {
         return true;
     }
     let has_indices = family.indices(&best).next().is_some();
-    has_indices && shrinker.try_edit(&family.delete(&best, start..run.end, IndexRepair::Keep))
+    has_indices && shrinker.try_large_edit(family.delete(&best, start..run.end, IndexRepair::Keep))
 }
 
 /// Lowers each count on its own, which cuts its lists at their ends. This finds the exact length

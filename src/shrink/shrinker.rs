@@ -7,7 +7,7 @@ use std::rc::Rc;
 use foldhash::HashSet;
 
 use super::{MAX_EVALUATIONS, MAX_ONE_BY_ONE, SearchDepth, Tried};
-use crate::input::edit::{Edit, Family, Parsed, Recorder, ShouldStop, until_stopped};
+use crate::input::edit::{Edit, Family, Parsed, Recorder, Reselect, ShouldStop, until_stopped};
 use crate::input::fingerprint;
 use crate::input::record::{Record, complexity};
 
@@ -95,22 +95,31 @@ impl<'a> Shrinker<'a> {
         for (at, value) in until_stopped(self.should_stop, values) {
             edit.set(at, value);
         }
-        self.try_edit(&edit)
+        self.try_large_edit(edit)
     }
 
     /// Repairs an edit and tries the result. Returns whether that is now the best input.
     pub fn try_edit(&mut self, edit: &Edit<'_>) -> bool {
-        for &reselect in edit.reselections() {
-            self.work += self.best.len() as u64;
-            if self.is_stopped() {
-                return false;
-            }
-            let repaired = self.recorder.repair(edit, reselect);
-            if self.try_candidate(repaired.ok()) {
-                return true;
-            }
+        edit.reselections().iter().any(|&reselect| {
+            let candidate = self.repair(edit, reselect);
+            !self.is_stopped() && self.try_candidate(candidate)
+        })
+    }
+
+    /// Like [`Self::try_edit`], but frees the edit before its candidate runs, if it can.
+    pub fn try_large_edit(&mut self, edit: Edit<'_>) -> bool {
+        let &[reselect] = edit.reselections() else { return self.try_edit(&edit) };
+        let candidate = self.repair(&edit, reselect);
+        drop(edit);
+        !self.is_stopped() && self.try_candidate(candidate)
+    }
+
+    fn repair(&mut self, edit: &Edit<'_>, reselect: Reselect) -> Option<Parsed> {
+        self.work += self.best.len() as u64;
+        if self.is_stopped() {
+            return None;
         }
-        false
+        self.recorder.repair(edit, reselect).ok()
     }
 
     /// Runs a candidate if it is smaller than the best and new, and keeps it if it fails. `None`

@@ -3,12 +3,9 @@
 use duipai::internals::{AnyFormat, TokenInputs};
 use duipai::{Invalid, Source, property};
 
-type Lines = Vec<Vec<i64>>;
+use crate::numbers;
 
-fn numbers(text: &[u8]) -> Lines {
-    let line = |line: &str| line.split(' ').filter_map(|token| token.parse().ok()).collect();
-    String::from_utf8_lossy(text).lines().map(line).collect()
-}
+type Lines = Vec<Vec<i64>>;
 
 fn case_of(inputs: &TokenInputs, size: &str, index: u64) -> Vec<u8> {
     inputs.of_token(&format!("p:v1:5:{size}-extreme:{index}")).expect("a legal input")

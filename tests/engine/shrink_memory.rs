@@ -44,7 +44,7 @@ unsafe impl GlobalAlloc for CountingAllocator {
 static ALLOCATOR: CountingAllocator = CountingAllocator;
 
 /// It counts the room that vectors keep for growing, which is never resident.
-const MAX_TIMES_THE_TEXT: isize = 10;
+const MAX_TIMES_THE_TEXT: isize = 8;
 const EVALUATIONS: usize = 12;
 
 #[test]

@@ -34,12 +34,14 @@ impl<'a> Recorder<'a> {
 
     /// Validates `text` and records its structure.
     pub fn parse(&self, text: &[u8]) -> Result<Parsed, Invalid> {
-        self.record(Driver::Text(TextReader::new(text.into())))
+        self.record(Driver::Text(TextReader::new(text.into())), Record::default(), text.len())
     }
 
     /// The legal input nearest to an edited record.
     pub fn repair(&self, edit: &Edit<'_>, reselect: Reselect) -> Result<Parsed, Invalid> {
-        self.record(Driver::Repair(Replay::new(edit, reselect)))
+        // Buffers that grow step by step leave gaps in the heap, which would stay resident.
+        let empty = Record::with_room_of(edit.record);
+        self.record(Driver::Repair(Replay::new(edit, reselect)), empty, edit.record.text_len)
     }
 
     /// What changes shape in a record after one of its counts was edited. It lists at most one
@@ -60,11 +62,19 @@ impl<'a> Recorder<'a> {
         source
     }
 
-    fn record(&self, driver: Driver<'a>) -> Result<Parsed, Invalid> {
-        let mut source = self.source(driver).writing(Vec::new());
-        source.record = Some(Record::default());
+    /// Records into `empty`. The text is expected to have at most `text_len` bytes.
+    fn record(
+        &self,
+        driver: Driver<'a>,
+        empty: Record,
+        text_len: usize,
+    ) -> Result<Parsed, Invalid> {
+        let mut source = self.source(driver).writing(Vec::with_capacity(text_len + 1));
+        source.record = Some(empty);
         source.whole(|source| self.format.walk(source))?;
-        let record = source.record.take().unwrap_or_default();
-        Ok(Parsed { text: source.into_input().text, record })
+        let mut record = source.record.take().unwrap_or_default();
+        let text = source.into_input().text;
+        record.text_len = text.len();
+        Ok(Parsed { text, record })
     }
 }

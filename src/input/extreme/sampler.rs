@@ -43,7 +43,9 @@ pub(in crate::input) struct ExtremeSampler {
     /// Whether counts are lowered at random, so that an item can differ from the earlier ones.
     varies_counts: bool,
     wasted: u64,
-    /// Whether counts were drawn whose lists cannot fit in any input.
+    /// A count so large that no input can hold a list of that length in every item around it.
+    oversized_count: Option<i128>,
+    /// Whether such a list was begun. The draft then ends at once, and not after millions of values.
     is_too_large: bool,
 }
 
@@ -68,6 +70,7 @@ impl ExtremeSampler {
             max_steps: 0,
             varies_counts: false,
             wasted: 0,
+            oversized_count: None,
             is_too_large: false,
         }
     }
@@ -187,7 +190,9 @@ impl Provider for ExtremeSampler {
         self.note_count(request, count, wanted);
         let items = count.saturating_mul(position.volume.into());
         let is_steered = self.drawn.splits_total() || request.preferred != (request.lo, request.hi);
-        self.is_too_large |= position.volume > 1 && !is_steered && items > MAX_VALUES.into();
+        if position.volume > 1 && !is_steered && items > MAX_VALUES.into() {
+            self.oversized_count = Some(count);
+        }
         count
     }
 
@@ -239,7 +244,8 @@ impl Provider for ExtremeSampler {
         Some(spare / (i128::from(later_terms) + 1))
     }
 
-    fn allow_items(&mut self, _items: u64) -> bool {
+    fn allow_items(&mut self, items: u64) -> bool {
+        self.is_too_large |= self.oversized_count.is_some_and(|count| count <= items.into());
         !self.is_too_large
     }
 

@@ -6,6 +6,8 @@
 //!
 //! Its budget is counted, so the result depends on nothing but the format.
 
+use std::ops::RangeInclusive;
+
 use super::draft::{Count, Drawn, Parts, Recipe, Values, draft};
 use crate::input::record::Site;
 use crate::input::{Format, Input, Size};
@@ -24,6 +26,7 @@ const CHEAP_DRAFTS_WORK_AT_BOUNDS: u64 = 100_000;
 /// Where a count is not legal, those just below it are tried while they cost this little, since a
 /// rule such as "n is odd" leaves gaps.
 const NEIGHBOURS_WORK: u64 = 40_000;
+const MIN_NEIGHBOURS: usize = 2;
 /// A falling ceiling loses one part in this many at each step.
 const FALLING_PARTS: i128 = 4;
 
@@ -67,6 +70,14 @@ pub(super) fn largest(format: &dyn Format, size: Size) -> Option<Largest> {
         best = search.with_most_full_parts(best);
     }
     Some(best)
+}
+
+/// What came of trying some ceilings one after another.
+enum Scan {
+    Legal(Largest),
+    /// None is legal, but they were so few that they may be only a gap.
+    CheaplyRuledOut,
+    GaveUp,
 }
 
 struct Search<'f> {
@@ -143,7 +154,7 @@ impl Search<'_> {
         }
         for count in self.counts.clone() {
             for ceiling in falling_from(count.wanted) {
-                if let Some(legal) = self.highest_near(unlimited, &[count.site], 0, ceiling) {
+                if let Scan::Legal(legal) = self.scan_down(unlimited, &[count.site], 0..=ceiling) {
                     return Some(legal);
                 }
             }
@@ -176,47 +187,44 @@ impl Search<'_> {
         let is_raised = |count: &&Count| sites.contains(&count.site);
         let most = self.counts.iter().filter(is_raised).map(|count| count.wanted).max();
         let mut too_high = most.unwrap_or(0) + 1;
-        let mut legal = best.recipe.ceiling(sites[0]).unwrap_or(too_high);
+        // No ceiling up to this one is worth trying again.
+        let mut reached = best.recipe.ceiling(sites[0]).unwrap_or(too_high);
         // The upper bound comes first, as the answer is often just below it.
         let mut next = too_high - 1;
-        while legal + 1 < too_high && !self.is_spent() {
-            match self.highest_near(&best.recipe, sites, legal, next) {
-                Some(found) => {
-                    legal = found.recipe.ceiling(sites[0]).unwrap_or(next);
-                    if legal < next {
-                        // Either `next` is in a gap or it is past the end; halfway up tells which.
-                        let above = next.midpoint(too_high);
-                        if self.highest_near(&best.recipe, sites, next, above).is_none() {
-                            too_high = legal + 1;
-                        }
-                    }
+        while reached + 1 < too_high && !self.is_spent() {
+            match self.scan_down(&best.recipe, sites, reached + 1..=next) {
+                Scan::Legal(found) => {
                     best = found;
+                    reached = next;
                 }
-                None => too_high = next,
+                Scan::CheaplyRuledOut => reached = next,
+                Scan::GaveUp => too_high = next,
             }
-            next = (2 * legal).min(legal.midpoint(too_high)).max(legal + 1);
+            next = (2 * reached).min(reached.midpoint(too_high)).max(reached + 1);
         }
         best
     }
 
-    /// A legal draft in which `sites` have the ceiling `highest`, or one a little lower that is
-    /// still `above` another.
-    fn highest_near(
+    /// Tries each of `ceilings` for `sites`, from the highest down, until one is legal.
+    fn scan_down(
         &mut self,
         recipe: &Recipe,
         sites: &[Site],
-        above: i128,
-        highest: i128,
-    ) -> Option<Largest> {
+        ceilings: RangeInclusive<i128>,
+    ) -> Scan {
         let start = self.work;
-        for ceiling in (above + 1..=highest).rev() {
+        let is_costly = |search: &Self| search.work - start > NEIGHBOURS_WORK || search.is_spent();
+        for (tried, ceiling) in ceilings.rev().enumerate() {
+            if tried >= MIN_NEIGHBOURS && is_costly(self) {
+                break;
+            }
             let with_ceiling = |recipe: Recipe, &site: &Site| recipe.with_ceiling(site, ceiling);
-            let legal = self.with_any_values(&sites.iter().fold(recipe.clone(), with_ceiling));
-            if legal.is_some() || self.work - start > NEIGHBOURS_WORK || self.is_spent() {
-                return legal;
+            let recipe = sites.iter().fold(recipe.clone(), with_ceiling);
+            if let Some(legal) = self.with_any_values(&recipe) {
+                return Scan::Legal(legal);
             }
         }
-        None
+        if is_costly(self) { Scan::GaveUp } else { Scan::CheaplyRuledOut }
     }
 
     /// Takes the lowest numbers instead if they leave the counts more room, as in `n: 1..100-x`.

@@ -55,9 +55,20 @@ pub(crate) struct Record {
     previous: Option<Cell>,
     /// The number of entries there were after the latest `Item` was pushed.
     len_after_item: usize,
+    /// How many bytes the input has as text, once that is known.
+    pub(in crate::input) text_len: usize,
 }
 
 impl Record {
+    /// An empty record that can grow as large as `other` without moving.
+    pub fn with_room_of(other: &Record) -> Self {
+        Self {
+            bytes: Vec::with_capacity(other.bytes.len() + 2 * BYTES_RESERVED),
+            block_offsets: Vec::with_capacity(other.block_offsets.len()),
+            ..Self::default()
+        }
+    }
+
     pub fn push_value(&mut self, cell: Cell) {
         self.begin_entry();
         self.value_count += 1;
