@@ -74,6 +74,13 @@ fn counts_that_limit_one_another_are_as_large_as_they_can_be() {
 }
 
 #[test]
+fn a_long_list_of_distinct_items_is_nearly_as_long_as_it_can_be() {
+    let spec = "q: 1..2e5, n: 1..60\na[n]: 0..9\nrepeat q distinct { u: 1..n, v: 1..n }";
+    let counts = &cases(spec, "max", 1)[0][0];
+    assert!((3500..=3600).contains(&counts[0]) && counts[1] == 60, "{counts:?}");
+}
+
+#[test]
 fn a_bounded_total_goes_to_large_tests_first_and_then_to_many() {
     let spec = |most: u32| {
         format!("t: 1..100\nrepeat t {{\nn: 1..{most}\na[n]: 1..9\n}}\nrequire sum(n) <= 2000")

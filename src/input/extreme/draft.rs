@@ -78,6 +78,8 @@ pub(super) struct Drawn {
     pub numbers: Vec<Site>,
     /// Whether some count first came after such a number, and so may depend on it.
     pub has_count_after_number: bool,
+    /// The most items that a list had when no further one could be drawn, or 0.
+    pub items_when_stuck: u64,
     /// How much it cost, in values drawn.
     pub work: u64,
 }

@@ -279,6 +279,8 @@ impl Provider for ExtremeSampler {
                     // The first item keeps its counts, or the search would take any for feasible.
                     self.varies_counts =
                         retries.finished > 0 && retries.current > NEAR_ITEM_RETRIES;
+                } else {
+                    self.drawn.items_when_stuck = self.drawn.items_when_stuck.max(retries.finished);
                 }
                 is_allowed
             }

@@ -27,6 +27,8 @@ const CHEAP_DRAFTS_WORK_AT_BOUNDS: u64 = 100_000;
 /// rule such as "n is odd" leaves gaps.
 const NEIGHBOURS_WORK: u64 = 40_000;
 const MIN_NEIGHBOURS: usize = 2;
+/// A list that gets stuck after this many items, as distinct ones do, is too costly to bisect.
+const LONG_STUCK_LIST: u64 = 2000;
 /// A falling ceiling loses one part in this many at each step.
 const FALLING_PARTS: i128 = 4;
 
@@ -44,6 +46,7 @@ pub(super) fn largest(format: &dyn Format, size: Size) -> Option<Largest> {
         format,
         buffer: Input::default(),
         counts: Vec::new(),
+        items_when_stuck: 0,
         work: 0,
         largest_legal_work: 0,
         max_work: if size == Size::Max { MAX_WORK } else { MAX_WORK_BELOW_MAX },
@@ -60,6 +63,7 @@ pub(super) fn largest(format: &dyn Format, size: Size) -> Option<Largest> {
     };
     let mut best = match search.with_any_values(&unlimited) {
         Some(legal) => legal,
+        None if let Some(legal) = search.up_to_stuck_item(&unlimited) => legal,
         None => {
             let start = search.any_legal(&unlimited)?;
             search.raise_all(start)
@@ -85,6 +89,8 @@ struct Search<'f> {
     buffer: Input,
     /// Every count that some draft drew, with the most that it wanted to be.
     counts: Vec<Count>,
+    /// The most in any draft.
+    items_when_stuck: u64,
     work: u64,
     largest_legal_work: u64,
     max_work: u64,
@@ -101,6 +107,7 @@ impl Search<'_> {
         }
         let draft = draft(self.format, &recipe, &mut self.buffer);
         self.work += draft.drawn.work;
+        self.items_when_stuck = self.items_when_stuck.max(draft.drawn.items_when_stuck);
         for count in &draft.drawn.counts {
             match self.counts.iter_mut().find(|known| known.site == count.site) {
                 Some(known) => known.wanted = known.wanted.max(count.wanted),
@@ -132,9 +139,23 @@ impl Search<'_> {
             if let Some(legal) = self.try_draft(uniform) {
                 return Some(legal);
             }
+            if self.items_when_stuck >= LONG_STUCK_LIST {
+                break;
+            }
             stream += 1;
         }
         None
+    }
+
+    /// A legal draft in which a long list that got stuck ends where it did.
+    fn up_to_stuck_item(&mut self, unlimited: &Recipe) -> Option<Largest> {
+        if self.items_when_stuck < LONG_STUCK_LIST {
+            return None;
+        }
+        let ceiling = i128::from(self.items_when_stuck);
+        let mut too_high = self.counts.clone().into_iter().filter(|count| count.wanted > ceiling);
+        too_high
+            .find_map(|count| self.with_any_values(&unlimited.with_ceiling(count.site, ceiling)))
     }
 
     /// A legal draft to start from. It keeps as many counts as it can at their upper bounds, and

@@ -104,7 +104,8 @@ fn the_extreme_cases_never_change() {
 }
 
 /// Specs whose largest counts must be searched for.
-const LIMITED_COUNTS: [(&str, &str); 5] = [
+const LIMITED_COUNTS: [(&str, &str); 6] = [
+    ("limited-by-long-list", "q: 1..9999\nrepeat q distinct { u: 1..46, v: 1..46 }"),
     ("limited-by-distinct", "k: 1..3000, n: 2..3000\na[k]: 2..n distinct"),
     ("limited-by-step", "n: 1..90, k: 1..90\na[n]: 1..k step 3 distinct"),
     ("limited-by-graph", "n: 2..3000, m: 1..700\ngraph(n, m, connected)"),
