@@ -78,7 +78,7 @@ pub(super) fn largest(format: &dyn Format, size: Size) -> Option<Largest> {
 
 /// What came of trying some ceilings one after another.
 enum Scan {
-    Legal(Largest),
+    Legal(Box<Largest>),
     /// None is legal, but they were so few that they may be only a gap.
     CheaplyRuledOut,
     GaveUp,
@@ -176,7 +176,7 @@ impl Search<'_> {
         for count in self.counts.clone() {
             for ceiling in falling_from(count.wanted) {
                 if let Scan::Legal(legal) = self.scan_down(unlimited, &[count.site], 0..=ceiling) {
-                    return Some(legal);
+                    return Some(*legal);
                 }
             }
         }
@@ -215,7 +215,7 @@ impl Search<'_> {
         while reached + 1 < too_high && !self.is_spent() {
             match self.scan_down(&best.recipe, sites, reached + 1..=next) {
                 Scan::Legal(found) => {
-                    best = found;
+                    best = *found;
                     reached = next;
                 }
                 Scan::CheaplyRuledOut => reached = next,
@@ -242,7 +242,7 @@ impl Search<'_> {
             let with_ceiling = |recipe: Recipe, &site: &Site| recipe.with_ceiling(site, ceiling);
             let recipe = sites.iter().fold(recipe.clone(), with_ceiling);
             if let Some(legal) = self.with_any_values(&recipe) {
-                return Scan::Legal(legal);
+                return Scan::Legal(Box::new(legal));
             }
         }
         if is_costly(self) { Scan::GaveUp } else { Scan::CheaplyRuledOut }
