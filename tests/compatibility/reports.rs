@@ -23,8 +23,9 @@ const FREE_FIELDS: &[&str] = &[
     "warnings",
 ];
 
-/// A search that ends early has run as many cases as happened to be under way.
-const FREE_AFTER_A_FAILURE: &[&str] = &["cases", "compared"];
+/// A search that ends early has run as many cases as happened to be under way. Which case shows a
+/// failure first depends on the order of cases, which is no promise.
+const FREE_AFTER_A_FAILURE: &[&str] = &["cases", "compared", "position", "replay", "reproduce"];
 
 /// How `new` falls short of `old`, which is at `path` in a report of release 1.
 fn differences(path: &str, old: &Value, new: &Value, free_fields: &[&str]) -> Vec<String> {

@@ -45,20 +45,17 @@ fn a_run_finishes_shrinking_an_unshrunk_input() {
     assert_eq!(finding["replay"], json!(null));
 }
 
-/// Each program fails on another kind of input, so its finding shows when that kind first comes.
+/// Each program fails on another kind of input. The order of cases may change, but a token that
+/// release 1 reported must go on showing its failure.
 #[test]
-fn cases_come_in_the_same_order() {
-    let campaigns = fixtures::read_json("order.json");
-    for campaign in campaigns.as_array().unwrap() {
-        let arguments = text(&campaign["arguments"]);
-        let report = fixtures::user_folder().report(arguments, 1);
-        let findings = report["findings"].as_array().unwrap().iter().map(|finding| {
-            json!({
-                "solution": finding["solution"],
-                "position": finding["position"],
-                "replay": finding["replay"],
-            })
-        });
-        assert_eq!(json!(findings.collect::<Vec<_>>()), campaign["findings"], "{arguments}");
+fn the_tokens_of_findings_still_show_them() {
+    let folder = fixtures::user_folder();
+    for campaign in fixtures::read_json("order.json").as_array().unwrap() {
+        for finding in campaign["findings"].as_array().unwrap() {
+            let (token, solution) = (text(&finding["replay"]), text(&finding["solution"]));
+            let replayed =
+                folder.finding(&format!("replay {token} -s {solution} --shrink-time 0s"));
+            assert_eq!(replayed["replay"], token);
+        }
     }
 }

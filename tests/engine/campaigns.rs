@@ -204,10 +204,10 @@ fn a_hang_that_does_not_happen_again_is_no_finding() {
     campaign.time_limit(Duration::from_millis(100)).assert();
 }
 
-/// `fast` is wrong on ten or more values, and `slow` never returns on a list that `hangs`.
+/// `fast` is right, and `slow` never returns on a list that `hangs`.
 fn with_hanging_reference(hangs: fn(&[i32]) -> bool) -> Campaign {
     let slow = move |values: &Vec<i32>| if hangs(values) { block_for_ever() } else { values.len() };
-    let problem = differential("length", list, |values| values.len().min(9), slow);
+    let problem = differential("length", list, |values| values.len(), slow);
     Campaign::new(problem).seed(1).jobs(1).cases(200).time_limit(Duration::from_millis(100))
 }
 
