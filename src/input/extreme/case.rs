@@ -26,7 +26,7 @@ pub(super) fn generate(
     let first_values = usize::try_from(id.index).ok().and_then(|at| FIRST_VALUES.get(at).copied());
     let values = first_values.unwrap_or_else(|| rng.choose(&[Values::MixedBounds, Values::Styled]));
     let own = Recipe { seed: rng.below(u64::MAX), stream: 0, values, ..largest.recipe.clone() };
-    let mut case = Case { format, largest, input };
+    let mut case = CaseDrafter { format, largest, input };
     if first_values.is_none() && case.try_other_shape(&own, id.index, &mut rng) {
         return Ok(());
     }
@@ -44,13 +44,13 @@ pub(super) fn generate(
 }
 
 /// Each draft overwrites `input`.
-struct Case<'c> {
+struct CaseDrafter<'c> {
     format: &'c dyn Format,
     largest: &'c Largest,
     input: &'c mut Input,
 }
 
-impl Case<'_> {
+impl CaseDrafter<'_> {
     fn try_draft(&mut self, recipe: &Recipe) -> Option<Drawn> {
         let draft = draft(self.format, recipe, self.input);
         draft.result.is_ok().then_some(draft.drawn)

@@ -42,7 +42,7 @@ pub(super) struct Largest {
 
 /// `None` if no legal draft was found.
 pub(super) fn largest(format: &dyn Format, size: Size) -> Option<Largest> {
-    let mut search = Search {
+    let mut search = CountSearch {
         format,
         buffer: Input::default(),
         counts: Vec::new(),
@@ -84,7 +84,7 @@ enum Scan {
     GaveUp,
 }
 
-struct Search<'f> {
+struct CountSearch<'f> {
     format: &'f dyn Format,
     buffer: Input,
     /// Every count that some draft drew, with the most that it wanted to be.
@@ -96,7 +96,7 @@ struct Search<'f> {
     max_work: u64,
 }
 
-impl Search<'_> {
+impl CountSearch<'_> {
     fn is_spent(&self) -> bool {
         self.work > self.max_work + LEGAL_DRAFTS * self.largest_legal_work
     }
