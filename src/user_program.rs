@@ -95,7 +95,14 @@ pub(crate) fn abnormal_ending(run: &Run, limits: Limits) -> Option<Failure> {
         Ending::OutputLimit => (Verdict::OutputLimit, Signature::None),
     };
     let failure = Failure { signature, ..Failure::new(verdict, describe_ending(run, limits)) };
-    Some(failure.with_exhibit(ExhibitKind::Stderr, run.stderr.clone()))
+    Some(failure.with_exhibit(ExhibitKind::Stderr, without_shadow_bytes(&run.stderr)))
+}
+
+/// AddressSanitizer ends its report with a map of memory, which would push the useful part from view.
+fn without_shadow_bytes(stderr: &[u8]) -> &[u8] {
+    let heading = b"Shadow bytes around";
+    let start = stderr.windows(heading.len()).position(|window| window == heading);
+    &stderr[..start.unwrap_or(stderr.len())]
 }
 
 /// How a run ended, in words that can follow the program's name.

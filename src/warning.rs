@@ -197,7 +197,7 @@ impl fmt::Display for Warning {
             Warning::ReferenceHangs { reference, input } => write!(
                 f,
                 "{reference} did not finish on this small input, although it answered larger ones. \
-                 It may have a bug. The input was left out:\n{}",
+                 Unless it is that slow, it has a bug. The input was left out:\n{}",
                 excerpt::first_lines(input).trim_end()
             ),
             Warning::SolutionIsReference { solution } => write!(

@@ -126,7 +126,7 @@ impl Inputs {
     }
 
     /// Whether the counts cannot all be at their upper bounds. Sampler 1 is then slow to make the
-    /// cases of the class `max` and loses most of them, so `max-extreme` should take its place.
+    /// cases of the class `max`, and loses most of them.
     pub fn counts_limit_each_other(&self) -> bool {
         self.format.as_ref().is_some_and(|format| self.extreme.counts_limit_each_other(&**format))
     }

@@ -22,7 +22,7 @@ use crate::sync::{lock, on_threads};
 /// Both are tuned on the bug zoo, and not critical.
 const REFERENCE_TIME_PART: u32 = 25;
 const MIN_REFERENCE_TIME: Duration = Duration::from_millis(400);
-/// In the opening it may take this long, or this many times what the case before took in all.
+/// In the opening it may take this long, or this many times what its quickest case took in all.
 const OPENING_REFERENCE_TIME: Duration = Duration::from_millis(120);
 const OPENING_REFERENCE_FACTOR: u32 = 4;
 

@@ -30,9 +30,9 @@ const TIMEOUT_SHARE: u32 = 20;
 /// An input is trivial if its counts and values are at most this, and it is shorter than this.
 const TRIVIAL_NUMBER: u64 = 3;
 const TRIVIAL_BYTES: usize = 40;
-/// A timeout is taken for a hang if the count is at most this, and the reference has answered an
-/// input with a count this many times as large.
-const MAX_COUNT_OF_A_HANG: u64 = 100;
+/// A timeout is taken for a hang if the input is at most this long, and the reference has answered
+/// one with a count this many times as large.
+const MAX_BYTES_OF_A_HANG: usize = 150;
 const LARGER_FACTOR: u64 = 2;
 /// A limit at a count up to this needs a second timeout.
 const MAX_COUNT_TO_CONFIRM: u64 = 10;
@@ -94,7 +94,7 @@ impl Demand {
 
     /// Whether an answer to this shows that a timeout on `other` was no matter of size.
     fn is_far_above(self, other: Demand) -> bool {
-        let is_longer = self.largest_count > other.largest_count * LARGER_FACTOR;
+        let is_longer = self.largest_count > other.largest_count.saturating_mul(LARGER_FACTOR);
         self.is_at_least(other) && (is_longer || self.magnitude_step > other.magnitude_step)
     }
 }
@@ -159,7 +159,7 @@ impl ReferenceLimits {
         }
         let demand = Demand::of(input.extent);
         let mut limit = Limit { demand, time, is_for_own_magnitude: false };
-        let is_hang = demand.largest_count <= MAX_COUNT_OF_A_HANG
+        let is_hang = input.text.len() <= MAX_BYTES_OF_A_HANG
             && self.answered.iter().any(|answered| answered.is_far_above(demand));
         if is_hang {
             self.hangs.push(input.text.clone());

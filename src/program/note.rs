@@ -58,7 +58,11 @@ impl fmt::Display for Note {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Note::SteppedDown { from, to, reason } => {
-                write!(f, "stepped down from the {from} executor to {to}: {reason}")
+                write!(
+                    f,
+                    "it is now run in a slower way, which changes no verdict. It stepped down from \
+                     the {from} executor to {to}: {reason}"
+                )
             }
             Note::ExecutorUnavailable { chosen, used, reason } => {
                 write!(f, "cannot use the {chosen} executor, and uses {used}: {reason}")

@@ -101,6 +101,11 @@ impl Subject for BatchProgram {
             || self.judge.reference()?.fault_on(case, failure.expected.as_deref()?),
         );
         failure.diagnosis = diagnosis;
+        // Only a checker can reject the very output that was expected.
+        let is_as_expected = failure.expected.is_some() && failure.expected == failure.actual;
+        if verdict == Verdict::WrongAnswer && is_as_expected {
+            failure.message += "\nthe expected answer is the very same, so either it is wrong too, or the checker is";
+        }
         match reference_fault {
             Some(fault)
                 if matches!(verdict, Verdict::WrongAnswer | Verdict::UndefinedBehaviour) =>

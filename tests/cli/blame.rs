@@ -104,3 +104,11 @@ fn shards_that_share_a_folder_add_up() {
         }
     }
 }
+
+#[test]
+fn a_checker_that_rejects_the_expected_answer_itself_is_pointed_at() {
+    let sandbox = Sandbox::sum();
+    sandbox.program("ref.c", ";").write("no.c", "int main(void) { return 1; }");
+    let finding = sandbox.finding(&format!("run sum.spec -s ok.c -r ref.c --checker no.c {QUICK}"));
+    mentions(&finding["message"], "either it is wrong too, or the checker is");
+}

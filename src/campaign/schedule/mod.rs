@@ -57,7 +57,8 @@ pub(super) struct Scheduler<'a> {
     shard: Option<Shard>,
     /// The pace of the batches that mix lanes.
     mixed_pace: Pace,
-    opening_pace: Pace,
+    /// What the quickest case of the opening took, which is about the cost of starting the programs.
+    quickest_case: Option<Duration>,
 }
 
 impl<'a> Scheduler<'a> {
@@ -70,7 +71,7 @@ impl<'a> Scheduler<'a> {
             case_limit,
             shard,
             mixed_pace: Pace::default(),
-            opening_pace: Pace::default(),
+            quickest_case: None,
         }
     }
 
@@ -100,7 +101,7 @@ impl<'a> Scheduler<'a> {
     pub fn finish_batch(&mut self, batch: &Batch, took: Duration) {
         let pace = Pace::of(batch.requests.len(), took);
         if batch.is_in_opening {
-            self.opening_pace = pace;
+            self.quickest_case = Some(self.quickest_case.unwrap_or(took).min(took));
         }
         match batch.lane {
             Some(at) => {

@@ -44,7 +44,7 @@ impl Scheduler<'_> {
             if self.case_limit.is_some_and(|limit| self.position >= limit) {
                 continue;
             }
-            let estimate = self.opening_pace.estimate(1);
+            let estimate = self.quickest_case.unwrap_or_default();
             let mut batch =
                 Batch { is_in_opening: true, lane: Some(at), estimate, ..Batch::default() };
             self.take(at, &mut batch);
