@@ -6,7 +6,7 @@ use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::fmt::Write;
 
-use duipai::internals::AnyFormat;
+use duipai::internals::{AnyFormat, TokenInputs};
 
 /// Enough to outweigh the fixed costs. More would only make the test slow.
 const VALUES: u64 = 20_000;
@@ -94,4 +94,34 @@ fn a_tree() {
         writeln!(text, "{child} {}", 1 + scrambled(child, child - 1)).unwrap();
     }
     assert_shrinks_within_the_limit("n: 1..1e7\ntree(n)", &text);
+}
+
+/// It counts the room that vectors keep for growing, which is never resident.
+const MAX_TIMES_THE_TEXT: isize = 8;
+const EVALUATIONS: usize = 12;
+
+#[test]
+fn the_first_steps_take_a_small_multiple_of_any_shape_of_input() {
+    for spec in [
+        "n: 1..3e4\na[n]: 1..1e9",
+        "n: 1..3e4\np[n]: perm",
+        "n: 1..3e4\na[n]: 1..1e9 distinct",
+        "n: 1..3e4\na[n]: 0..9 sorted",
+        "s: string(1..6e4, \"a-z\")",
+        "n: 1..250, m: 1..250\ng: grid(n, m, \".#\", once \"S\")",
+        "n: 2..2e4\ntree(n)",
+    ] {
+        let text = TokenInputs::of_spec(spec).of_token("p:v1:1:max-extreme:2").unwrap();
+        let format = AnyFormat::spec(spec.as_bytes()).unwrap();
+        let before = BYTES_IN_USE.get();
+        PEAK_BYTES.set(before);
+        let evaluations = Cell::new(0);
+        // After a few evaluations everything fails, which ends the shrinking soon.
+        format.shrink(&text, |candidate| {
+            evaluations.set(evaluations.get() + 1);
+            evaluations.get() > EVALUATIONS || candidate.len() > text.len() * 9 / 10
+        });
+        let times = (PEAK_BYTES.get() - before) / text.len() as isize;
+        assert!(times < MAX_TIMES_THE_TEXT, "{times} times the text, for {spec}");
+    }
 }

@@ -6,7 +6,6 @@ mod extreme;
 mod formats;
 mod golden;
 mod sampler;
-mod shrink_memory;
 mod shrinker;
 mod specs;
 
