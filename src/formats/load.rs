@@ -97,7 +97,9 @@ impl ProblemFiles {
 
     fn model_with_builtin_solvers(&self) -> Result<ProblemModel, Error> {
         // A built-in solver has its own judge, so whoever names another has forgotten a program.
-        let names_a_judge = self.options.reference.is_some() || self.options.checker.is_some();
+        let names_a_judge = self.options.reference.is_some()
+            || self.options.checker.is_some()
+            || self.options.interactor.is_some();
         let builtin = match &self.builtin {
             Some(builtin) if !names_a_judge => builtin,
             _ => return Err(LoadError::NothingToTest(self.name.clone()).into()),

@@ -192,7 +192,9 @@ fn an_interactor_may_follow_kattis_or_give_points() {
     sandbox.write("kattis.c", interactor("return is_right ? 42 : 43;"));
     let points = r#"fputs(is_right ? "points 1" : "points 0.5", stderr); return 7;"#;
     sandbox.write("points.c", interactor(points));
-    let run = |flags: &str| sandbox.duipai(&format!("{} {flags}", RUN.replace("40", "5")));
+    let run = |flags: &str| {
+        sandbox.duipai(&format!("{} {flags}", RUN.replace("--cases 40", "--cases 5")))
+    };
     run("-s same.c --interactor kattis.c").exits(2).complains("--checker-style kattis");
     run("-s same.c --interactor points.c").exits(2).complains("name a reference with -r");
     for flags in ["kattis.c --checker-style kattis", "points.c -r ok.c"] {
@@ -208,4 +210,14 @@ fn a_problem_folder_names_its_checkers_style() {
                   checker-style = 'lemon'\ntrust-checker = false\n";
     sandbox.write("duipai.toml", config);
     sandbox.duipai("run -s off.c --cases 5").exits(1).prints("another sum");
+}
+
+/// The built-in solvers would pass, although the judge that was named never ran.
+#[test]
+fn a_judge_without_a_program_is_refused_on_a_builtin_problem() {
+    let sandbox = with_checker("");
+    for flag in ["--reference", "--checker", "--interactor"] {
+        let ran = sandbox.duipai(&format!("run ball --cases 5 {flag} ok.c"));
+        ran.exits(2).complains("name a program with -s");
+    }
 }
