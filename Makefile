@@ -10,7 +10,7 @@ PYTHON_SOURCE = src/program
 help: ## list these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-14s%s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
-test: ## every test; needs cc, c++, python3, pypy3, javac
+test: ## every test; needs cc, c++, python3, pypy3, javac, GNU parallel
 	cargo test --workspace
 
 lint: lint-runtime ## rustfmt, clippy, rustdoc, ruff and mypy, after lint-runtime
