@@ -37,6 +37,7 @@ lint-runtime: ## the C runtime, with warnings as errors; CC=clang CXX=clang++ fo
 	  $$compiler $(RUNTIME_C_FLAGS) $$mode $(RUNTIME)/runtime.c || exit; \
 	done; done
 	$(CXX) $(RUNTIME_FLAGS) -x c++ $(RUNTIME)/iostream.cpp
+	$(CC) $(RUNTIME_C_FLAGS) $(RUNTIME)/trace.c
 
 semver: ## the library's API against release 1; needs cargo-semver-checks and the git history
 	cargo semver-checks --package duipai --baseline-rev $(RELEASE_1) --release-type minor

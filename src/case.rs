@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::input::Input;
+use crate::input::recipe::ScaledRecipe;
 use crate::input::sampler_v1::CaseId;
 
 #[derive(Clone, Default)]
@@ -15,10 +16,14 @@ pub(crate) struct Case {
     pub attachments: Option<Arc<Attachments>>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Default)]
 pub(crate) enum Origin {
     /// With the campaign's seed, the id is enough to make the case again.
     Generated(CaseId),
+    /// Made by the guided search, from what it had learned by then.
+    Derived,
+    /// The same, from a recipe.
+    Recipe(ScaledRecipe),
     /// A file in the corpus, in a folder of tests, or on the command line.
     Stored(Arc<Path>),
     /// Text that is in no file, such as standard input or a fuzzer's artifact.
@@ -60,14 +65,14 @@ impl Origin {
     pub fn case_id(&self) -> Option<CaseId> {
         match self {
             Origin::Generated(id) => Some(*id),
-            Origin::Stored(_) | Origin::Given | Origin::Shrunk => None,
+            _ => None,
         }
     }
 
     pub fn file(&self) -> Option<&Path> {
         match self {
             Origin::Stored(path) => Some(path),
-            Origin::Generated(_) | Origin::Given | Origin::Shrunk => None,
+            _ => None,
         }
     }
 }

@@ -124,11 +124,11 @@ impl AnyFormat {
     /// Shrinks `text` while it `fails`. Returns the result and the number of evaluations.
     pub fn shrink(&self, text: &[u8], fails: impl Fn(&[u8]) -> bool) -> (Vec<u8>, u64) {
         let mut best = text.to_vec();
-        let mut test = |candidate: &[u8]| {
-            if !fails(candidate) {
+        let mut test = |candidate: Vec<u8>| {
+            if !fails(&candidate) {
                 return Tried::Passes;
             }
-            best = candidate.to_vec();
+            best = candidate;
             Tried::Fails
         };
         let shrunk = shrink(&*self.0, text, SearchDepth::Deep, &mut test, &|| false);

@@ -4,8 +4,11 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::Duration;
 
+use crate::case::Case;
 use crate::error::{Cause, Error};
-use crate::evaluation::{Cost, Evaluation, ExhibitKind, Failure, Outcome, Signature, Verdict};
+use crate::evaluation::{
+    Cost, Evaluation, ExhibitKind, Failure, Outcome, Signature, Trace, Traces, Verdict,
+};
 use crate::program::{self, Build, Ending, Limits, Program, ProgramError, Request, Run};
 use crate::text::printable;
 use crate::warning::Warning;
@@ -56,6 +59,17 @@ impl UserProgram {
         Ok(program::run_fresh(&self.program, Build::Plain, request, limits)?)
     }
 
+    /// What it does inside on each case, as far as that can be seen.
+    pub fn traces<'a>(
+        &self,
+        cases: impl Iterator<Item = &'a Case>,
+        limits: Limits,
+    ) -> Result<Vec<Option<Box<Trace>>>, Error> {
+        let inputs: Vec<_> = cases.map(Case::text).collect();
+        let written = program::run_traced(&self.program, &inputs, limits)?;
+        Ok(written.iter().map(|bytes| Trace::read(bytes).map(Box::new)).collect())
+    }
+
     /// What the sanitizers say of a run on `input`, if it is a C or C++ program.
     pub fn diagnose(&self, input: &[u8], limits: Limits) -> Option<String> {
         program::diagnose(&self.program, &stdin_only(input), limits)
@@ -81,7 +95,13 @@ pub(crate) fn stdin_only(stdin: &[u8]) -> Request<'_> {
 
 pub(crate) fn evaluation_of(run: &Run, outcome: Outcome) -> Evaluation {
     let cost = Cost { time: run.cpu, memory: run.memory };
-    Evaluation { outcome, cost, output: run.stdout.clone(), stderr: run.stderr.clone() }
+    Evaluation {
+        outcome,
+        cost,
+        output: run.stdout.clone(),
+        stderr: run.stderr.clone(),
+        traces: Traces::default(),
+    }
 }
 
 /// The failure of a solution that crashed or broke a limit, whatever it printed.

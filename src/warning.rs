@@ -40,6 +40,11 @@ pub(crate) enum Warning {
     SolutionIsReference {
         solution: String,
     },
+    /// Every solution of a problem fails in the same way, which is more likely one fault than many.
+    AllAgainstTheJudge {
+        problem: String,
+        solutions: usize,
+    },
     /// The reference overruled an answer that duipai saved earlier.
     StaleAnswer {
         file: String,
@@ -114,6 +119,8 @@ pub(crate) enum Gap {
         sizes: Vec<Size>,
         broken_rule: Option<String>,
     },
+    /// No answer was judged on any generated input.
+    OnlyStoredCompared,
     /// No answer was judged on an input with a larger count than this.
     OnlyTrivialCompared {
         count: u64,
@@ -135,6 +142,10 @@ impl fmt::Display for Gap {
                     None => f.write_str("run more cases"),
                 }
             }
+            Gap::OnlyStoredCompared => f.write_str(
+                "answers were compared only on the stored tests, since the reference answered no \
+                 generated input; a wrong answer could easily hide",
+            ),
             Gap::OnlyTrivialCompared { count } => write!(
                 f,
                 "answers were compared only on trivial inputs, of size {count} at most, since the \
@@ -203,6 +214,11 @@ impl fmt::Display for Warning {
             Warning::SolutionIsReference { solution } => write!(
                 f,
                 "{solution} is the same as the reference, so comparing their answers proves nothing"
+            ),
+            Warning::AllAgainstTheJudge { problem, solutions } => write!(
+                f,
+                "all {solutions} solutions of {problem} give the same answer to the same input: \
+                 check that the input is legal and that the expected answer is right"
             ),
             Warning::Untested { solution, problem, gap } => {
                 write!(f, "{solution} on {problem}: {gap}")

@@ -10,10 +10,10 @@ use super::inputs::{GeneratedCases, Inputs};
 use super::problem::Target;
 use super::sources::CaseRequest;
 use crate::case::{Case, Origin};
-use crate::corpus;
 use crate::error::Error;
 use crate::evaluation::{Cost, Evaluation, Failure, RunMode};
 use crate::results::Coverage;
+use crate::{corpus, interrupt};
 
 /// A failure as it was first seen.
 #[derive(Clone)]
@@ -36,6 +36,17 @@ pub(super) trait BatchObserver {
     fn observe(&mut self, cases: &[Case], evaluations: &[Evaluation]);
     /// Whether to leave the rest of the batch. Its first case is run whatever this says.
     fn should_stop(&self) -> bool;
+}
+
+/// For a caller that learns nothing from the runs.
+pub(super) struct UntilInterrupted;
+
+impl BatchObserver for UntilInterrupted {
+    fn observe(&mut self, _: &[Case], _: &[Evaluation]) {}
+
+    fn should_stop(&self) -> bool {
+        interrupt::is_requested()
+    }
 }
 
 pub(super) struct BatchRunner<'a> {
@@ -79,7 +90,7 @@ impl BatchRunner<'_> {
             }
             let mut consumed = 1;
             let progression = match &requests[done] {
-                CaseRequest::Generate(_) => {
+                CaseRequest::Generate(_) | CaseRequest::Derive(..) => {
                     let progression = self.generate_and_run(&requests[done..], generated);
                     consumed = generated.consumed;
                     progression
@@ -102,19 +113,30 @@ impl BatchRunner<'_> {
         requests: &[CaseRequest],
         generated: &mut GeneratedCases,
     ) -> Progression {
-        let ids: Vec<_> = requests.iter().map_while(CaseRequest::case_id).collect();
-        if let Err(error) = self.target.problem.inputs.generate(self.seed, &ids, generated) {
+        let inputs = &self.target.problem.inputs;
+        let mut mode = self.mode;
+        let result = if let CaseRequest::Derive(_, wanted) = requests[0] {
+            if let RunMode::Search { reference_time, .. } = mode {
+                mode = RunMode::Search { reference_time, wanted };
+            }
+            let alike: Vec<_> = requests.iter().map_while(|it| it.derivation_for(wanted)).collect();
+            inputs.derive(&alike, generated)
+        } else {
+            let ids: Vec<_> = requests.iter().map_while(CaseRequest::case_id).collect();
+            inputs.generate(self.seed, &ids, generated)
+        };
+        if let Err(error) = result {
             return Progression::Stopped(0, Stop::Error(error));
         }
         self.coverage.discards.merge(std::mem::take(&mut generated.discards));
-        match self.run_cases(generated.cases()) {
+        match self.run_cases(generated.cases(), mode) {
             Progression::Stopped(at, stop) => Progression::Stopped(generated.indices[at], stop),
             other => other,
         }
     }
 
     fn run_ready(&mut self, case: &Arc<Case>) -> Progression {
-        let mut progression = self.run_cases(std::slice::from_ref(case));
+        let mut progression = self.run_cases(std::slice::from_ref(case), self.mode);
         if let Progression::Stopped(_, Stop::Failure(failed)) = &mut progression {
             failed.case = case.clone();
         }
@@ -124,7 +146,7 @@ impl BatchRunner<'_> {
     fn load_and_run(&mut self, path: &Arc<Path>) -> Progression {
         let inputs = &self.target.problem.inputs;
         match load(inputs, path) {
-            Ok(case) => match self.run_cases(std::slice::from_ref(&case)) {
+            Ok(case) => match self.run_cases(std::slice::from_ref(&case), self.mode) {
                 Progression::Stopped(at, Stop::Error(error)) => {
                     let error = match corpus::caveat(path, case.text(), inputs.id()) {
                         Some(caveat) => error.at(format!("{} ({caveat})", path.display())),
@@ -140,19 +162,21 @@ impl BatchRunner<'_> {
         }
     }
 
-    fn run_cases(&mut self, cases: &[Case]) -> Progression {
+    fn run_cases(&mut self, cases: &[Case], mode: RunMode) -> Progression {
         let mut done = 0;
         while done < cases.len() {
             if done > 0 && self.observer.should_stop() {
                 return Progression::Left;
             }
-            let mut evaluations = match self.target.subject.evaluate(&cases[done..], self.mode) {
+            let mut evaluations = match self.target.subject.evaluate(&cases[done..], mode) {
                 Ok(evaluations) => evaluations,
                 Err(error) => return Progression::Stopped(done, Stop::Error(error)),
             };
             let evaluated = &cases[done..done + evaluations.len()];
             for (case, evaluation) in evaluated.iter().zip(&evaluations) {
                 self.coverage.add(case, evaluation);
+                self.coverage.only_timed +=
+                    u64::from(!mode.judges_answers() && evaluation.outcome.is_undecided());
                 if let Some(file) = case.origin.file() {
                     let Cost { time, memory } = evaluation.cost;
                     tracing::debug!(solution = self.target.name, ?file, ?time, memory, "ran");

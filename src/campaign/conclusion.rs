@@ -1,5 +1,5 @@
 //! What it means that a solution did not fail: a pass, with how far the search got, or an error if
-//! too little was tested to call it one.
+//! too little was tested to call it one. Also the warnings that come from comparing solutions.
 
 use super::error::CampaignError;
 use super::gaps::gaps_of;
@@ -8,6 +8,7 @@ use super::inputs::Generated;
 use super::problem::PreparedProblem;
 use super::settings::{Action, Settings};
 use super::state::SolutionState;
+use crate::evaluation::Verdict;
 use crate::input::{self, CaseId};
 use crate::results::{Conclusion, Coverage, InputSize, LongestInput, Reach, SolutionResult};
 use crate::warning::{Gap, Warning};
@@ -24,6 +25,8 @@ const FEW_CASES: u64 = 50;
 const MIN_CASES_TO_SEE_REPEATS: u64 = 8;
 const MIN_REPEATS: u64 = 4;
 const FEW_DISTINCT_INPUTS: u64 = 100;
+/// Two solutions are often two versions of one program.
+const MIN_UNANIMOUS_SOLUTIONS: usize = 3;
 
 /// Concludes the solutions of one problem.
 pub(super) struct Concluder<'a> {
@@ -128,7 +131,8 @@ impl<'a> Concluder<'a> {
 
 fn nearly_all_discarded(generated: &Coverage) -> Option<CampaignError> {
     let discarded = generated.discards.cases;
-    let sampled = generated.cases - generated.exhaustive;
+    let sampled =
+        generated.cases - generated.exhaustive - generated.derived - generated.from_recipes;
     let is_significant = discarded >= MIN_DISCARDS_TO_JUDGE_BY || generated.cases == 0;
     if is_significant && discarded > sampled * MAX_DISCARDS_PER_CASE {
         let reason = generated.discards.reason.clone().unwrap_or_default();
@@ -157,6 +161,22 @@ pub(super) fn thin_passes(searched: &[SolutionResult]) -> Vec<Warning> {
         }
     }
     warnings
+}
+
+/// A warning if the solutions of a problem all give one wrong answer to one input.
+pub(super) fn unanimous_failure(problem: &str, searched: &[SolutionResult]) -> Option<Warning> {
+    let answer = wrong_answer_of(searched.first()?)?;
+    let agrees = |result| wrong_answer_of(result).as_ref() == Some(&answer);
+    let solutions = searched.len();
+    (solutions >= MIN_UNANIMOUS_SOLUTIONS && searched.iter().all(agrees))
+        .then(|| Warning::AllAgainstTheJudge { problem: problem.to_owned(), solutions })
+}
+
+/// The input, and the tokens that the solution printed.
+fn wrong_answer_of(result: &SolutionResult) -> Option<(&[u8], Vec<&[u8]>)> {
+    let finding = result.finding().filter(|finding| finding.verdict() == Verdict::WrongAnswer)?;
+    let words = finding.failure.actual.as_ref()?.split(u8::is_ascii_whitespace);
+    Some((&finding.input, words.filter(|word| !word.is_empty()).collect()))
 }
 
 /// Finds the sizes of one problem's generated cases by making them again. Its solutions mostly have

@@ -6,10 +6,11 @@ use super::batch::FailedCase;
 use super::minimize::{Minimized, minimize};
 use super::problem::{PreparedProblem, Target};
 use super::settings::Settings;
+use super::slow_recipe::SlowRecipe;
 use crate::case::Case;
 use crate::corpus::{self, Caveat, OriginRecord};
 use crate::error::Error;
-use crate::evaluation::Failure;
+use crate::evaluation::{Failure, RunMode, Verdict};
 use crate::files;
 use crate::input::Class;
 use crate::results::Finding;
@@ -51,7 +52,12 @@ impl FailedCase {
             minimize(target, settings, self.clone());
         let failure = explained(target, &case, failure)?;
         let id = case.origin.case_id().or(self.case.origin.case_id());
+        let recipe = SlowRecipe::of(target, &self.case).map(|recipe| match failure.verdict {
+            Verdict::TimeLimit => recipe.note_with_growth(),
+            _ => recipe.note(),
+        });
         let mut finding = Finding {
+            recipe,
             input: case.text().to_vec(),
             shrinking,
             token: id.map(|id| target.problem.inputs.token(settings.seed, id)),
@@ -63,6 +69,19 @@ impl FailedCase {
         Ok(ProcessedFailure { finding, shrink_error: error, save_error })
     }
 
+    /// The same failure from a simpler recipe, if this is a time limit on a recipe that has one.
+    pub fn with_simpler_recipe(&self, target: Target, settings: &Settings) -> Option<FailedCase> {
+        if self.failure.verdict != Verdict::TimeLimit || settings.shrink_time.is_zero() {
+            return None;
+        }
+        let case = SlowRecipe::of(target, &self.case)?.simplified()?;
+        // As in shrinking, it must take twice the limit, so that it fails on the user's next run too.
+        let time_limit = target.subject.traits().time_limit.saturating_mul(2);
+        let mode = RunMode::LimitsOnly { time_limit };
+        let failure = target.subject.evaluate_one(&case, mode).ok()?.outcome.into_failure()?;
+        failure.is_like(&self.failure).then(|| FailedCase { case: case.into(), ..self.clone() })
+    }
+
     fn caveat(&self, target: Target) -> Option<Caveat> {
         corpus::caveat(self.case.origin.file()?, self.case.text(), target.problem.inputs.id())
     }
@@ -71,7 +90,11 @@ impl FailedCase {
     fn origin_record(&self, problem: &PreparedProblem, settings: &Settings) -> OriginRecord {
         let inherited = self.case.origin.file().and_then(OriginRecord::load);
         let record = inherited.unwrap_or_else(|| OriginRecord::of(problem.inputs.id()));
-        OriginRecord { campaign: settings.campaign.as_ref().map(ToString::to_string), ..record }
+        OriginRecord {
+            campaign: settings.campaign.as_ref().map(ToString::to_string),
+            shard: settings.shard.map(|shard| shard.index + 1),
+            ..record
+        }
     }
 
     /// Saves the finding on the shrunk `case`, unless that is among the stored inputs already.

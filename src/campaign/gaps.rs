@@ -1,7 +1,7 @@
 //! Finds what a search that passed has left untested.
 
 use super::problem::PreparedProblem;
-use super::settings::Settings;
+use super::settings::{SearchKind, Settings};
 use crate::input::Size;
 use crate::results::{Coverage, SolutionResult};
 use crate::warning::Gap;
@@ -36,7 +36,9 @@ fn sizes_never_run(
     generated: &Coverage,
     settings: &Settings,
 ) -> Option<Gap> {
-    let has_sizes = problem.inputs.generator.is_none() && !settings.uniform && generated.has_counts;
+    let has_sizes = problem.inputs.generator.is_none()
+        && settings.kind != SearchKind::Uniform
+        && generated.has_counts();
     // What one shard leaves out, another runs.
     let is_whole = settings.shard.is_none_or(|shard| shard.count == 1);
     if !has_sizes || !is_whole {
@@ -56,6 +58,9 @@ fn sizes_never_run(
 
 fn trivial_comparison(result: &SolutionResult) -> Option<Gap> {
     let generated = &result.generated;
+    if result.has_judge && generated.compared == 0 {
+        return Some(Gap::OnlyStoredCompared);
+    }
     let compared = generated.largest_count_compared;
     let is_tiny =
         generated.longest_compared.is_some_and(|input| input.id.class.size() == Size::Tiny);

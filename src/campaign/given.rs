@@ -1,18 +1,19 @@
 //! The inputs that a campaign is given: the stored ones, or the one that a command names.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::batch::{BatchObserver, BatchRunner, Stop};
+use super::batch::{BatchRunner, Stop, UntilInterrupted};
 use super::error::CampaignError;
+use super::examples::Examples;
 use super::inputs::{Generated, GeneratedCases};
 use super::problem::{PreparedProblem, Target};
 use super::settings::{Action, GivenInput, Settings};
-use super::sources::{CaseRequest, CaseSource, ListedSource};
+use super::sources::CaseRequest;
 use crate::case::{Case, Origin};
 use crate::corpus::OriginRecord;
 use crate::error::{Error, Interrupted};
-use crate::evaluation::{Evaluation, RunMode};
+use crate::evaluation::RunMode;
 use crate::input::Input;
 use crate::results::Coverage;
 use crate::subject::SubjectKind;
@@ -31,6 +32,8 @@ pub(super) struct GivenCases {
     pub has_foreign_files: bool,
     /// Whether any of the files has an answer beside it.
     pub has_answers: bool,
+    /// Empty unless the job is a search.
+    pub examples: Examples,
     /// Files that are spaced otherwise than their format writes them.
     oddly_spaced: Vec<Arc<Path>>,
 }
@@ -63,7 +66,14 @@ impl GivenCases {
             return Ok(Self::default());
         }
         let case = match action {
-            Action::Search | Action::Check => return Ok(Self::stored(problem, settings)),
+            Action::Check => return Ok(Self::stored(problem, settings)),
+            Action::Search => {
+                let stored = Self::stored(problem, settings);
+                let files = stored.requests.iter().filter_map(CaseRequest::file);
+                let tests = problem.suite_inputs.iter().map(PathBuf::as_path);
+                let examples = Examples::of(&problem.inputs, files.chain(tests));
+                return Ok(Self { examples, ..stored });
+            }
             Action::Replay(id) => match problem.inputs.generate_one(settings.seed, *id)? {
                 Generated::Legal(case) => case,
                 Generated::Discarded(why) => {
@@ -88,12 +98,8 @@ impl GivenCases {
         let mut legal = Vec::new();
         // What another shard of this campaign has just saved would end this shard before its search,
         // and the shards would then not add up to the whole.
-        let campaign = settings.campaign.as_ref().map(ToString::to_string);
-        let is_from_this_campaign = |path: &Path| {
-            campaign.is_some() && OriginRecord::load(path).is_some_and(|it| it.campaign == campaign)
-        };
         let paths: Vec<_> =
-            problem.stored.iter().filter(|path| !is_from_this_campaign(path)).collect();
+            problem.stored.iter().filter(|path| !is_from_other_shard(path, settings)).collect();
         let results = parallel_map(settings.jobs, &paths, |path| read_and_admit(problem, path));
         for (path, result) in paths.iter().zip(results) {
             match result {
@@ -119,20 +125,16 @@ impl GivenCases {
     /// Runs the inputs in order and with every care, up to the first that fails.
     pub fn run(&self, target: Target, seed: u64) -> GivenResult {
         let mut result = GivenResult::default();
-        let mut source = ListedSource::new(&self.requests);
-        while result.stop.is_none()
-            && !interrupt::is_requested()
-            && let Some(request) = source.next()
-        {
-            let mut runner = BatchRunner {
-                target,
-                seed,
-                mode: RunMode::Careful,
-                coverage: &mut result.coverage,
-                observer: &mut source,
-            };
-            result.stop =
-                runner.run(&[request], &mut GeneratedCases::default()).map(|(_, stop)| stop);
+        let mut runner = BatchRunner {
+            target,
+            seed,
+            mode: RunMode::Careful,
+            coverage: &mut result.coverage,
+            observer: &mut UntilInterrupted,
+        };
+        if !interrupt::is_requested() {
+            let stop = runner.run(&self.requests, &mut GeneratedCases::default());
+            result.stop = stop.map(|(_, stop)| stop);
         }
         result.is_interrupted = interrupt::is_requested();
         if result.stop.is_none() && target.subject.traits().kind != SubjectKind::RustCode {
@@ -143,14 +145,11 @@ impl GivenCases {
     }
 }
 
-impl BatchObserver for ListedSource<'_> {
-    fn observe(&mut self, cases: &[Case], evaluations: &[Evaluation]) {
-        CaseSource::observe(self, cases, evaluations);
-    }
-
-    fn should_stop(&self) -> bool {
-        interrupt::is_requested()
-    }
+fn is_from_other_shard(path: &Path, settings: &Settings) -> bool {
+    let (Some(campaign), Some(shard)) = (&settings.campaign, settings.shard) else { return false };
+    OriginRecord::load(path).is_some_and(|record| {
+        record.campaign == Some(campaign.to_string()) && record.shard != Some(shard.index + 1)
+    })
 }
 
 fn read_and_admit(problem: &PreparedProblem, path: &Path) -> Result<LegalFile, Error> {

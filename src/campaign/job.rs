@@ -9,9 +9,9 @@ use super::given::GivenCases;
 use super::problem::{PreparedProblem, Target};
 use super::search::search;
 use super::second_look::take_second_look;
-use super::settings::{Action, Settings};
+use super::settings::{Action, SearchKind, Settings};
 use super::state::{EarlyStop, SolutionState};
-use super::usage;
+use super::{shared_findings, usage};
 use crate::error::Error;
 use crate::input::Size;
 use crate::results::{Conclusion, JobKind, ProblemResult, Report};
@@ -33,9 +33,17 @@ pub(crate) fn run(
     if matches!(action, Action::Search) {
         job.search();
     }
-    job.measure_usage();
     job.process_failures();
     // A failure may just have turned out to be the reference's, which calls for a second look.
+    job.process_failures();
+    // Each shard has other findings, and sharing them would hide the earliest from a merge.
+    if matches!(action, Action::Search)
+        && settings.kind == SearchKind::Guided
+        && settings.shard.is_none()
+    {
+        job.share_findings();
+    }
+    job.measure_usage();
     job.process_failures();
     Ok(job.finish())
 }
@@ -62,7 +70,12 @@ impl<'a> Job<'a> {
         for (problem_index, problem) in problems.iter().enumerate() {
             for solution in &problem.solutions {
                 let Some(subject) = solution.subject.as_deref() else { continue };
-                let target = Target { problem, name: &solution.result.name, subject };
+                let target = Target {
+                    problem,
+                    examples: &given[problem_index].examples,
+                    name: &solution.result.name,
+                    subject,
+                };
                 states.push(SolutionState::new(target, problem_index, solution.result.clone()));
             }
         }
@@ -134,16 +147,37 @@ impl<'a> Job<'a> {
         }
     }
 
+    fn share_findings(&mut self) {
+        for states in self.states.chunk_by_mut(|a, b| a.problem_index == b.problem_index) {
+            shared_findings::try_on_passing_solutions(states, self.settings);
+        }
+    }
+
     fn measure_usage(&mut self) {
         let passing: Vec<_> = self.states.iter_mut().filter(|state| state.is_passing()).collect();
-        let seed = self.settings.seed;
+        let settings = self.settings;
         let measured =
-            parallel_map(self.settings.jobs, &passing, |state| usage::measure(state, seed));
+            parallel_map(settings.jobs, &passing, |state| usage::measure(state, settings));
         for (state, measured) in passing.into_iter().zip(measured) {
-            match measured {
-                Ok(usage) => state.result.usage = Some(usage),
-                Err(failed) => state.failed = Some(*failed),
+            let measured = match measured {
+                Ok(measured) => measured,
+                Err(failed) => {
+                    state.failed = Some(*failed);
+                    continue;
+                }
+            };
+            if settings.kind == SearchKind::Slowest
+                && let Some(case) = measured.slowest
+            {
+                match usage::save_slowest(state.target, &case) {
+                    Ok(slowest) => state.result.slowest_input = Some(slowest),
+                    Err(stop) => {
+                        state.record_stop(stop, None);
+                        continue;
+                    }
+                }
             }
+            state.result.usage = Some(measured.usage);
         }
     }
 
@@ -166,7 +200,8 @@ impl<'a> Job<'a> {
             let processed = if is_check {
                 failed.explain_only(*target)
             } else {
-                failed.shrink_and_save(*target, settings)
+                let simpler = failed.with_simpler_recipe(*target, settings);
+                simpler.as_ref().unwrap_or(failed).shrink_and_save(*target, settings)
             };
             settings.progress.shrinking.fetch_sub(1, Ordering::Relaxed);
             processed
@@ -198,6 +233,7 @@ impl<'a> Job<'a> {
             let results: Vec<_> = own_states.map(|state| concluder.conclude(state)).collect();
             self.report.warnings.extend(concluder.warnings);
             self.report.warnings.extend(conclusion::thin_passes(&results));
+            self.report.warnings.extend(conclusion::unanimous_failure(&problem.name, &results));
 
             let mut results = results.into_iter();
             let mut solutions = Vec::new();

@@ -1,8 +1,8 @@
 //! Campaigns: which cases each solution runs, on which threads, and what becomes of a failure.
 //!
 //! ```text
-//! case source -> request -> Inputs::make -> case -> subject -> evaluation -> back to the sources
-//!                                                                         -> failure -> minimize
+//! case source -> request -> Inputs::generate -> case -> subject -> evaluation -> back to the sources
+//!                                                                             -> failure -> minimize
 //! ```
 //!
 //! [`run`] is the only way in. A [`sources::CaseSource`] says which case it wants next, and a
@@ -11,6 +11,7 @@
 mod batch;
 mod conclusion;
 mod error;
+mod examples;
 mod findings;
 mod gaps;
 #[cfg(feature = "cli")]
@@ -24,6 +25,8 @@ mod schedule;
 mod search;
 mod second_look;
 mod settings;
+mod shared_findings;
+mod slow_recipe;
 mod sources;
 mod state;
 mod usage;
@@ -33,4 +36,4 @@ pub(crate) use generator_program::GeneratorProgram;
 pub(crate) use inputs::{Admission, Generated, Generator, Inputs};
 pub(crate) use job::run;
 pub(crate) use problem::{PreparedProblem, PreparedSolution};
-pub(crate) use settings::{Action, GivenInput, Settings};
+pub(crate) use settings::{Action, GivenInput, SearchKind, Settings};

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::examples::Examples;
 use super::inputs::Inputs;
 use crate::results::{SolutionResult, SuiteResult};
 use crate::subject::Subject;
@@ -11,6 +12,8 @@ pub(crate) struct PreparedProblem {
     pub inputs: Inputs,
     /// Input files to run before any generated case.
     pub stored: Vec<PathBuf>,
+    /// The inputs of its suite, on which the solutions have been graded already.
+    pub suite_inputs: Vec<PathBuf>,
     /// The folder that findings are saved in.
     pub corpus: Option<PathBuf>,
     /// Whether every saved input needs an answer file beside it, however long that takes to make.
@@ -45,6 +48,7 @@ impl PreparedProblem {
 #[derive(Clone, Copy)]
 pub(super) struct Target<'a> {
     pub problem: &'a PreparedProblem,
+    pub examples: &'a Examples,
     pub name: &'a str,
     pub subject: &'a dyn Subject,
 }

@@ -11,9 +11,9 @@ use super::problem::Target;
 use super::schedule::{Batch, Scheduler, Turn, Turns, lanes_for};
 use super::settings::Settings;
 use crate::case::Case;
-use crate::evaluation::{Evaluation, RunMode};
-use crate::input::Size;
+use crate::evaluation::{Evaluation, RunMode, Wanted};
 use crate::input::sampler_v1::Exhausted;
+use crate::input::{Class, Size};
 use crate::interrupt;
 use crate::results::Coverage;
 use crate::sync::{lock, on_threads};
@@ -38,7 +38,7 @@ pub(super) struct SearchResult {
 pub(super) struct SearchStop {
     pub cause: Stop,
     pub position: u64,
-    /// The size of the case that it stopped at.
+    /// The size of the case that it stopped at, if that was made to a size.
     pub size: Option<Size>,
     pub is_in_opening: bool,
 }
@@ -59,7 +59,7 @@ struct SearchState<'a> {
 pub(super) fn search(targets: &[Target], settings: &Settings) -> Vec<SearchResult> {
     let mut turns = Turns::new(settings.jobs, settings.time);
     for target in targets {
-        let lanes = lanes_for(&target.problem.inputs, settings);
+        let lanes = lanes_for(*target, settings);
         turns.add(Scheduler::new(lanes, settings.cases, settings.shard));
     }
     let results = targets.iter().map(|_| SearchResult::default()).collect();
@@ -80,6 +80,15 @@ pub(super) fn search(targets: &[Target], settings: &Settings) -> Vec<SearchResul
     results
 }
 
+/// How long one run of a reference may take.
+pub(super) fn usual_reference_time(settings: &Settings) -> Duration {
+    match (settings.time, settings.cases) {
+        (Some(time), None) => (time / REFERENCE_TIME_PART).max(MIN_REFERENCE_TIME),
+        // With a number of cases to run, what is compared must not depend on the clock.
+        _ => Duration::MAX,
+    }
+}
+
 impl Search<'_> {
     /// One thread's part of the search.
     fn work(&self) {
@@ -91,9 +100,16 @@ impl Search<'_> {
             let mut runner = BatchRunner {
                 target: self.targets[turn.solution],
                 seed: self.settings.seed,
-                mode: RunMode::Search { reference_time: self.reference_time(&batch) },
+                mode: RunMode::Search {
+                    reference_time: self.reference_time(&batch),
+                    wanted: Wanted::JUDGEMENT,
+                },
                 coverage: &mut coverage,
-                observer: &mut SearchObserver { search: self, solution: turn.solution },
+                observer: &mut SearchObserver {
+                    search: self,
+                    solution: turn.solution,
+                    lane: batch.lane,
+                },
             };
             let stop = runner.run(&batch.requests, &mut generated);
             self.finish_batch(turn.solution, &batch, started.elapsed(), coverage, stop);
@@ -130,15 +146,16 @@ impl Search<'_> {
         state.turns.finish_batch(solution, batch, took);
         state.results[solution].coverage.merge(coverage);
         let Some((index, stop)) = stop else { return };
-        state.turns.end(solution, took);
+        let position = batch.positions[index];
+        state.turns.end(solution, position, took);
         if matches!(&stop, Stop::Error(error) if error.is_interruption()) {
             return;
         }
-        let position = batch.positions[index];
         tracing::debug!(solution = name, position, elapsed = ?self.started.elapsed(), "search stopped");
         let earliest = &mut state.results[solution].stop;
         if earliest.as_ref().is_none_or(|known| position < known.position) {
-            let size = batch.requests[index].case_id().map(|id| id.class.size());
+            let class = batch.requests[index].case_id().map(|id| id.class);
+            let size = class.filter(|class| class.has_fixed_size()).map(Class::size);
             *earliest = Some(SearchStop {
                 cause: stop,
                 position,
@@ -149,14 +166,10 @@ impl Search<'_> {
     }
 
     fn reference_time(&self, batch: &Batch) -> Duration {
-        // With a number of cases to run, what is compared must not depend on the clock.
-        let (Some(time), None) = (self.settings.time, self.settings.cases) else {
-            return Duration::MAX;
-        };
-        let usual = (time / REFERENCE_TIME_PART).max(MIN_REFERENCE_TIME);
+        let usual = usual_reference_time(self.settings);
         // One quick solution will meet large cases again, so its small cases need not wait long for
         // a brute force now. A slow one, or one of many, may run nothing but its opening.
-        if batch.is_in_opening && self.targets.len() == 1 {
+        if batch.is_in_opening && self.targets.len() == 1 && usual < Duration::MAX {
             return (batch.estimate * OPENING_REFERENCE_FACTOR)
                 .clamp(OPENING_REFERENCE_TIME, usual);
         }
@@ -167,11 +180,16 @@ impl Search<'_> {
 struct SearchObserver<'a, 'b> {
     search: &'a Search<'b>,
     solution: usize,
+    lane: Option<usize>,
 }
 
 impl BatchObserver for SearchObserver<'_, '_> {
     fn observe(&mut self, cases: &[Case], evaluations: &[Evaluation]) {
-        lock(&self.search.state).turns.scheduler(self.solution).observe(cases, evaluations);
+        lock(&self.search.state).turns.scheduler(self.solution).observe(
+            self.lane,
+            cases,
+            evaluations,
+        );
     }
 
     fn should_stop(&self) -> bool {

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use super::batch::{FailedCase, Stop};
 use super::search::search;
-use super::settings::Settings;
+use super::settings::{SearchKind, Settings};
 use super::state::SolutionState;
 use crate::input::Size;
 use crate::results::Conclusion;
@@ -52,6 +52,7 @@ fn small_failure(state: &SolutionState, settings: &Settings) -> Option<FailedCas
         cases: settings.cases.map(|cases| cases.min(MAX_CASES)),
         time: settings.time.map(|time| time.min(MAX_TIME)),
         shard: None,
+        kind: SearchKind::Blind,
         jobs: 1,
         progress: Default::default(),
         ..settings.clone()

@@ -31,6 +31,19 @@ pub(crate) struct GivenInput {
     pub file: Option<PathBuf>,
 }
 
+/// Where the cases of a search come from, unless the user has a generator.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum SearchKind {
+    /// Sampler 1, beside sources that learn from the runs.
+    Guided,
+    /// Sampler 1 alone.
+    Blind,
+    /// The baseline: small cases, drawn uniformly.
+    Uniform,
+    /// After the opening, only recipes that are steered by their cost.
+    Slowest,
+}
+
 #[derive(Clone)]
 pub(crate) struct Settings {
     pub seed: u64,
@@ -43,8 +56,7 @@ pub(crate) struct Settings {
     pub campaign: Option<CampaignId>,
     pub shrink_time: Duration,
     pub sizes: Vec<Size>,
-    /// Whether to use the uniform baseline in place of the sampler.
-    pub uniform: bool,
+    pub kind: SearchKind,
     pub progress: Arc<Progress>,
 }
 
@@ -61,7 +73,7 @@ impl Default for Settings {
             campaign: None,
             shrink_time: Duration::from_secs(30),
             sizes: Size::ALL.to_vec(),
-            uniform: false,
+            kind: SearchKind::Guided,
             progress: Arc::default(),
         }
     }

@@ -143,7 +143,9 @@ pub(super) struct CommonArgs {
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub(super) enum SamplerChoice {
-    /// Version 1: exhaustive, then biased towards bounds, ties and shapes
+    /// Version 1, beside a search that learns from samples, sources and runs
+    Guided,
+    /// Version 1 alone: exhaustive, then biased towards bounds, ties and shapes
     #[value(name = "1", alias = "v1")]
     V1,
     /// Small and uniform, as a baseline
@@ -170,8 +172,11 @@ pub(super) struct RunArgs {
     #[arg(long, value_name = "SIZES", value_delimiter = ',')]
     pub size: Vec<Size>,
     /// How inputs are drawn
-    #[arg(long, default_value = "1")]
+    #[arg(long, default_value = "guided")]
     pub sampler: SamplerChoice,
+    /// Spend the whole budget on finding a slow input, and save the slowest even within the limit
+    #[arg(long, conflicts_with_all = ["sampler", "size"])]
+    pub slowest: bool,
     #[command(flatten)]
     pub common: CommonArgs,
 }

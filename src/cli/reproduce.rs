@@ -85,6 +85,7 @@ fn judging_flags(options: &Options) -> Vec<String> {
             flags.push(shell::flag(name, path));
         }
     }
+    flags.extend(options.tests.iter().map(|folder| shell::flag("--tests", folder)));
     for (name, value) in with_values {
         if let Some(value) = value {
             flags.push(shell::flag(name, &value));

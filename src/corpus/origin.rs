@@ -21,6 +21,8 @@ pub(crate) struct OriginRecord {
     pub generator: Option<HashedPath>,
     /// The campaign, if one of its shards saved the input.
     pub campaign: Option<String>,
+    /// Which shard that was, from 1.
+    pub shard: Option<u64>,
     /// The name of the generator's own input that it was shrunk from.
     pub shrunk_from: Option<String>,
 }
@@ -51,6 +53,7 @@ impl OriginRecord {
                 Some(("spec", value)) => record.spec = HashedPath::parse(value),
                 Some(("generator", value)) => record.generator = HashedPath::parse(value),
                 Some(("campaign", value)) => record.campaign = Some(value.to_owned()),
+                Some(("shard", value)) => record.shard = value.parse().ok(),
                 Some(("shrunk-from", value)) => record.shrunk_from = Some(value.to_owned()),
                 _ => {}
             }
@@ -69,6 +72,7 @@ impl OriginRecord {
             ("spec", self.spec.as_ref().map(HashedPath::to_string)),
             ("generator", self.generator.as_ref().map(HashedPath::to_string)),
             ("campaign", self.campaign.clone()),
+            ("shard", self.shard.map(|number| number.to_string())),
             ("shrunk-from", self.shrunk_from.clone()),
         ];
         let mut text = String::new();

@@ -46,10 +46,12 @@ pub(super) fn problem(
 }
 
 pub(super) fn without_solutions(model: &ProblemModel) -> PreparedProblem {
+    let tests = model.suite.iter().flat_map(|suite| &suite.tests);
     PreparedProblem {
         name: model.name.clone(),
         inputs: Inputs::default(),
         stored: model.stored.clone(),
+        suite_inputs: tests.map(|test| test.input.clone()).collect(),
         corpus: Some(model.corpus.clone()),
         // Inputs that are saved for a suite are meant to join its tests, which all have answers.
         always_saves_answers: model.suite.is_some(),

@@ -39,6 +39,10 @@ impl BriefAnswer {
         self.start.get(..usize::from(self.length))
     }
 
+    pub fn hash(&self) -> u64 {
+        self.hash
+    }
+
     pub fn is_blank(&self) -> bool {
         self.length == 0
     }

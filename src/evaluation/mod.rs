@@ -9,15 +9,17 @@ mod decimal;
 mod failure;
 mod mode;
 mod outcome;
+mod trace;
 
 use std::time::Duration;
 
 pub(crate) use answer::BriefAnswer;
 pub use failure::Verdict;
 pub(crate) use failure::{ExhibitKind, Failure, Signature};
-pub(crate) use mode::RunMode;
+pub(crate) use mode::{RunMode, Wanted};
 pub use outcome::Outcome;
 pub(crate) use outcome::{Judgement, Measure};
+pub(crate) use trace::{Trace, Traces, Tracing};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Evaluation {
@@ -26,6 +28,7 @@ pub(crate) struct Evaluation {
     /// What a program printed. Rust code returns a value instead, so for it both are empty.
     pub output: Vec<u8>,
     pub stderr: Vec<u8>,
+    pub traces: Traces,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -47,7 +50,8 @@ impl Evaluation {
     /// The evaluation of Rust code that ran for `time`.
     #[inline]
     pub fn of_call(outcome: Outcome, time: Duration) -> Self {
-        Self { outcome, cost: Cost { time, memory: 0 }, output: Vec::new(), stderr: Vec::new() }
+        let cost = Cost { time, memory: 0 };
+        Self { outcome, cost, output: Vec::new(), stderr: Vec::new(), traces: Traces::default() }
     }
 
     #[inline]

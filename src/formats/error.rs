@@ -44,7 +44,7 @@ pub(super) enum LoadError {
     PackageNotTaken,
     #[error(
         "a package is judged by its own validators and flags, so it takes no checker, validator, \
-         interactor or comparison option"
+         interactor, comparison option or --trust-checker"
     )]
     PackageTakesNoJudge,
     #[error("the corpus must not be inside the package's data/")]

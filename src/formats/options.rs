@@ -65,6 +65,10 @@ pub(crate) struct Options {
     /// Talks to the solution, as `interactor INPUT OUTPUT ANSWER`, by testlib's conventions
     #[arg(long, value_name = "PATH")]
     pub interactor: Option<PathBuf>,
+    /// A folder of NAME.in with NAME.ans, such as the samples, to run and then mutate. Repeatable
+    #[arg(long, value_name = "DIR")]
+    #[serde(deserialize_with = "one_or_many")]
+    pub tests: Vec<PathBuf>,
     /// Findings go to DIR/PROBLEM/ [default: corpus]
     #[arg(long, value_name = "DIR")]
     pub corpus: Option<PathBuf>,
@@ -125,10 +129,6 @@ pub(crate) struct Options {
     pub problem: Option<String>,
     #[arg(skip)]
     pub spec: Option<PathBuf>,
-    /// More folders of `NAME.in` files to run with the corpus.
-    #[arg(skip)]
-    #[serde(deserialize_with = "one_or_many")]
-    pub tests: Vec<PathBuf>,
     #[arg(skip)]
     pub languages: BTreeMap<String, LanguageSettings>,
 }
@@ -242,6 +242,7 @@ impl Options {
             trust_checker: own.trust_checker || stored.trust_checker,
             validator: own.validator.or(stored.validator),
             interactor: own.interactor.or(stored.interactor),
+            tests: [stored.tests, own.tests].concat(),
             corpus: own.corpus.or(stored.corpus),
             time_limit: own.time_limit.or(stored.time_limit),
             memory_limit: own.memory_limit.or(stored.memory_limit),

@@ -47,6 +47,8 @@ pub(crate) enum Class {
     /// Counts as large as the size allows. The other values are at their upper bounds in case 0, at
     /// their lower bounds in case 1 and uniform in case 2. The size is never `Huge`.
     Extreme(Size),
+    /// As `Sampled` with full magnitude, but from [`Format::unsteered`](super::Format::unsteered).
+    Unsteered(Size),
     /// Counts up to 19 above their lower bounds and everything uniform: a baseline to compare with.
     Uniform,
     /// The user's own generator.
@@ -82,9 +84,14 @@ impl Class {
     pub fn size(self) -> Size {
         match self {
             Class::Exhaustive => Size::Tiny,
-            Class::Sampled(size, _) | Class::Extreme(size) => size,
+            Class::Sampled(size, _) | Class::Extreme(size) | Class::Unsteered(size) => size,
             Class::Uniform | Class::Generator => Size::Modest,
         }
+    }
+
+    /// Whether its cases are of one size. If not, [`Self::size`] is only what they usually are.
+    pub fn has_fixed_size(self) -> bool {
+        !matches!(self, Class::Uniform | Class::Generator)
     }
 
     /// A number for the class. It is part of the random generator's key, so it must never change.
@@ -119,13 +126,17 @@ impl Class {
                 Size::Huge => 29,
                 Size::Max => 30,
             },
+            Class::Unsteered(size) => 31 + size as u8,
         }
     }
 
     /// The class that a replay token spells this way.
     pub fn from_name(name: &str) -> Option<Self> {
         let others = [Class::Exhaustive, Class::Uniform, Class::Generator];
-        let mut all = Self::sampled().chain(Self::extreme()).chain(others);
+        let mut all = Self::sampled()
+            .chain(Self::extreme())
+            .chain(Size::ALL.map(Class::Unsteered))
+            .chain(others);
         all.find(|class| class.to_string() == name)
     }
 }
@@ -137,6 +148,7 @@ impl fmt::Display for Class {
             Class::Uniform => f.write_str("uniform"),
             Class::Generator => f.write_str("own"),
             Class::Extreme(size) => write!(f, "{}-extreme", size.name()),
+            Class::Unsteered(size) => write!(f, "{}-unsteered", size.name()),
             Class::Sampled(size, magnitude) => {
                 let suffix = match magnitude {
                     Magnitude::Low => "-low",

@@ -53,6 +53,12 @@ mod tests {
     }
 
     #[test]
+    fn a_count_in_a_branch_that_did_not_fit_is_no_size() {
+        let format = spec("choose {\nn: 1..9, a[n]: 0..9\nx: 1..9\n}");
+        assert_eq!(sizes(&format, b"7\n"), []);
+    }
+
+    #[test]
     fn a_number_is_measured_as_it_is_written() {
         for (domain, text, magnitude) in [
             ("-1000..1000 step 100", "-900", 900),

@@ -8,33 +8,41 @@
 //! | `provider` | the interface of whatever makes values up |
 //! | `sampler_v1` | the frozen providers that replay tokens name |
 //! | `extreme` | cases with the largest counts that a size allows; frozen too |
+//! | `mutation`, `recipe`, `tiny_sets`, `dictionary` | the inputs of the guided search, which no token names |
 //! | `spec` | the format that a spec file describes |
 //! | `record`, `edit` | the structure of one input, and changes to it |
 
 mod available;
 mod class;
 mod compound;
+mod dictionary;
 mod drivers;
 pub(crate) mod edit;
 mod extent;
 pub(crate) mod extreme;
 mod graph;
 mod invalid;
+pub(crate) mod mutation;
 mod notation;
+mod number_theory;
 mod primitives;
 mod provider;
+pub(crate) mod recipe;
 pub(crate) mod record;
 mod request;
 pub(crate) mod sampler_v1;
 mod size;
 mod source;
 pub(crate) mod spec;
+mod spelling;
+pub(crate) mod tiny_sets;
 
 use drivers::{AnyProvider, Bytes, Driver, TextReader};
 
 pub(crate) use available::OptionNotation;
 pub(crate) use class::{CaseId, Class, Magnitude};
 pub(crate) use compound::Shuffle;
+pub(crate) use dictionary::Dictionary;
 pub(crate) use extent::Extent;
 pub(crate) use graph::Components;
 pub use invalid::Invalid;
@@ -49,6 +57,12 @@ pub(crate) const MAX_VALUES: u64 = 50_000_000;
 /// An input format, with the value that it reads thrown away.
 pub(crate) trait Format: Send + Sync {
     fn walk(&self, source: &mut Source<'_>) -> Result<(), Invalid>;
+
+    /// The same format, generated without regard to the rules that hold in only some of its inputs.
+    /// None if no such rule steers its generation.
+    fn unsteered(&self) -> Option<&dyn Format> {
+        None
+    }
 }
 
 /// A legal input as clean text.
@@ -94,6 +108,14 @@ pub(crate) fn normalize(format: &dyn Format, text: &[u8]) -> Result<Input, Inval
     let mut source = Source::new(Driver::Text(TextReader::new(text.into()))).writing(buffer);
     source.whole(|source| format.walk(source))?;
     Ok(source.into_input())
+}
+
+/// Validates `text`, which is spaced as the format writes it, without copying it.
+pub(crate) fn validate(format: &dyn Format, text: Vec<u8>) -> Result<Input, Invalid> {
+    let mut source = Source::new(Driver::Text(TextReader::new(text.as_slice().into())));
+    source.whole(|source| format.walk(source))?;
+    let extent = source.into_input().extent;
+    Ok(Input { text, extent })
 }
 
 /// The largest value of each count in `text`, by name.

@@ -26,6 +26,11 @@ impl Size {
     pub(crate) const ALL: [Size; 7] =
         [Size::Tiny, Size::Small, Size::Modest, Size::Medium, Size::Large, Size::Huge, Size::Max];
 
+    /// How far a count of this size may rise above its lower bound.
+    pub(crate) fn growth(self) -> u64 {
+        super::class::SizeLimits::of(self).growth
+    }
+
     /// The word for it in flags, reports and replay tokens.
     pub(crate) fn name(self) -> &'static str {
         match self {

@@ -6,7 +6,8 @@ use super::notation::Notation;
 use super::provider::{Provider, Retries};
 use super::record::{Cell, ListKind, Record, Role, simplest, site_of};
 use super::request::{Position, ValueRequest};
-use super::{Extent, Input, Invalid, MAX_VALUES};
+use super::spelling::Spellings;
+use super::{Extent, Format, Input, Invalid, MAX_VALUES};
 use crate::text::decode;
 use crate::text::quoted;
 
@@ -29,22 +30,24 @@ pub struct Source<'a> {
     pub(super) stop: Option<StopCheck<'a>>,
     /// The largest value of each count by name, if the caller wants them.
     pub(super) sizes: Option<Vec<(String, u64)>>,
+    pub(super) spellings: Option<Box<Spellings>>,
     pub(super) position: Position,
     extent: Extent,
     /// How many list items the input has so far.
     items: u64,
+    pub(super) max_items: u64,
     /// While branches are tried in turn, errors carry no place, since finding one scans the text.
     pub(super) is_trying_branches: bool,
 }
 
 /// A point to go back to, when a generated value breaks a rule or a branch does not parse.
-#[derive(Clone, Copy)]
 pub(super) struct Checkpoint {
     written: usize,
     recorded: usize,
     cursor: TextCursor,
     position: Position,
     extent: Extent,
+    sizes: Option<Vec<(String, u64)>>,
     items: u64,
 }
 
@@ -58,9 +61,11 @@ impl<'a> Source<'a> {
             record: None,
             stop: None,
             sizes: None,
+            spellings: None,
             position: Position::OUTSIDE,
             extent: Extent::default(),
             items: 0,
+            max_items: MAX_ITEMS,
             is_trying_branches: false,
         }
     }
@@ -75,6 +80,13 @@ impl<'a> Source<'a> {
 
     pub(super) fn into_input(self) -> Input {
         Input { text: self.out.unwrap_or_default(), extent: self.extent }
+    }
+
+    /// The input that a provider makes, if it is legal.
+    pub(super) fn generate(format: &dyn Format, provider: AnyProvider<'a>) -> Option<Input> {
+        let mut source = Self::new(Driver::Generate(provider)).writing(Vec::new());
+        source.whole(|source| format.walk(source)).ok()?;
+        Some(source.into_input())
     }
 
     /// Runs a format over the whole input: no text may follow it, and its last line is ended.
@@ -117,7 +129,7 @@ impl<'a> Source<'a> {
 
     /// Fails if the caller wants to stop, since work may then have been left half done.
     pub(super) fn check_stop(&self) -> Result<(), Invalid> {
-        self.stop.as_ref().map_or(Ok(()), |stop| stop.poll(0))
+        self.stop.as_ref().map_or(Ok(()), StopCheck::check)
     }
 
     /// Where reading has got to. It never moves unless a text is being read.
@@ -137,11 +149,12 @@ impl<'a> Source<'a> {
             cursor: self.cursor(),
             position: self.position,
             extent: self.extent,
+            sizes: self.sizes.clone(),
             items: self.items,
         }
     }
 
-    pub(super) fn rewind(&mut self, checkpoint: Checkpoint) {
+    pub(super) fn rewind(&mut self, checkpoint: &Checkpoint) {
         if let Some(out) = &mut self.out {
             out.truncate(checkpoint.written);
         }
@@ -153,6 +166,7 @@ impl<'a> Source<'a> {
         }
         self.position = checkpoint.position;
         self.extent = checkpoint.extent;
+        self.sizes.clone_from(&checkpoint.sizes);
         self.items = checkpoint.items;
     }
 
@@ -181,7 +195,7 @@ impl<'a> Source<'a> {
             if !self.provider().is_some_and(|provider| provider.allow_retry(retries, discarded)) {
                 break result;
             }
-            self.rewind(checkpoint);
+            self.rewind(&checkpoint);
             retries.current += 1;
             retries.total += 1;
         };
@@ -315,7 +329,7 @@ impl Source<'_> {
     pub(super) fn check_room(&mut self, more: usize) -> Result<(), Invalid> {
         let items = self.items.saturating_add(more as u64);
         let is_allowed = self.provider().is_none_or(|provider| provider.allow_items(items));
-        if is_allowed && items <= MAX_ITEMS {
+        if is_allowed && items <= self.max_items {
             return Ok(());
         }
         Err(self.invalid(format!("the input would hold more than {MAX_VALUES} values")))

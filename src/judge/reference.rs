@@ -11,7 +11,7 @@ use super::reference_limits::{ReferenceLimits, is_trivial};
 use crate::case::Case;
 use crate::corpus;
 use crate::error::{Cause, Error};
-use crate::evaluation::RunMode;
+use crate::evaluation::{RunMode, Trace};
 use crate::program::{Ending, Limits, Run};
 use crate::sync::lock;
 use crate::user_program::{UserProgram, stdin_only};
@@ -55,7 +55,7 @@ enum ReferenceFault {
 impl Cause for ReferenceFault {}
 
 pub(crate) struct Reference {
-    pub(super) program: UserProgram,
+    pub program: UserProgram,
     pub(super) limits: Limits,
     /// The largest count that the user allows it to be given.
     max_count: u64,
@@ -203,6 +203,14 @@ impl Reference {
         Ok(answers)
     }
 
+    /// Its trace on each case, all of which it must be allowed.
+    pub fn traces<'a>(
+        &self,
+        cases: impl Iterator<Item = &'a Case>,
+    ) -> Result<Vec<Option<Box<Trace>>>, Error> {
+        self.program.traces(cases, self.limits)
+    }
+
     /// Why `answer`, which it gave for `case`, cannot be trusted, if it cannot.
     pub fn fault_on(&self, case: &Case, answer: &[u8]) -> Option<Error> {
         // An answer that a person stored, such as a sample's, does not rest on the reference.
@@ -239,13 +247,13 @@ impl Reference {
         warnings
     }
 
-    fn is_allowed(&self, case: &Case) -> bool {
+    pub fn is_allowed(&self, case: &Case) -> bool {
         case.input.extent.largest_count <= self.max_count
     }
 
     fn time_for(&self, mode: RunMode) -> Duration {
         match (mode, lock(&self.history).quickest) {
-            (RunMode::Search { reference_time }, Some(start_up)) => {
+            (RunMode::Search { reference_time, .. }, Some(start_up)) => {
                 reference_time.max(start_up * START_UP_FACTOR).min(self.limits.time)
             }
             _ => self.limits.time,

@@ -153,10 +153,11 @@ impl ReferenceLimits {
     /// The reference was allowed `time` for an input. After running for `took` it had run out of
     /// time, memory or stack.
     pub fn record_exceeded(&mut self, input: &Input, time: Duration, took: Duration) {
-        self.lost_to_timeouts += took;
+        // This was a retry, whose time is counted already.
         if self.is_too_large(input.extent, time) {
             return;
         }
+        self.lost_to_timeouts += took;
         let demand = Demand::of(input.extent);
         let mut limit = Limit { demand, time, is_for_own_magnitude: false };
         let is_hang = input.text.len() <= MAX_BYTES_OF_A_HANG

@@ -199,6 +199,7 @@ impl Campaign {
             name: self.name.clone(),
             inputs: Inputs::new(self.problem_id(), Some(self.problem.clone())),
             stored: corpus.as_deref().map(corpus::inputs).transpose()?.unwrap_or_default(),
+            suite_inputs: Vec::new(),
             corpus,
             always_saves_answers: false,
             solutions: vec![PreparedSolution::new("solve".to_owned(), None, Box::new(subject))],

@@ -36,8 +36,8 @@ struct UnsupportedProgram {
 impl Cause for UnsupportedProgram {}
 
 pub(crate) struct Builder {
-    languages: BTreeMap<String, LanguageSettings>,
-    options: BuildOptions,
+    pub languages: BTreeMap<String, LanguageSettings>,
+    pub options: BuildOptions,
     /// It makes a cache folder, so a problem with no programs does without it.
     toolchain: OnceLock<Result<Toolchain, Error>>,
     finished: Mutex<Vec<FinishedBuild>>,

@@ -71,6 +71,10 @@ pub struct Program {
     /// As the user gave it. It names the program in the log.
     path: PathBuf,
     recipe: BuildRecipe,
+    /// Its source, or the start of its executable.
+    text: Vec<u8>,
+    /// Made on first need. It is a program of its own, so that its troubles cannot slow this one.
+    traced: OnceLock<Option<Box<Program>>>,
     opened_paths: OpenedPaths,
     /// Whether it is in Python, and the user has not set a hash seed.
     needs_hash_seed: bool,
@@ -124,6 +128,8 @@ impl Program {
             audit_schedule: Mutex::default(),
             path: path.to_owned(),
             recipe: build.recipe,
+            text: build.text,
+            traced: OnceLock::new(),
             opened_paths,
             needs_hash_seed: is_python && !HashSeed::is_set_by_user(),
             chosen_executor: options.executor,
@@ -146,6 +152,32 @@ impl Program {
     /// Whether it was built from C, C++ or Rust sources, and so starts in about a millisecond.
     pub fn starts_quickly(&self) -> bool {
         matches!(self.recipe, BuildRecipe::CFamily(_) | BuildRecipe::Rust(_))
+    }
+
+    /// Empty if it is an executable.
+    pub fn source(&self) -> &[u8] {
+        if self.text.contains(&0) { &[] } else { &self.text }
+    }
+
+    /// The same program, built so that each run leaves a trace, if it is in C or C++.
+    pub(super) fn traced(&self) -> Option<&Program> {
+        let BuildRecipe::CFamily(program) = &self.recipe else { return None };
+        let build = || -> Result<_, ProgramError> {
+            let traced = Box::new(program.traced()?);
+            let launch = traced.executable(Flavor::Plain)?;
+            let build = PlainBuild {
+                launch,
+                recipe: BuildRecipe::CFamily(traced),
+                text: self.text.clone(),
+            };
+            let options =
+                BuildOptions { executor: self.chosen_executor, ..BuildOptions::default() };
+            // A reference has no build but its plain one.
+            let role = ProgramRole::Reference;
+            Ok(Box::new(Program::new(&self.path, build, role, options, self.scratch.clone())))
+        };
+        let log = |error: &_| debug!("{}: no traced build: {error}", self.path.display());
+        self.traced.get_or_init(|| build().inspect_err(log).ok()).as_deref()
     }
 
     /// The executor that its runs now start on.

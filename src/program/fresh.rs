@@ -92,14 +92,8 @@ impl<'a> FreshProcess<'a> {
         check_interrupt()?;
         let stderr = self.workspace.stderr.take();
         let run = self.watch.conclude(exit, stop_reason, self.workspace.stdout_size(), stderr);
-        let observed = self
-            .workspace
+        self.workspace
             .read_outputs(run, self.request, self.input_names, self.output_limit)
-            .context("read a program's output")?;
-        // An answer that was cut short by a full disk must not be judged.
-        if !observed.written_files.is_empty() && !observed.run.ending.is_limit() {
-            self.workspace.check_free_space().path_context("write to", &std::env::temp_dir())?;
-        }
-        Ok(observed)
+            .path_context("keep a program's output in", &std::env::temp_dir())
     }
 }

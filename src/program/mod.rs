@@ -57,6 +57,6 @@ pub use error::ProgramError;
 pub use executor::Executor;
 pub use note::{Note, StepDownReason};
 pub use run::{Ending, Limits, Request, Run};
-pub use runner::{diagnose, hash_seed_hint, run_batch, run_fresh};
+pub use runner::{diagnose, hash_seed_hint, run_batch, run_batch_on, run_fresh, run_traced};
 pub use scratch::kill_all;
 pub use toolchain::Toolchain;

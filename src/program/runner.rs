@@ -13,6 +13,7 @@ use super::flavor_runner::FlavorRunner;
 use super::hash_seed::HashSeed;
 use super::plan::RunPlan;
 use super::run::{Limits, Request, Run};
+use super::runtime::protocol::TRACE_FILE;
 use crate::sync::lock;
 
 /// No more hash seeds are tried once they have taken this much CPU time. Tuned by hand.
@@ -29,10 +30,21 @@ pub fn run_batch(
     limits: Limits,
     each: &mut dyn FnMut(&Run) -> ControlFlow<()>,
 ) -> Result<(), ProgramError> {
+    run_batch_on(program, Build::Search, requests, limits, each)
+}
+
+/// The same for either build. The plain one is enough where only the cost of a run matters.
+pub fn run_batch_on(
+    program: &Program,
+    build: Build,
+    requests: &[Request],
+    limits: Limits,
+    each: &mut dyn FnMut(&Run) -> ControlFlow<()>,
+) -> Result<(), ProgramError> {
     if requests.is_empty() {
         return Ok(());
     }
-    let mut runner = RequestRunner::new(program, limits);
+    let mut runner = RequestRunner::new(program, build, limits);
     for index in 0..requests.len() {
         let run = runner.run_first(&requests[index..])?;
         if each(run).is_break() || run.ending.is_limit() {
@@ -40,6 +52,31 @@ pub fn run_batch(
         }
     }
     Ok(())
+}
+
+/// Runs the traced build on each input, and returns what each run wrote about itself. That is empty
+/// if it crashed, or if the program cannot be traced. No verdict rests on these runs, so they are
+/// not audited.
+pub fn run_traced(
+    program: &Program,
+    inputs: &[&[u8]],
+    limits: Limits,
+) -> Result<Vec<Vec<u8>>, ProgramError> {
+    let mut traces = vec![Vec::new(); inputs.len()];
+    let Some(traced) = program.traced() else { return Ok(traces) };
+    let request = |stdin| Request { stdin, collect: &[TRACE_FILE], ..Request::default() };
+    let requests: Vec<_> = inputs.iter().copied().map(request).collect();
+    let mut runner = FlavorRunner::new(traced, traced.plan(), limits);
+    for (index, trace) in traces.iter_mut().enumerate() {
+        let result = runner.run_first(runner.plan.executor, &requests[index..]);
+        check_interrupt()?;
+        if let Err(error) = result {
+            tracing::debug!(?program, "a traced run failed: {error}");
+            break;
+        }
+        *trace = runner.latest.run.collected.pop().unwrap_or_default();
+    }
+    Ok(traces)
 }
 
 /// Runs either build in a fresh process.
@@ -104,6 +141,7 @@ pub fn hash_seed_hint(program: &Program, request: &Request, limits: Limits) -> O
 /// The state of one call of `run_batch`.
 struct RequestRunner<'a> {
     program: &'a Program,
+    build: Build,
     limits: Limits,
     search: FlavorRunner<'a>,
     /// It runs nothing while the search build is the plain build.
@@ -112,10 +150,11 @@ struct RequestRunner<'a> {
 }
 
 impl<'a> RequestRunner<'a> {
-    fn new(program: &'a Program, limits: Limits) -> RequestRunner<'a> {
-        let plan = program.plan();
+    fn new(program: &'a Program, build: Build, limits: Limits) -> RequestRunner<'a> {
+        let plan = plan_for(program, build);
         RequestRunner {
             program,
+            build,
             limits,
             plain: FlavorRunner::new(program, with_plain_flavor(&plan), limits),
             search: FlavorRunner::new(program, plan, limits),
@@ -127,7 +166,7 @@ impl<'a> RequestRunner<'a> {
     fn run_first(&mut self, requests: &[Request]) -> Result<&Run, ProgramError> {
         check_interrupt()?;
         if !self.program.is_current(&self.search.plan) {
-            self.search.plan = self.program.plan();
+            self.search.plan = plan_for(self.program, self.build);
             self.plain.plan = with_plain_flavor(&self.search.plan);
         }
         let executor = self.search.run_first(self.search.plan.executor, requests)?;
@@ -169,6 +208,13 @@ impl<'a> RequestRunner<'a> {
         }
         self.plain.run_first(executor, requests)?;
         Ok(!agree(searched, &self.plain.latest.run))
+    }
+}
+
+fn plan_for(program: &Program, build: Build) -> RunPlan {
+    match build {
+        Build::Plain => with_plain_flavor(&program.plan()),
+        Build::Search => program.plan(),
     }
 }
 

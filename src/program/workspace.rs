@@ -108,7 +108,7 @@ impl Workspace {
     }
 
     /// Fails if the disk is full.
-    pub fn check_free_space(&self) -> io::Result<()> {
+    fn check_free_space(&self) -> io::Result<()> {
         const DISK_BLOCK: [u8; 4096] = [0; 4096];
         tempfile::tempfile_in(self.folder.path())?.write_all(&DISK_BLOCK)
     }
@@ -142,6 +142,10 @@ impl Workspace {
         }
         run.collected =
             request.collect.iter().map(|name| self.read_or_empty(name, output_limit)).collect();
+        // An answer that was cut short by a full disk must not be judged.
+        if !written.is_empty() && !run.ending.is_limit() {
+            self.check_free_space()?;
+        }
         let written_files = written.into_iter().map(|file| file.name).collect();
         let has_ignored_stdin = !request.stdin.is_empty() && self.stdin.stream_position()? == 0;
         Ok(ObservedRun { run, snapshot_written_bytes: 0, written_files, has_ignored_stdin })

@@ -27,6 +27,7 @@ pub(super) fn coverage_facts(solution: &SolutionResult) -> Vec<String> {
         facts.push(format!("{about}{distinct}; the largest has {}", describe(largest)));
         facts.extend(cases_by_size(generated));
     }
+    facts.extend(guidance(generated));
     facts.extend(reach.exhausted.as_ref().map(describe_exhausted));
     facts.extend(not_compared(solution, reach));
     facts.extend(spread_of_answers(generated));
@@ -93,6 +94,24 @@ fn describe(size: &InputSize) -> String {
     }
 }
 
+/// Such as `guided by answers, cost and coverage: 900 inputs mutated or listed, 80 built from recipes`.
+fn guidance(generated: &Coverage) -> Option<String> {
+    if generated.derived + generated.from_recipes == 0 {
+        return None;
+    }
+    let signals =
+        if generated.has_traces { "answers, cost and coverage" } else { "answers and cost" };
+    let mut text = format!(
+        "guided by {signals}: {} mutated or listed, {} built from recipes",
+        counted(generated.derived, "input"),
+        grouped(generated.from_recipes)
+    );
+    if generated.only_timed > 0 {
+        text += &format!("; {} checked for crashes and limits only", grouped(generated.only_timed));
+    }
+    Some(text)
+}
+
 fn cases_by_size(generated: &Coverage) -> Option<String> {
     let mut sizes = Vec::new();
     for (size, cases) in Size::ALL.iter().zip(generated.by_size) {
@@ -100,7 +119,7 @@ fn cases_by_size(generated: &Coverage) -> Option<String> {
             sizes.push(format!("{} {}", grouped(cases), size.name()));
         }
     }
-    (sizes.len() > 1 && generated.has_counts).then(|| format!("sizes: {}", sizes.join(", ")))
+    (sizes.len() > 1 && generated.has_counts()).then(|| format!("sizes: {}", sizes.join(", ")))
 }
 
 fn not_compared(solution: &SolutionResult, reach: &Reach) -> Option<String> {

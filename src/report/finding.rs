@@ -4,10 +4,12 @@ use std::fmt::{self, Formatter};
 
 use super::style::{Palette, Presentation};
 use crate::evaluation::{ExhibitKind, Failure, Verdict};
-use crate::results::{Finding, ProblemResult, Shrinking, SolutionResult};
+use crate::results::{Finding, ProblemResult, RecipeNote, Shrinking, SolutionResult};
 use crate::text::{counted, excerpt, grouped, printable, printable_path};
 
 const MAX_MESSAGE_LINES: usize = 12;
+/// An input up to this long says more than the recipe that it was shrunk from.
+const MAX_READABLE_BYTES: usize = 200;
 
 /// The reason for a failure, with all that was learned afterwards.
 pub(super) fn full_message(finding: &Finding) -> String {
@@ -53,6 +55,12 @@ pub(super) fn write_finding(
     writeln!(f, "  {title}input{title:#}{}", history(finding))?;
     f.write_str(&excerpt::first_lines(&finding.input))?;
     write!(f, "{}", Evidence { failure: &finding.failure, palette })?;
+    if let Some(recipe) =
+        finding.recipe.as_ref().filter(|_| finding.input.len() > MAX_READABLE_BYTES)
+    {
+        let heading = if finding.was_shrunk() { "before shrinking, built as" } else { "built as" };
+        write_recipe(f, heading, recipe, palette)?;
+    }
     if let Some(file) = &finding.file {
         let label = if finding.file == finding.original_file { "file" } else { "saved" };
         writeln!(f, "  {title}{label}{title:#} {}", printable_path(file))?;
@@ -68,6 +76,29 @@ pub(super) fn write_finding(
         writeln!(f, "  {title}reproduce{title:#} {}", printable(command.as_bytes()))?;
     }
     writeln!(f)
+}
+
+pub(super) fn write_recipe(
+    f: &mut Formatter<'_>,
+    heading: &str,
+    recipe: &RecipeNote,
+    palette: Palette,
+) -> fmt::Result {
+    let title = palette.title;
+    writeln!(f, "  {title}{heading}{title:#}")?;
+    for line in &recipe.lines {
+        writeln!(f, "    {}", printable(line.as_bytes()))?;
+    }
+    match &recipe.growth {
+        Some(growth) => {
+            writeln!(
+                f,
+                "  {title}time grows as{title:#} {}",
+                printable(growth.to_string().as_bytes())
+            )
+        }
+        None => Ok(()),
+    }
 }
 
 /// The expected and the actual output, and whatever else shows a failure.

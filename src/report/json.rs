@@ -8,7 +8,9 @@ use super::finding::full_message;
 use super::json_package::JsonPackage;
 use super::style::Reproduce;
 use crate::error::Error;
-use crate::results::{CampaignId, Finding, JobKind, ProblemResult, Report, SolutionResult, Status};
+use crate::results::{
+    CampaignId, Finding, JobKind, ProblemResult, RecipeNote, Report, SolutionResult, Status,
+};
 
 /// Outputs are cut here. Inputs are always whole.
 const MAX_OUTPUT_BYTES: usize = 64 << 10;
@@ -67,6 +69,26 @@ pub(crate) struct JsonFinding {
     /// The generator's own failing input, and its file, if `input` was shrunk from that.
     pub generated_input: Option<String>,
     pub generated_file: Option<String>,
+    /// How the input was built before it was shrunk, if it came from a recipe.
+    pub recipe: Option<JsonRecipe>,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct JsonRecipe {
+    /// For people. Their wording may change.
+    pub lines: Vec<String>,
+    /// Such as `about n^2`.
+    pub growth: Option<String>,
+}
+
+impl From<&RecipeNote> for JsonRecipe {
+    fn from(recipe: &RecipeNote) -> Self {
+        Self {
+            lines: recipe.lines.clone(),
+            growth: recipe.growth.as_ref().map(ToString::to_string),
+        }
+    }
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -86,6 +108,9 @@ pub(crate) struct JsonSolution {
     /// The time of its slowest case, and its peak memory in bytes, if it has not failed.
     pub slowest_seconds: Option<f64>,
     pub peak_memory: Option<u64>,
+    /// With `--slowest`: the file of its slowest input, and how that was built.
+    pub slowest_file: Option<String>,
+    pub slowest_recipe: Option<JsonRecipe>,
     /// Sentences for people. Their wording may change.
     pub coverage: Vec<String>,
 }
@@ -175,6 +200,7 @@ impl JsonSolution {
         }
         coverage.extend(coverage_facts(solution));
         coverage.extend(solution.usage.as_ref().map(describe_usage));
+        let slowest = solution.slowest_input.as_ref();
         let highest = solution.usage.map(|usage| usage.highest);
         Self {
             problem: problem.name.clone(),
@@ -187,6 +213,8 @@ impl JsonSolution {
             seconds: solution.elapsed().as_millis() as f64 / 1000.0,
             slowest_seconds: highest.map(|cost| cost.time.as_micros() as f64 / 1e6),
             peak_memory: highest.map(|cost| cost.memory).filter(|&bytes| bytes > 0),
+            slowest_file: slowest.and_then(|it| Some(it.file.as_ref()?.display().to_string())),
+            slowest_recipe: slowest.and_then(|it| it.recipe.as_ref().map(JsonRecipe::from)),
             coverage,
         }
     }
@@ -220,6 +248,7 @@ impl JsonFinding {
             actual: failure.actual.as_deref().map(output_text),
             generated_input: finding.generators_file.as_ref().map(|_| text(&finding.original)),
             generated_file: finding.generators_file.as_ref().map(|file| file.display().to_string()),
+            recipe: finding.recipe.as_ref().map(JsonRecipe::from),
             details: if details.is_empty() { None } else { Some(details.join("\n")) },
         }
     }

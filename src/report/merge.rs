@@ -151,8 +151,11 @@ fn add_solution(solutions: &mut Vec<JsonSolution>, solution: JsonSolution) {
     known.compared = known.compared.saturating_add(solution.compared);
     known.highest_measure = known.highest_measure.max(solution.highest_measure);
     known.seconds += solution.seconds;
-    known.slowest_seconds =
-        [known.slowest_seconds, solution.slowest_seconds].into_iter().flatten().reduce(f64::max);
+    if solution.slowest_seconds > known.slowest_seconds {
+        known.slowest_seconds = solution.slowest_seconds;
+        known.slowest_file = solution.slowest_file;
+        known.slowest_recipe = solution.slowest_recipe;
+    }
     known.peak_memory = known.peak_memory.max(solution.peak_memory);
     // Sentences about one shard do not hold for the whole, and cannot be added up.
     known.coverage.clear();

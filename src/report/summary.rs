@@ -5,9 +5,11 @@ use std::fmt::{self, Formatter};
 use unicode_width::UnicodeWidthStr;
 
 use super::coverage::{coverage_facts, describe_usage};
-use super::finding::full_message;
+use super::finding::{full_message, write_recipe};
 use super::style::Palette;
-use crate::results::{Conclusion, Finding, ProblemResult, Report, SolutionResult, Status};
+use crate::results::{
+    Conclusion, Finding, ProblemResult, Report, SlowestInput, SolutionResult, Status,
+};
 use crate::text::excerpt::{clipped, on_one_line};
 use crate::text::{counted, grouped, printable, printable_path};
 
@@ -66,6 +68,14 @@ fn write_table(
         let padding = " ".repeat(width - name.width());
         let style = palette.of(solution.status());
         writeln!(f, "  {name}{padding}  {style}{word:<VERDICT_WIDTH$}{style:#}  {details}")?;
+        if let Some(SlowestInput { file, recipe }) = &solution.slowest_input {
+            if let Some(file) = file {
+                writeln!(f, "  {title}slowest input saved{title:#} {}", printable_path(file))?;
+            }
+            if let Some(recipe) = recipe {
+                write_recipe(f, "built as", recipe, palette)?;
+            }
+        }
     }
 
     // What holds for the program that got least far holds for all. Of several paths through a

@@ -5,7 +5,7 @@ use std::fmt;
 /// How many hexadecimal digits each part has.
 const DIGITS: usize = 12;
 /// What each part is a hash of, as an error names it.
-const PARTS: [&str; 3] = ["spec or generator", "programs", "options or version of duipai"];
+const PARTS: [&str; 3] = ["spec, generator or tests", "programs", "options or version of duipai"];
 
 /// Three hashes, joined by dots.
 #[derive(Clone, Debug, PartialEq, Eq)]

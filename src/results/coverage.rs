@@ -1,10 +1,11 @@
 //! What one solution was run on. The size of this record does not grow with the number of cases.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::answers::AnswerCounts;
-use crate::case::Case;
+use crate::case::{Case, Origin};
 use crate::evaluation::{Cost, Evaluation, Judgement, Measure};
 use crate::input::sampler_v1::{CaseId, Class};
 use crate::input::{Size, fingerprint};
@@ -20,10 +21,15 @@ pub(crate) struct Coverage {
     pub compared: u64,
     /// Those from the list of all tiny inputs.
     pub exhaustive: u64,
-    /// The generated ones, in the order of [`Size::ALL`].
+    /// Those that the guided search made: from recipes, and in its other ways.
+    pub from_recipes: u64,
+    pub derived: u64,
+    /// Those that were run to see their cost, with no judge asked.
+    pub only_timed: u64,
+    /// Whether any case had a trace.
+    pub has_traces: bool,
+    /// The sampler's, in the order of [`Size::ALL`].
     pub by_size: [u64; Size::ALL.len()],
-    /// Whether any input had a count, without which sizes mean nothing.
-    pub has_counts: bool,
     pub longest: Option<LongestInput>,
     pub longest_compared: Option<LongestInput>,
     /// The largest absolute value in any input, and in any that was compared.
@@ -34,14 +40,31 @@ pub(crate) struct Coverage {
     pub largest_count_compared: u64,
     /// The answers that were judged right.
     pub answers: AnswerCounts,
-    /// The longest time and the most memory of any case, and the generated case with that time.
+    /// The longest time and the most memory of any case, and the case of the search with that time.
     pub highest_cost: Cost,
-    pub slowest: Option<CaseId>,
+    pub slowest: Option<SearchedCase>,
     /// The time spent on making, running and judging the cases.
     pub elapsed: Duration,
     pub highest_measure: Option<Measure>,
     pub discards: Discards,
     distinct: DistinctCounter,
+}
+
+/// What it takes to run a case of a search again.
+#[derive(Clone)]
+pub(crate) enum SearchedCase {
+    Named(CaseId),
+    Kept(Arc<Case>),
+}
+
+impl SearchedCase {
+    fn of(case: &Case) -> Option<Self> {
+        match case.origin {
+            Origin::Generated(id) => Some(Self::Named(id)),
+            Origin::Derived | Origin::Recipe(_) => Some(Self::Kept(Arc::new(case.clone()))),
+            Origin::Stored(_) | Origin::Given | Origin::Shrunk => None,
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -97,10 +120,13 @@ impl Coverage {
         let id = case.origin.case_id();
         let as_longest = id.map(|id| LongestInput { bytes: case.text().len(), id });
         self.cases += 1;
-        self.has_counts |= extent.largest_count > 0;
         self.magnitude = self.magnitude.max(extent.magnitude);
         self.largest_count = self.largest_count.max(extent.largest_count);
-        self.add_cost(evaluation.cost, id);
+        self.add_cost(evaluation.cost, || SearchedCase::of(case));
+        self.from_recipes += u64::from(matches!(case.origin, Origin::Recipe(_)));
+        self.derived += u64::from(matches!(case.origin, Origin::Derived));
+        self.has_traces |=
+            evaluation.traces.solution.is_some() || evaluation.traces.reference.is_some();
         keep_longer(&mut self.longest, as_longest);
         if !evaluation.outcome.is_undecided() {
             self.compared += 1;
@@ -122,9 +148,9 @@ impl Coverage {
     }
 
     #[inline]
-    fn add_cost(&mut self, cost: Cost, id: Option<CaseId>) {
+    fn add_cost(&mut self, cost: Cost, case: impl FnOnce() -> Option<SearchedCase>) {
         if cost.time > self.highest_cost.time {
-            self.slowest = id;
+            self.slowest = case();
         }
         self.highest_cost = self.highest_cost.max_of_each(cost);
     }
@@ -133,15 +159,18 @@ impl Coverage {
         self.largest_count = self.largest_count.max(other.largest_count);
         self.largest_count_compared = self.largest_count_compared.max(other.largest_count_compared);
         self.answers.merge(&other.answers);
-        self.add_cost(other.highest_cost, other.slowest);
+        self.add_cost(other.highest_cost, || other.slowest);
         self.elapsed += other.elapsed;
         self.cases += other.cases;
         self.compared += other.compared;
         self.exhaustive += other.exhaustive;
+        self.from_recipes += other.from_recipes;
+        self.derived += other.derived;
+        self.only_timed += other.only_timed;
+        self.has_traces |= other.has_traces;
         for (sum, more) in self.by_size.iter_mut().zip(other.by_size) {
             *sum += more;
         }
-        self.has_counts |= other.has_counts;
         keep_longer(&mut self.longest, other.longest);
         keep_longer(&mut self.longest_compared, other.longest_compared);
         self.magnitude = self.magnitude.max(other.magnitude);
@@ -151,8 +180,14 @@ impl Coverage {
         self.distinct.merge(other.distinct);
     }
 
+    /// Whether any input had a count, without which sizes mean nothing.
+    pub fn has_counts(&self) -> bool {
+        self.largest_count > 0
+    }
+
+    /// How many cases the judge was wanted for, and did not decide.
     pub fn not_compared(&self) -> u64 {
-        self.cases - self.compared
+        self.cases - self.compared - self.only_timed
     }
 
     /// How many distinct inputs were run.

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
+use super::recipe::RecipeNote;
 use crate::case::Case;
 use crate::corpus::Caveat;
 use crate::evaluation::{Failure, Verdict};
@@ -18,6 +19,8 @@ pub struct Finding {
     pub(crate) shrinking: Shrinking,
     /// Names the generated case that showed it.
     pub(crate) token: Option<Token>,
+    /// The recipe that `original` was built from.
+    pub(crate) recipe: Option<RecipeNote>,
     /// Where that case came in the search, from 1.
     pub(crate) position: Option<u64>,
     /// The stored input that showed it.
@@ -58,7 +61,8 @@ impl Finding {
         String::from_utf8_lossy(&self.input)
     }
 
-    /// The token for [`Campaign::replay`](crate::Campaign::replay), if a generated case showed it.
+    /// The token for [`Campaign::replay`](crate::Campaign::replay), if the sampler's case showed it.
+    /// An input that the guided search made has none: [`Self::input`] reproduces it.
     pub fn replay_token(&self) -> Option<String> {
         self.token.as_ref().map(Token::to_string)
     }
@@ -85,6 +89,7 @@ impl Finding {
             original: case.text().to_vec(),
             shrinking: Shrinking::NotTried,
             token: None,
+            recipe: None,
             position: None,
             original_file: file.clone(),
             file,

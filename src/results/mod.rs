@@ -8,6 +8,7 @@ mod campaign_id;
 mod coverage;
 mod finding;
 mod grading;
+mod recipe;
 mod solution;
 
 use std::time::Duration;
@@ -16,10 +17,11 @@ use crate::error::Error;
 use crate::warning::Warnings;
 
 pub(crate) use campaign_id::CampaignId;
-pub(crate) use coverage::{Coverage, Discards, LongestInput};
+pub(crate) use coverage::{Coverage, Discards, LongestInput, SearchedCase};
 pub use finding::Finding;
 pub(crate) use finding::Shrinking;
 pub(crate) use grading::{Grade, Grading, SuiteResult, TestResult, UnmetExpectation};
+pub(crate) use recipe::{Growth, RecipeNote, SlowestInput};
 pub(crate) use solution::{Conclusion, InputSize, Reach, SolutionResult, Usage};
 
 /// They are ordered from the best to the worst, and the status of a whole is its worst part's.

@@ -7,6 +7,7 @@ use super::Status;
 use super::coverage::Coverage;
 use super::finding::Finding;
 use super::grading::Grading;
+use super::recipe::SlowestInput;
 use crate::error::Error;
 use crate::evaluation::{Cost, Measure};
 use crate::input::sampler_v1::Exhausted;
@@ -30,6 +31,8 @@ pub(crate) struct SolutionResult {
     pub grading: Option<Grading>,
     /// Only a solution that has not failed is measured.
     pub usage: Option<Usage>,
+    /// Only if the search was for that.
+    pub slowest_input: Option<SlowestInput>,
     pub conclusion: Conclusion,
 }
 

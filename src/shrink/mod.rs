@@ -66,7 +66,7 @@ pub(crate) fn shrink(
     format: &dyn Format,
     text: &[u8],
     depth: SearchDepth,
-    test: &mut dyn FnMut(&[u8]) -> Tried,
+    test: &mut dyn FnMut(Vec<u8>) -> Tried,
     should_stop: ShouldStop<'_>,
 ) -> Result<Shrunk, Invalid> {
     let stopped_early = Shrunk { evaluations: 0, finished: false };

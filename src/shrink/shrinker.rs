@@ -29,7 +29,7 @@ pub(super) struct Shrinker<'a> {
     pub recorder: Recorder<'a>,
     pub depth: SearchDepth,
     pub should_stop: ShouldStop<'a>,
-    test: &'a mut dyn FnMut(&[u8]) -> Tried,
+    test: &'a mut dyn FnMut(Vec<u8>) -> Tried,
     best: Rc<Record>,
     /// The fingerprints of the inputs that were run.
     seen: HashSet<u64>,
@@ -44,7 +44,7 @@ impl<'a> Shrinker<'a> {
         recorder: Recorder<'a>,
         start: Record,
         depth: SearchDepth,
-        test: &'a mut dyn FnMut(&[u8]) -> Tried,
+        test: &'a mut dyn FnMut(Vec<u8>) -> Tried,
         should_stop: ShouldStop<'a>,
     ) -> Self {
         Self {
@@ -134,7 +134,7 @@ impl<'a> Shrinker<'a> {
             return false;
         }
         self.counts.evaluations += 1;
-        match (self.test)(&candidate.text) {
+        match (self.test)(candidate.text) {
             Tried::Fails => {
                 self.best = shared(candidate.record);
                 self.counts.accepted += 1;

@@ -30,7 +30,8 @@ fn after_pass(
     let recorder = Recorder::new(&format);
     let start = recorder.parse(text.as_bytes()).unwrap().record;
     let mut best = text.to_owned();
-    let mut test = |candidate: &[u8]| {
+    let mut test = |candidate: Vec<u8>| {
+        let candidate = &candidate[..];
         if !fails(&numbers(candidate)) {
             return Tried::Passes;
         }
@@ -181,7 +182,8 @@ fn every_candidate_is_legal_new_and_no_longer_than_the_best() {
     let tokens = |text: &[u8]| numbers(text).concat().len();
     let mut seen = std::collections::BTreeSet::new();
     let mut best_tokens = tokens(text);
-    let mut test = |candidate: &[u8]| {
+    let mut test = |candidate: Vec<u8>| {
+        let candidate = &candidate[..];
         assert_eq!(crate::input::normalize(&format, candidate).unwrap().text, candidate);
         assert!(seen.insert(candidate.to_vec()));
         assert!(tokens(candidate) <= best_tokens);
@@ -205,7 +207,7 @@ fn nothing_runs_after_a_stop() {
     assert_eq!((shrunk.evaluations, shrunk.finished), (1, false));
 
     let is_requested = AtomicBool::new(false);
-    let mut request_stop = |_: &[u8]| {
+    let mut request_stop = |_: Vec<u8>| {
         is_requested.store(true, Ordering::Relaxed);
         Tried::Passes
     };
@@ -217,7 +219,7 @@ fn nothing_runs_after_a_stop() {
 #[test]
 fn an_illegal_input_is_an_error_unless_a_stop_comes_before_the_parse() {
     let format = spec(ARRAY);
-    let mut test = |_: &[u8]| Tried::Passes;
+    let mut test = |_: Vec<u8>| Tried::Passes;
     assert!(shrink(&format, b"2\n1\n", SearchDepth::Deep, &mut test, &|| false).is_err());
     let shrunk = shrink(&format, b"2\n1\n", SearchDepth::Deep, &mut test, &|| true).unwrap();
     assert_eq!((shrunk.evaluations, shrunk.finished), (0, false));

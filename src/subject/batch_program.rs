@@ -62,9 +62,15 @@ impl Subject for BatchProgram {
     fn evaluate(&self, cases: &[Case], mode: RunMode) -> Result<Vec<Evaluation>, Error> {
         let runner = CaseRunner { subject: self, case: &cases[0], mode };
         let judged = match mode {
-            RunMode::Search { .. } | RunMode::Quick | RunMode::CrashOnly => {
-                return self.screen_and_confirm(cases, mode);
+            RunMode::Search { .. } => {
+                let mut evaluations = self.screen_and_confirm(cases, mode)?;
+                // A failure ends the search, so nothing is left to learn.
+                if !evaluations.last().is_some_and(Evaluation::is_failure) {
+                    self.add_traces(&cases[..evaluations.len()], &mut evaluations, mode)?;
+                }
+                return Ok(evaluations);
             }
+            RunMode::Quick | RunMode::CrashOnly => return self.screen_and_confirm(cases, mode),
             RunMode::Careful => confirm::verdict(&runner)?,
             RunMode::LimitsOnly { .. } => {
                 let run = runner.run(Build::Plain)?;
@@ -123,6 +129,11 @@ impl Subject for BatchProgram {
         self.judge.expected(case)
     }
 
+    fn sources(&self) -> Vec<&[u8]> {
+        let reference = self.judge.reference().map(|reference| &reference.program);
+        reference.into_iter().chain([&self.program]).map(|user| user.program.source()).collect()
+    }
+
     fn executor(&self) -> Option<String> {
         Some(self.program.program.executor().to_string())
     }
@@ -147,6 +158,38 @@ impl BatchProgram {
         };
         evaluations.push(self.settle(&cases[evaluations.len()], suspect, executor, mode)?);
         Ok(evaluations)
+    }
+
+    fn add_traces(
+        &self,
+        cases: &[Case],
+        evaluations: &mut [Evaluation],
+        mode: RunMode,
+    ) -> Result<(), Error> {
+        let RunMode::Search { wanted, reference_time } = mode else { return Ok(()) };
+        if wanted.tracing.solution {
+            let traces = self.program.traces(cases.iter(), self.limits)?;
+            for (evaluation, trace) in evaluations.iter_mut().zip(traces) {
+                evaluation.traces.tried.solution = true;
+                evaluation.traces.solution = trace;
+            }
+        }
+        let Some(reference) = self.judge.reference().filter(|_| wanted.tracing.reference) else {
+            return Ok(());
+        };
+        // Which cases were too much for it depends on timing, and so counts only in a timed search.
+        let is_timed = reference_time < Duration::MAX;
+        let is_wanted = |&at: &usize| {
+            reference.is_allowed(&cases[at])
+                && !(is_timed && evaluations[at].outcome.is_undecided())
+        };
+        let to_trace: Vec<_> = (0..cases.len()).filter(is_wanted).collect();
+        let traces = reference.traces(to_trace.iter().map(|&at| &cases[at]))?;
+        for (at, trace) in to_trace.into_iter().zip(traces) {
+            evaluations[at].traces.tried.reference = true;
+            evaluations[at].traces.reference = trace;
+        }
+        Ok(())
     }
 
     /// The evaluation that replaces a `suspect` one.
@@ -181,7 +224,7 @@ impl BatchProgram {
     /// Runs and judges the first of `cases`, at least one, on the fastest executor.
     fn screen(&self, cases: &[Case], mode: RunMode) -> Result<Vec<Evaluation>, Error> {
         let started = Instant::now();
-        let (mut evaluations, odd_run) = self.run_until_odd(cases, started)?;
+        let (mut evaluations, odd_run) = self.run_until_odd(cases, mode, started)?;
         let mut judged = if mode.judges_answers() { 0 } else { evaluations.len() };
         while judged < evaluations.len() {
             let outputs: Vec<_> = evaluations[judged..].iter().map(|it| &it.output[..]).collect();
@@ -209,13 +252,16 @@ impl BatchProgram {
     fn run_until_odd(
         &self,
         cases: &[Case],
+        mode: RunMode,
         started: Instant,
     ) -> Result<(Vec<Evaluation>, Option<Run>), Error> {
         let requests: Vec<_> = cases.iter().map(|case| stdin_only(case.text())).collect();
         let mut evaluations = Vec::with_capacity(cases.len());
         let mut odd_run = None;
         let mut printed_bytes = 0;
-        self.program.run_batch(&requests, self.limits, |run| {
+        let is_only_timed = matches!(mode, RunMode::Search { .. }) && !mode.judges_answers();
+        let build = if is_only_timed { Build::Plain } else { Build::Search };
+        program::run_batch_on(&self.program.program, build, &requests, self.limits, &mut |run| {
             if !run.ending.is_success() || run.search_build_run.is_some() {
                 odd_run = Some(run.clone());
                 return ControlFlow::Break(());

@@ -43,6 +43,10 @@ impl Subject for InteractiveProgram {
         Some(Vec::new())
     }
 
+    fn sources(&self) -> Vec<&[u8]> {
+        vec![self.program.program.source()]
+    }
+
     fn executor(&self) -> Option<String> {
         Some(Executor::Fresh.to_string())
     }

@@ -42,6 +42,11 @@ pub(crate) trait Subject: Send + Sync {
         None
     }
 
+    /// The source code of the solution and of its reference, as far as that is at hand.
+    fn sources(&self) -> Vec<&[u8]> {
+        Vec::new()
+    }
+
     /// The name of the executor that a program now runs on.
     fn executor(&self) -> Option<String> {
         None

@@ -79,9 +79,10 @@ fn shards_of_different_campaigns_are_not_merged() {
     };
     shard("sum.spec -s ok.c --cases 20", 1);
     for (arguments, difference) in [
-        ("other/sum.spec -s ok.c --cases 20", "spec or generator"),
+        ("other/sum.spec -s ok.c --cases 20", "spec, generator or tests"),
         ("sum.spec -s other/ok.c --cases 20", "programs"),
         ("sum.spec -s ok.c --cases 4", "options"),
+        ("sum.spec -s ok.c --cases 20 --pypy", "options"),
     ] {
         shard(arguments, 2);
         sandbox.duipai("merge 1.json 2.json").exits(2).complains(difference);
@@ -111,4 +112,22 @@ fn a_checker_that_rejects_the_expected_answer_itself_is_pointed_at() {
     sandbox.program("ref.c", ";").write("no.c", "int main(void) { return 1; }");
     let finding = sandbox.finding(&format!("run sum.spec -s ok.c -r ref.c --checker no.c {QUICK}"));
     mentions(&finding["message"], "either it is wrong too, or the checker is");
+}
+
+#[test]
+fn a_shard_that_is_run_again_tries_what_it_saved() {
+    let sandbox = Sandbox::sum();
+    let run = format!("run sum.spec -s wrong.c -r ok.c {QUICK} --shard 1/2");
+    assert!(sandbox.finding(&run)["replay"].is_string());
+    assert!(sandbox.finding(&run)["replay"].is_null());
+}
+
+#[test]
+fn an_interpreter_behind_a_wrapper_with_arguments_is_started_through_it() {
+    let sandbox = Sandbox::sum();
+    sandbox.write("wrapper", "#!/bin/sh\nshift\nexec \"$@\"\n").sh("chmod +x wrapper").exits(0);
+    let interpreter = format!("[{:?}, \"run\", \"python3\"]", sandbox.path("wrapper"));
+    sandbox.write("duipai.toml", format!("[languages.python]\ninterpreter = {interpreter}\n"));
+    sandbox.write("ok.py", "input()\nprint(sum(map(int, input().split())))\n");
+    sandbox.duipai("run sum.spec -s ok.py -r ok.c --seed 1 --cases 5").exits(0);
 }

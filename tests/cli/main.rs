@@ -10,6 +10,7 @@ mod corpus;
 mod evidence;
 mod fast_paths;
 mod files;
+mod guided;
 mod interactive;
 mod logging;
 mod problems;

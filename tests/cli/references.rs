@@ -90,3 +90,16 @@ fn each_comparison_option_takes_effect() {
     sandbox.duipai(&format!("{command} --abs-tolerance 0.01")).exits(0);
     sandbox.duipai(&format!("{command} --abs-tolerance 0.0001")).exits(1);
 }
+
+#[test]
+fn a_reference_that_all_solutions_contradict_alike_is_doubted() {
+    let sandbox = Sandbox::sum();
+    sandbox.program("wrong.c", "sum += n == 2;").program("other.c", "sum -= n == 2;");
+    sandbox.program("b.c", "/* The second. */").program("c.c", "/* The third. */");
+    let warnings = |third: &str| {
+        let command = format!("run sum.spec -r wrong.c -s ok.c -s b.c -s {third} {QUICK}");
+        sandbox.report(&command, 1)["warnings"].to_string()
+    };
+    assert!(warnings("c.c").contains("all 3 solutions of sum give the same answer"));
+    assert!(!warnings("other.c").contains("the same answer"));
+}

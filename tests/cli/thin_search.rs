@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::sandbox::{QUICK, Sandbox, mentions};
+use crate::sandbox::{QUICK, Sandbox, mentions, text};
 
 #[track_caller]
 fn warns(report: &Value, part: &str) {
@@ -83,4 +83,28 @@ fn a_program_that_is_its_own_reference_is_pointed_out() {
 fn an_empty_config_does_not_stand_for_the_built_in_problems() {
     let sandbox = Sandbox::empty();
     sandbox.write("duipai.toml", "").duipai("run").exits(2).complains("names nothing to test");
+}
+
+#[test]
+fn a_bound_on_a_total_in_one_branch_does_not_limit_the_other() {
+    let sandbox = Sandbox::sum();
+    sandbox.write("branch.spec", "n: 3..4\na[n]: 1..1000\nif n == 3 { require sum(a) <= 10 }\n");
+    sandbox.program("small.c", "sum += sum > 1000;");
+    let run = "branch.spec -s small.c -r ok.c";
+    let finding = sandbox.finding(&format!("run {run} --seed 1 --cases 13"));
+    mentions(&finding["replay"], "-unsteered:");
+    let replayed = sandbox.finding(&format!("replay {} {run}", text(&finding["replay"])));
+    assert_eq!(replayed["input"], finding["input"]);
+}
+
+#[test]
+fn comparing_only_a_sample_is_pointed_out() {
+    let sandbox = Sandbox::sum();
+    sandbox.write("one.spec", "n: 1..1\nx: 1000..1e9\n").write("corpus/one/1.in", "1\n123456\n");
+    sandbox.write(
+        "ref.py",
+        "input()\nx = int(input())\nif x != 123456:\n    raise MemoryError\nprint(x)\n",
+    );
+    let report = sandbox.report("run one.spec -s ok.c -r ref.py --seed 1 --cases 5", 0);
+    warns(&report, "only on the stored tests");
 }

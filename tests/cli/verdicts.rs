@@ -34,6 +34,18 @@ fn each_fault_gets_its_verdict_and_its_smallest_input() {
 }
 
 #[test]
+fn a_peak_of_memory_just_before_the_exit_counts() {
+    let sandbox = Sandbox::sum();
+    let fault = "static volatile char array[33 << 20]; \
+        for (size_t i = 0; i < sizeof array; i += 4096) array[i] = 1;";
+    sandbox.program("brief.c", fault).write("data/1.in", "1\n5\n").write("data/1.ans", "5\n");
+    for executor in ["fresh", "fork", "auto"] {
+        let check = "check sum.spec -s brief.c --tests data --memory-limit 32M --executor";
+        assert_eq!(sandbox.finding(&format!("{check} {executor}"))["verdict"], "memory-limit");
+    }
+}
+
+#[test]
 fn a_crash_shows_its_signal_its_line_and_its_last_words() {
     let sandbox = Sandbox::sum();
     sandbox.program("crash.c", "fputs(\"last words\\n\", stderr); *(volatile int *)0 = 1;");

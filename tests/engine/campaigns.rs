@@ -255,3 +255,22 @@ fn the_earlier_of_a_failure_and_an_error_decides_for_any_number_of_jobs() {
         assert!(run(late, early, jobs).is_err());
     }
 }
+
+#[test]
+fn a_rust_campaign_is_guided_by_its_corpus() {
+    let corpus = tempfile::tempdir().unwrap();
+    let near_miss = || {
+        let read =
+            |source: &mut Source| Ok((source.int("a", 0..=u64::MAX)?, source.int("b", 0..=9)?));
+        Campaign::new(property("near", read, |&pair| pair != (8_675_309_424_242, 7)))
+            .seed(1)
+            .cases(3000)
+    };
+    assert_eq!(near_miss().run().unwrap().findings().count(), 0);
+
+    fs::create_dir(corpus.path().join("near")).unwrap();
+    fs::write(corpus.path().join("near/sample.in"), "8675309424242 2\n").unwrap();
+    let report = near_miss().corpus(corpus.path()).run().unwrap();
+    let finding = report.findings().next().unwrap();
+    assert_eq!((&*finding.input(), finding.replay_token()), ("8675309424242 7\n", None));
+}

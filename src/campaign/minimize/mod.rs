@@ -16,7 +16,7 @@ use super::settings::Settings;
 use crate::case::{Case, Origin};
 use crate::error::Error;
 use crate::evaluation::{Failure, RunMode, Verdict};
-use crate::input::Format;
+use crate::input::{self, Format};
 use crate::interrupt;
 use crate::results::Shrinking;
 use crate::shrink::{self, SearchDepth, Tried};
@@ -110,11 +110,11 @@ impl Minimizer<'_> {
         let started = self.started;
         let settings = self.settings;
         let should_stop = || is_out_of_time(started, settings);
-        let mut try_text = |text: &[u8]| {
+        let mut try_text = |text: Vec<u8>| {
             if should_stop() {
                 return Tried::Stop;
             }
-            match self.legal_case(text) {
+            match self.legal_case(format, text) {
                 Some(case) => try_case(self, case),
                 None => Tried::Passes,
             }
@@ -152,9 +152,9 @@ impl Minimizer<'_> {
         if is_cheap { SearchDepth::Deep } else { SearchDepth::Shallow }
     }
 
-    fn legal_case(&mut self, text: &[u8]) -> Option<Case> {
+    fn legal_case(&mut self, format: &dyn Format, text: Vec<u8>) -> Option<Case> {
         let inputs = &self.target.problem.inputs;
-        let case = Case::new(inputs.normalize(text).ok()?, Origin::Shrunk);
+        let case = Case::new(input::validate(format, text).ok()?, Origin::Shrunk);
         match inputs.rejection(&case) {
             Ok(None) => Some(case),
             Ok(Some(_)) => None,

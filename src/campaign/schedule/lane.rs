@@ -1,8 +1,10 @@
 //! One case source in a schedule: its share of the search, and how far it has got.
 
+use std::collections::VecDeque;
+use std::ops::Range;
 use std::time::Duration;
 
-use crate::campaign::sources::CaseSource;
+use crate::campaign::sources::{CaseSource, Objective};
 use crate::input::Class;
 
 /// A batch should take about this long: enough to make its overhead small, and little enough for
@@ -11,7 +13,7 @@ const BATCH_TIME: Duration = Duration::from_millis(8);
 const MAX_BATCH_CASES: u64 = 1024;
 
 pub(in crate::campaign) struct Lane<'a> {
-    pub(super) class: Class,
+    pub(super) name: LaneName,
     pub(super) source: Box<dyn CaseSource + 'a>,
     pub(super) share: Share,
     /// How many cases it has named, for this shard or another.
@@ -20,6 +22,20 @@ pub(in crate::campaign) struct Lane<'a> {
     /// The time that its cases took, with an estimate for those that are still running.
     pub(super) time: Duration,
     pub(super) pace: Pace,
+    /// It is spent once it has named this many cases.
+    pub(super) case_limit: u64,
+    /// The positions of its rounds that are due, but must wait for the one that is running.
+    pub(super) waiting_rounds: VecDeque<Range<u64>>,
+    pub(super) has_running_round: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum LaneName {
+    /// Cases that tokens name.
+    Class(Class),
+    TinySets,
+    Mutation,
+    Recipes(Objective),
 }
 
 #[derive(Clone, Copy)]
@@ -54,9 +70,31 @@ pub(super) enum Spacing {
 }
 
 impl<'a> Lane<'a> {
-    pub(super) fn new(class: Class, source: Box<dyn CaseSource + 'a>, share: Share) -> Self {
-        let time = Duration::ZERO;
-        Self { class, source, share, taken: 0, is_spent: false, time, pace: Pace::default() }
+    pub(super) fn new(name: LaneName, source: Box<dyn CaseSource + 'a>, share: Share) -> Self {
+        Self {
+            name,
+            source,
+            share,
+            taken: 0,
+            is_spent: false,
+            time: Duration::ZERO,
+            pace: Pace::default(),
+            case_limit: u64::MAX,
+            waiting_rounds: VecDeque::new(),
+            has_running_round: false,
+        }
+    }
+
+    pub(super) fn class(&self) -> Option<Class> {
+        match self.name {
+            LaneName::Class(class) => Some(class),
+            LaneName::TinySets | LaneName::Mutation | LaneName::Recipes(_) => None,
+        }
+    }
+
+    /// Whether what it names next depends on how its earlier cases went.
+    pub(super) fn is_guided(&self) -> bool {
+        matches!(self.name, LaneName::Mutation | LaneName::Recipes(_))
     }
 
     pub(super) fn is_large(&self) -> bool {

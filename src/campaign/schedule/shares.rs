@@ -1,34 +1,53 @@
 //! The case sources of a search, and the share that each gets.
 
-use super::lane::{Lane, LaneKind, Share, Spacing};
+use super::lane::{Lane, LaneKind, LaneName, Share, Spacing};
+use super::{guided_lanes, opening};
 use crate::campaign::inputs::Inputs;
-use crate::campaign::settings::Settings;
+use crate::campaign::problem::Target;
+use crate::campaign::settings::{SearchKind, Settings};
 use crate::campaign::sources::{CaseSource, ExhaustiveSource, NumberedSource};
 use crate::input::Size;
 use crate::input::sampler_v1::{Class, Magnitude};
 
-/// One solution's lanes, from the cheapest to the most costly.
-pub(in crate::campaign) fn lanes_for<'a>(inputs: &'a Inputs, settings: &Settings) -> Vec<Lane<'a>> {
-    let classes = if inputs.generator.is_some() {
-        vec![Class::Generator]
-    } else if inputs.format.is_none() {
-        Vec::new()
-    } else if settings.uniform {
-        vec![Class::Uniform]
-    } else {
-        all_classes().filter(|class| settings.sizes.contains(&class.size())).collect()
-    };
+/// One solution's lanes. Those of the sampler come first, from the cheapest to the most costly.
+pub(in crate::campaign) fn lanes_for<'a>(target: Target<'a>, settings: &Settings) -> Vec<Lane<'a>> {
+    let inputs = &target.problem.inputs;
     let lane = |class: Class| {
         let source: Box<dyn CaseSource> = match class {
             Class::Exhaustive => Box::new(ExhaustiveSource::new(inputs)),
             _ => Box::new(NumberedSource::new(class)),
         };
-        Lane::new(class, source, share_of(class))
+        Lane::new(LaneName::Class(class), source, share_of(class))
     };
-    classes.into_iter().map(lane).collect()
+    let mut lanes: Vec<_> = classes_for(inputs, settings).into_iter().map(lane).collect();
+    // A generator may keep guarantees that the format does not know, and that an edit would break.
+    if let (Some(format), None) = (&inputs.format, &inputs.generator) {
+        if settings.kind == SearchKind::Slowest {
+            lanes.iter_mut().for_each(|lane| lane.case_limit = opening::cases_of(lane.name));
+        }
+        lanes.extend(guided_lanes::lanes(target, &**format, settings));
+    }
+    lanes
 }
 
-/// Every class that a format can make, from the smallest size to the largest.
+fn classes_for(inputs: &Inputs, settings: &Settings) -> Vec<Class> {
+    match &inputs.format {
+        _ if inputs.generator.is_some() => vec![Class::Generator],
+        None => Vec::new(),
+        Some(_) if settings.kind == SearchKind::Uniform => vec![Class::Uniform],
+        Some(format) => {
+            let mut classes: Vec<_> = all_classes().collect();
+            if format.unsteered().is_some() {
+                classes.extend(Size::ALL.map(Class::Unsteered));
+                classes.sort_by_key(|class| class.size());
+            }
+            classes.retain(|class| settings.sizes.contains(&class.size()));
+            classes
+        }
+    }
+}
+
+/// The classes that every format has, from the smallest size to the largest.
 pub(super) fn all_classes() -> impl Iterator<Item = Class> {
     let extreme = [Size::Small, Size::Medium, Size::Large, Size::Max].map(Class::Extreme);
     let mut classes: Vec<_> =
@@ -68,6 +87,10 @@ pub(super) fn share_of(class: Class) -> Share {
         Class::Extreme(Size::Max) => (3, Growing { factor: 12, power: 3 }),
         Class::Extreme(Size::Large | Size::Huge) => (1, large),
         Class::Extreme(_) => (1, PerThousand(3)),
+        Class::Unsteered(size) => {
+            let steered = share_of(Class::Sampled(size, Full));
+            (steered.time_weight, steered.spacing)
+        }
     };
     let kind = match (class, class.size()) {
         (Class::Exhaustive, _) => LaneKind::Exhaustive,

@@ -2,10 +2,11 @@
 
 use std::time::Duration;
 
-use super::lane::Lane;
+use super::lane::{Lane, LaneName};
 use super::shares::{all_classes, share_of};
 use super::{Scheduler, Turns};
 use crate::campaign::sources::{CaseRequest, NumberedSource};
+use crate::input::Magnitude;
 use crate::input::Size;
 use crate::input::sampler_v1::{CaseId, Class};
 use crate::results::Shard;
@@ -16,17 +17,14 @@ fn millis(count: u64) -> Duration {
 
 fn scheduler(case_limit: Option<u64>, shard: Option<Shard>) -> Scheduler<'static> {
     let classes = all_classes();
-    let lane = |class| Lane::new(class, Box::new(NumberedSource::new(class)), share_of(class));
+    let lane = |class| {
+        Lane::new(LaneName::Class(class), Box::new(NumberedSource::new(class)), share_of(class))
+    };
     Scheduler::new(classes.map(lane).collect(), case_limit, shard)
 }
 
 fn id_of(request: &CaseRequest) -> CaseId {
-    match request {
-        CaseRequest::Generate(id) => *id,
-        CaseRequest::Load(_) | CaseRequest::Ready(_) => {
-            panic!("only generated cases are scheduled")
-        }
-    }
+    request.case_id().expect("these lanes name only generated cases")
 }
 
 /// A case with its position, the solution that ran it, and the time at which it started.
@@ -131,7 +129,7 @@ fn every_program_of_many_gets_its_opening_after_the_deadline() {
 #[test]
 fn waiting_for_a_hang_does_not_use_up_the_other_solutions_time() {
     let mut turns = timed_search(2, millis(1000));
-    turns.end(0, millis(4000));
+    turns.end(0, 1, millis(4000));
     assert!(!turns.is_past_deadline(millis(4999)));
     assert!(turns.is_past_deadline(millis(5000)));
 }
@@ -157,4 +155,60 @@ fn a_program_that_is_slower_than_the_whole_budget_still_runs_every_size() {
         assert!(played.iter().any(|case| case.id.class.size() == size), "{size:?}");
     }
     assert!(played.len() < 15);
+}
+
+#[test]
+fn a_quick_program_runs_small_cases_before_the_large_ones_of_its_opening() {
+    let played = play(timed_search(1, millis(10_000)), |_, class| usual_cost(class));
+    let first_large = played.iter().position(|case| case.id.class.size() >= Size::Large).unwrap();
+    assert!(first_large > 500 && played[first_large].started < millis(100));
+    let mut positions: Vec<_> = played.iter().map(|case| case.position).collect();
+    positions.sort_unstable();
+    assert!(positions.into_iter().eq(1..=played.len() as u64));
+}
+
+/// A search of 1,000 cases, with a lane that is taken for a guided one.
+fn search_with_guided_lane() -> Turns<'static> {
+    let class = Class::Sampled(Size::Small, Magnitude::Full);
+    let lane = |name| Lane::new(name, Box::new(NumberedSource::new(class)), share_of(class));
+    let lanes = vec![lane(LaneName::Class(class)), lane(LaneName::Mutation)];
+    let mut turns = Turns::new(2, None);
+    turns.add(Scheduler::new(lanes, Some(1000), None));
+    turns
+}
+
+/// The positions of the guided lane's rounds, if the first of them is still running when all other
+/// cases are done and the search has been ended at `stop`.
+fn rounds_after_a_slow_one(stop: Option<u64>) -> Vec<Vec<u64>> {
+    let mut turns = search_with_guided_lane();
+    let mut running = Vec::new();
+    while let Some((_, batch)) = turns.next_batch(None, Duration::ZERO) {
+        match batch.lane {
+            Some(1) => running.push(batch),
+            _ => turns.finish_batch(0, &batch, millis(1)),
+        }
+    }
+    assert_eq!(running.len(), 1);
+    if let Some(position) = stop {
+        turns.end(0, position, Duration::ZERO);
+    }
+    let mut rounds = Vec::new();
+    while let Some(batch) = running.pop() {
+        turns.finish_batch(0, &batch, millis(1));
+        rounds.push(batch.positions);
+        running.extend(turns.next_batch(None, Duration::ZERO).map(|(_, next)| next));
+    }
+    rounds
+}
+
+#[test]
+fn guided_rounds_wait_for_one_another_and_keep_their_positions() {
+    let all = rounds_after_a_slow_one(None);
+    let on_one_thread = play(search_with_guided_lane(), |_, _| millis(1));
+    let has_started_round = |round: &Vec<u64>| {
+        let case = on_one_thread.iter().find(|case| case.position == round[0]).unwrap();
+        case.id.index.is_multiple_of(all[0].len() as u64)
+    };
+    assert!(all.len() > 5 && all.iter().all(has_started_round));
+    assert_eq!(rounds_after_a_slow_one(Some(all[3][0] - 1)), all[..3]);
 }

@@ -85,10 +85,11 @@ impl<'a> Turns<'a> {
         participant.scheduler.finish_batch(batch, took);
     }
 
-    /// Gives a solution no more batches. Its last `took` this long, perhaps in waiting for a hang,
-    /// which is not to come out of the other solutions' time.
-    pub fn end(&mut self, solution: usize, took: Duration) {
+    /// Ends a solution's search at `position`. Its last batch `took` this long, perhaps in waiting
+    /// for a hang, which is not to come out of the other solutions' time.
+    pub fn end(&mut self, solution: usize, position: u64, took: Duration) {
         self.solutions[solution].has_ended = true;
+        self.solutions[solution].scheduler.stop_at(position);
         if let Some(deadline) = &mut self.deadline {
             *deadline = deadline.saturating_add(took / self.threads);
         }
@@ -99,7 +100,8 @@ impl<'a> Turns<'a> {
         // A solution that passed on tiny inputs alone would pass falsely, so its opening is run even
         // after the deadline.
         let is_owed_more = !participant.has_started || participant.scheduler.is_in_opening();
-        !participant.has_ended && (is_owed_more || !self.is_past_deadline(now))
+        let has_work = !participant.has_ended || participant.scheduler.has_ready_round();
+        has_work && (is_owed_more || !self.is_past_deadline(now))
     }
 
     fn least_served(&self, now: Duration) -> Option<usize> {

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::input_file;
-use crate::campaign::{Action, GivenInput, Settings};
+use crate::campaign::{Action, GivenInput, SearchKind, Settings};
 use crate::cli::args::{CheckArgs, CommonArgs, ReplayArgs, RunArgs, SamplerChoice, ShrinkArgs};
 use crate::cli::error::CliError;
 use crate::cli::{output, progress, reproduce};
@@ -30,7 +30,7 @@ pub(in crate::cli) fn run(args: &RunArgs) -> Result<Status, Error> {
             if asks_for_search {
                 model.warnings.push(Warning::NothingToStressWith);
             }
-        } else if !model.judges_new_inputs() {
+        } else if !model.judges_new_inputs() && !args.slowest {
             output::remark(
                 "note",
                 "there is no reference or checker, so only crashes and limits are being looked for",
@@ -48,7 +48,12 @@ pub(in crate::cli) fn run(args: &RunArgs) -> Result<Status, Error> {
     if !args.size.is_empty() {
         settings.sizes.clone_from(&args.size);
     }
-    settings.uniform = args.sampler == SamplerChoice::Uniform;
+    settings.kind = match args.sampler {
+        _ if args.slowest => SearchKind::Slowest,
+        SamplerChoice::Guided => SearchKind::Guided,
+        SamplerChoice::V1 => SearchKind::Blind,
+        SamplerChoice::Uniform => SearchKind::Uniform,
+    };
     test_and_show(&problems, Action::Search, &settings, &args.common)
 }
 

@@ -116,6 +116,7 @@ impl Source<'_> {
     ) -> Result<usize, Invalid> {
         let name = length.name;
         let request = ValueRequest::new(name, Role::Letter, 0, i128::from(first_mark) - 1);
+        self.note_alphabet(request.site, alphabet);
         // The whole string, if it is read or the provider proposes it in one piece.
         let mut read = String::new();
         let mut provided = None;

@@ -42,6 +42,8 @@ impl<'n> Shuffle<'n> {
             Driver::Generate(provider) => provider.shuffle(kinds, each),
             Driver::Repair(replay) => {
                 let cells = until_stopped(should_stop, replay.next_cells(request.site));
+                // A plain number of the same name, from another branch, may have any range.
+                let cells = cells.filter(|cell| cell.role == Role::Shuffled);
                 let proposed = proposed_kinds(cells, first, kinds, each, should_stop);
                 repair(proposed, kinds, each, should_stop)
             }

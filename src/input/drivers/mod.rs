@@ -7,8 +7,10 @@ mod replay;
 use super::extreme::ExtremeSampler;
 use super::graph::{Edge, GraphRules};
 use super::provider::{Provider, Retries};
+use super::recipe::RecipeProvider;
 use super::request::{Position, ValueRequest};
 use super::sampler_v1::{CaseSampler, Odometer};
+use super::tiny_sets::SetOdometer;
 
 pub(super) use bytes::Bytes;
 pub(super) use reader::{TextCursor, TextReader};
@@ -28,6 +30,8 @@ pub(super) enum AnyProvider<'a> {
     SamplerV1(CaseSampler),
     TinyV1(&'a mut Odometer),
     Extreme(&'a mut ExtremeSampler),
+    Recipe(&'a mut RecipeProvider),
+    TinySets(&'a mut SetOdometer),
     Bytes(Bytes<'a>),
 }
 
@@ -38,6 +42,8 @@ macro_rules! dispatch {
             AnyProvider::SamplerV1(provider) => provider.$method($($argument),*),
             AnyProvider::TinyV1(provider) => provider.$method($($argument),*),
             AnyProvider::Extreme(provider) => provider.$method($($argument),*),
+            AnyProvider::Recipe(provider) => provider.$method($($argument),*),
+            AnyProvider::TinySets(provider) => provider.$method($($argument),*),
             AnyProvider::Bytes(provider) => provider.$method($($argument),*),
         }
     };

@@ -92,6 +92,11 @@ impl Family {
         }
     }
 
+    /// The position of each entry that has a family.
+    pub fn starts(record: &Record) -> impl Iterator<Item = usize> {
+        record.entries_from(0).filter(|&(_, entry)| Self::starts_at(entry)).map(|(at, _)| at)
+    }
+
     /// The family of the count or free list at `at`. For a count this replays the whole record.
     pub fn find(recorder: &Recorder<'_>, record: &Record, at: usize) -> Option<Self> {
         let entry = record.get(at).filter(|&entry| Self::starts_at(entry))?;

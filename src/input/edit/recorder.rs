@@ -3,12 +3,20 @@
 use super::{Dependents, Edit, Reselect, ShouldStop, StopCheck};
 use crate::input::drivers::{Driver, Replay, TextReader};
 use crate::input::record::Record;
-use crate::input::{Format, Invalid, Source};
+use crate::input::spelling::Spellings;
+use crate::input::{Extent, Format, Input, Invalid, Source};
 
 /// A legal input with the record of its structure.
 pub(crate) struct Parsed {
     pub text: Vec<u8>,
     pub record: Record,
+    pub extent: Extent,
+}
+
+impl Parsed {
+    pub fn into_input(self) -> Input {
+        Input { text: self.text, extent: self.extent }
+    }
 }
 
 /// Makes records of one format's inputs, from text or from edits.
@@ -16,16 +24,22 @@ pub(crate) struct Parsed {
 pub(crate) struct Recorder<'a> {
     format: &'a dyn Format,
     should_stop: Option<ShouldStop<'a>>,
+    max_items: Option<u64>,
 }
 
 impl<'a> Recorder<'a> {
     pub fn new(format: &'a dyn Format) -> Self {
-        Self { format, should_stop: None }
+        Self { format, should_stop: None, max_items: None }
     }
 
     /// Makes the work on a large input end early, with an error, once `should_stop` is true.
     pub fn stopping_when(self, should_stop: ShouldStop<'a>) -> Self {
         Self { should_stop: Some(should_stop), ..self }
+    }
+
+    /// Makes an input with more list items than this an error, before it is built.
+    pub fn up_to_items(self, max_items: u64) -> Self {
+        Self { max_items: Some(max_items), ..self }
     }
 
     pub fn format(&self) -> &'a dyn Format {
@@ -35,6 +49,18 @@ impl<'a> Recorder<'a> {
     /// Validates `text` and records its structure.
     pub fn parse(&self, text: &[u8]) -> Result<Parsed, Invalid> {
         self.record(Driver::Text(TextReader::new(text.into())), Record::default(), text.len())
+    }
+
+    /// The record of `text`, and how its values are spelled.
+    pub(in crate::input) fn parse_with_spellings(
+        &self,
+        text: &[u8],
+    ) -> Result<(Record, Spellings), Invalid> {
+        let mut source = self.source(Driver::Text(TextReader::new(text.into())));
+        source.record = Some(Record::default());
+        source.spellings = Some(Box::default());
+        source.whole(|source| self.format.walk(source))?;
+        Ok((source.record.unwrap_or_default(), *source.spellings.unwrap_or_default()))
     }
 
     /// The legal input nearest to an edited record.
@@ -59,6 +85,7 @@ impl<'a> Recorder<'a> {
     fn source(&self, driver: Driver<'a>) -> Source<'a> {
         let mut source = Source::new(driver);
         source.stop = self.should_stop.map(StopCheck::new);
+        source.max_items = self.max_items.unwrap_or(source.max_items);
         source
     }
 
@@ -73,8 +100,8 @@ impl<'a> Recorder<'a> {
         source.record = Some(empty);
         source.whole(|source| self.format.walk(source))?;
         let mut record = source.record.take().unwrap_or_default();
-        let text = source.into_input().text;
+        let Input { text, extent } = source.into_input();
         record.text_len = text.len();
-        Ok(Parsed { text, record })
+        Ok(Parsed { text, record, extent })
     }
 }

@@ -53,7 +53,12 @@ impl<'a> StopCheck<'a> {
     /// To be called at each list item, with the number of items so far.
     #[inline]
     pub fn poll(&self, items: u64) -> Result<(), Invalid> {
-        if items.is_multiple_of(ITEMS_BETWEEN_POLLS) && (self.0.0)() {
+        if items.is_multiple_of(ITEMS_BETWEEN_POLLS) { self.check() } else { Ok(()) }
+    }
+
+    /// Fails if the caller wants to stop.
+    pub fn check(&self) -> Result<(), Invalid> {
+        if (self.0.0)() {
             return Err(Invalid::new("reading was stopped".to_owned(), None));
         }
         Ok(())

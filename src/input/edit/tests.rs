@@ -120,3 +120,14 @@ fn a_long_parse_ends_at_the_first_poll_that_says_stop() {
     assert!(Recorder::new(&format).stopping_when(&should_stop).parse(text.as_bytes()).is_err());
     assert_eq!(polls.into_inner(), 3);
 }
+
+#[test]
+fn a_shuffle_is_not_repaired_from_the_plain_numbers_of_another_branch() {
+    let format = "op: 1..2\nif op == 1 { a[2]: 1..4e9 } else { a[2]: perm }";
+    let text = edited(format, "1\n4000000000 3000000000\n", |_, record| {
+        let mut edit = Edit::new(record);
+        edit.set(0, 2);
+        edit
+    });
+    assert_eq!(text, "2\n1 2\n");
+}

@@ -1,6 +1,6 @@
 //! One extreme case: the largest counts, with as much of the case's own values as is legal.
 
-use super::draft::{Drawn, Parts, Recipe, Values, draft};
+use super::draft::{DraftPlan, Drawn, Parts, Values, draft};
 use super::search::Largest;
 use crate::input::sampler_v1::Rng;
 use crate::input::{CaseId, Format, Input, Invalid};
@@ -25,7 +25,7 @@ pub(super) fn generate(
     let mut rng = Rng::new(seed, id.class.id(), id.index);
     let first_values = usize::try_from(id.index).ok().and_then(|at| FIRST_VALUES.get(at).copied());
     let values = first_values.unwrap_or_else(|| rng.choose(&[Values::MixedBounds, Values::Styled]));
-    let own = Recipe { seed: rng.below(u64::MAX), stream: 0, values, ..largest.recipe.clone() };
+    let own = DraftPlan { seed: rng.below(u64::MAX), stream: 0, values, ..largest.plan.clone() };
     let mut case = CaseDrafter { format, largest, input };
     if first_values.is_none() && case.try_other_shape(&own, id.index, &mut rng) {
         return Ok(());
@@ -35,12 +35,12 @@ pub(super) fn generate(
     }
     // A rule such as "the sum is odd" holds a little way from the bounds.
     for (stream, slack) in (1..).zip(SLACKS) {
-        if case.try_largest(&Recipe { stream, slack, ..own.clone() }) {
+        if case.try_largest(&DraftPlan { stream, slack, ..own.clone() }) {
             return Ok(());
         }
     }
-    let recipe = case.with_exceptions(own).unwrap_or_else(|| largest.recipe.clone());
-    draft(format, &recipe, input).result
+    let plan = case.with_exceptions(own).unwrap_or_else(|| largest.plan.clone());
+    draft(format, &plan, input).result
 }
 
 /// Each draft overwrites `input`.
@@ -51,21 +51,21 @@ struct CaseDrafter<'c> {
 }
 
 impl CaseDrafter<'_> {
-    fn try_draft(&mut self, recipe: &Recipe) -> Option<Drawn> {
-        let draft = draft(self.format, recipe, self.input);
+    fn try_draft(&mut self, plan: &DraftPlan) -> Option<Drawn> {
+        let draft = draft(self.format, plan, self.input);
         draft.result.is_ok().then_some(draft.drawn)
     }
 
     /// Whether the draft is legal, and its values left every count as large as it can be.
-    fn try_largest(&mut self, recipe: &Recipe) -> bool {
-        self.try_draft(recipe).is_some_and(|drawn| !self.largest.drawn.exceeds_somewhere(&drawn))
+    fn try_largest(&mut self, plan: &DraftPlan) -> bool {
+        self.try_draft(plan).is_some_and(|drawn| !self.largest.drawn.exceeds_somewhere(&drawn))
     }
 
     /// Whether a legal draft was made in which some counts are larger at the cost of others.
-    fn try_other_shape(&mut self, own: &Recipe, index: u64, rng: &mut Rng) -> bool {
+    fn try_other_shape(&mut self, own: &DraftPlan, index: u64, rng: &mut Rng) -> bool {
         let largest = &self.largest.drawn;
-        let recipe = match (index % SHAPE_PERIOD, &largest.counts[..]) {
-            (0, _) if largest.splits_total() => Recipe { parts: Parts::Most, ..own.clone() },
+        let plan = match (index % SHAPE_PERIOD, &largest.counts[..]) {
+            (0, _) if largest.splits_total() => DraftPlan { parts: Parts::Most, ..own.clone() },
             // A count can only make room for later ones.
             (1, [earlier @ .., _]) if !earlier.is_empty() => {
                 let count = rng.choose(earlier);
@@ -75,25 +75,25 @@ impl CaseDrafter<'_> {
             }
             _ => return false,
         };
-        self.try_draft(&recipe).is_some_and(|drawn| drawn.exceeds_somewhere(largest))
+        self.try_draft(&plan).is_some_and(|drawn| drawn.exceeds_somewhere(largest))
     }
 
     /// Starts with every number drawn as the search drew it, and gives one name after another the
     /// case's own values. In `a[n]: 1..k distinct`, the array can be lowest although k cannot.
-    fn with_exceptions(&mut self, own: Recipe) -> Option<Recipe> {
-        let Largest { recipe: found, drawn, .. } = self.largest;
+    fn with_exceptions(&mut self, own: DraftPlan) -> Option<DraftPlan> {
+        let Largest { plan: found, drawn, .. } = self.largest;
         let exceptions = drawn.numbers.iter().map(|&site| (site, found.values)).collect();
-        let mut recipe = Recipe { exceptions, ..own };
-        if !self.try_largest(&recipe) {
+        let mut plan = DraftPlan { exceptions, ..own };
+        if !self.try_largest(&plan) {
             return None;
         }
         for &site in drawn.numbers.iter().rev().take(MAX_RELEASED_NAMES) {
-            let mut released = recipe.clone();
+            let mut released = plan.clone();
             released.exceptions.retain(|&(other, _)| other != site);
             if self.try_largest(&released) {
-                recipe = released;
+                plan = released;
             }
         }
-        Some(recipe)
+        Some(plan)
     }
 }

@@ -31,7 +31,7 @@ pub(super) enum Parts {
 
 /// With a format, this decides a draft.
 #[derive(Clone)]
-pub(super) struct Recipe {
+pub(super) struct DraftPlan {
     pub size: Size,
     pub seed: u64,
     pub stream: u64,
@@ -45,16 +45,16 @@ pub(super) struct Recipe {
     pub slack: i128,
 }
 
-impl Recipe {
+impl DraftPlan {
     pub fn ceiling(&self, site: Site) -> Option<i128> {
         self.ceilings.iter().find(|(known, _)| *known == site).map(|&(_, ceiling)| ceiling)
     }
 
     pub fn with_ceiling(&self, site: Site, ceiling: i128) -> Self {
-        let mut recipe = self.clone();
-        recipe.ceilings.retain(|(known, _)| *known != site);
-        recipe.ceilings.push((site, ceiling));
-        recipe
+        let mut plan = self.clone();
+        plan.ceilings.retain(|(known, _)| *known != site);
+        plan.ceilings.push((site, ceiling));
+        plan
     }
 }
 
@@ -106,9 +106,9 @@ pub(super) struct Draft {
     pub result: Result<(), Invalid>,
 }
 
-/// Draws `recipe` into `input`, reusing its buffer.
-pub(super) fn draft(format: &dyn Format, recipe: &Recipe, input: &mut Input) -> Draft {
-    let mut sampler = ExtremeSampler::new(recipe.clone());
+/// Draws `plan` into `input`, reusing its buffer.
+pub(super) fn draft(format: &dyn Format, plan: &DraftPlan, input: &mut Input) -> Draft {
+    let mut sampler = ExtremeSampler::new(plan.clone());
     let driver = Driver::Generate(AnyProvider::Extreme(&mut sampler));
     let mut source = Source::new(driver).writing(std::mem::take(&mut input.text));
     let result = source.whole(|source| format.walk(source));

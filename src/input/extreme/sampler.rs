@@ -1,6 +1,6 @@
 //! The provider of one draft.
 
-use super::draft::{Count, Drawn, Parts, Recipe, Values};
+use super::draft::{Count, DraftPlan, Drawn, Parts, Values};
 use crate::input::class::SizeLimits;
 use crate::input::graph::{Edge, GraphRules};
 use crate::input::provider::{Provider, Retries, RetryScope};
@@ -30,7 +30,7 @@ const RETRIES_PER_ITEM: u64 = 24;
 const MAX_WASTE: u64 = 200_000;
 
 pub(in crate::input) struct ExtremeSampler {
-    recipe: Recipe,
+    plan: DraftPlan,
     rng: Rng,
     drawn: Drawn,
     names: Vec<(Site, NamedValues)>,
@@ -58,10 +58,10 @@ enum NamedValues {
 }
 
 impl ExtremeSampler {
-    pub(super) fn new(recipe: Recipe) -> Self {
+    pub(super) fn new(plan: DraftPlan) -> Self {
         Self {
-            rng: Rng::new(recipe.seed, Class::Extreme(recipe.size).id(), recipe.stream),
-            recipe,
+            rng: Rng::new(plan.seed, Class::Extreme(plan.size).id(), plan.stream),
+            plan,
             drawn: Drawn::default(),
             names: Vec::new(),
             recent: RecentNumbers::default(),
@@ -86,22 +86,22 @@ impl ExtremeSampler {
 
     /// Whether a recursive structure must end here.
     fn is_at_leaf(&self, position: Position, items: u64) -> bool {
-        let most_items = SizeLimits::of(self.recipe.size).volume.min(MAX_NODE_ITEMS);
+        let most_items = SizeLimits::of(self.plan.size).volume.min(MAX_NODE_ITEMS);
         position.depth > 0 && (items > most_items || position.depth > MAX_NODE_DEPTH)
     }
 
-    /// The most that the size and the recipe's parts allow a count to be.
+    /// The most that the size and the plan's parts allow a count to be.
     fn wanted_count(&self, request: &ValueRequest, position: Position) -> i128 {
         let (lo, hi) = request.preferred;
         if self.is_at_leaf(position, self.drawn.work) {
             return lo;
         }
-        if let Parts::Few(parts) = self.recipe.parts
+        if let Parts::Few(parts) = self.plan.parts
             && request.splits_total
         {
             return parts.clamp(lo, hi);
         }
-        let limits = SizeLimits::of(self.recipe.size);
+        let limits = SizeLimits::of(self.plan.size);
         let volume_used = position.volume.saturating_mul(request.multiplier).max(1);
         // Even inside long lists of a fixed length, a list must be able to have an item.
         let growth = limits.growth.min(limits.volume / volume_used).max(1);
@@ -129,8 +129,8 @@ impl ExtremeSampler {
         if request.role == Role::Number {
             self.drawn.numbers.push(request.site);
         }
-        let exception = self.recipe.exceptions.iter().find(|(site, _)| *site == request.site);
-        let mut values = exception.map_or(self.recipe.values, |&(_, values)| values);
+        let exception = self.plan.exceptions.iter().find(|(site, _)| *site == request.site);
+        let mut values = exception.map_or(self.plan.values, |&(_, values)| values);
         if values == Values::MixedBounds {
             values = self.rng.choose(&[Values::Highest, Values::Lowest, Values::Uniform]);
         }
@@ -152,7 +152,7 @@ impl ExtremeSampler {
             return self.rng.between(0, width);
         }
         let reach = match self.item_retries {
-            0 => self.recipe.slack,
+            0 => self.plan.slack,
             // Distinct items need more room the more of them there are.
             retries => i128::from(position.index + 1) << (2 * retries),
         };
@@ -162,8 +162,8 @@ impl ExtremeSampler {
 
     /// The profile of sampler 1 that gives graphs and shuffles their shape.
     fn profile(&self) -> CaseProfile {
-        match self.recipe.values {
-            _ if self.item_retries > 0 || self.recipe.slack > 0 => CaseProfile::Plain,
+        match self.plan.values {
+            _ if self.item_retries > 0 || self.plan.slack > 0 => CaseProfile::Plain,
             Values::Highest => CaseProfile::Highest,
             Values::Lowest => CaseProfile::Lowest,
             Values::Uniform => CaseProfile::Plain,
@@ -177,7 +177,7 @@ impl Provider for ExtremeSampler {
         self.start_value(position);
         let (lo, hi) = request.preferred;
         let wanted = self.wanted_count(request, position);
-        let most = self.recipe.ceiling(request.site).map_or(wanted, |it| it.clamp(lo, wanted));
+        let most = self.plan.ceiling(request.site).map_or(wanted, |it| it.clamp(lo, wanted));
         let steps = i128::from(self.value_retries);
         let count = if self.value_retries > self.max_steps || self.varies_counts {
             self.rng.between(lo, most)
@@ -238,7 +238,7 @@ impl Provider for ExtremeSampler {
     }
 
     fn share_of_total(&mut self, spare: i128, later_terms: u64) -> Option<i128> {
-        if self.recipe.parts != Parts::Most && self.drawn.splits_total() {
+        if self.plan.parts != Parts::Most && self.drawn.splits_total() {
             return Some(spare);
         }
         Some(spare / (i128::from(later_terms) + 1))

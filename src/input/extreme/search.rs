@@ -8,7 +8,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::draft::{Count, Drawn, Parts, Recipe, Values, draft};
+use super::draft::{Count, DraftPlan, Drawn, Parts, Values, draft};
 use crate::input::record::Site;
 use crate::input::{Format, Input, Size};
 
@@ -34,7 +34,7 @@ const FALLING_PARTS: i128 = 4;
 
 /// A legal draft with the largest counts.
 pub(super) struct Largest {
-    pub recipe: Recipe,
+    pub plan: DraftPlan,
     pub drawn: Drawn,
     /// Whether no draft was legal without ceilings.
     pub is_limited: bool,
@@ -51,7 +51,7 @@ pub(super) fn largest(format: &dyn Format, size: Size) -> Option<Largest> {
         largest_legal_work: 0,
         max_work: if size == Size::Max { MAX_WORK } else { MAX_WORK_BELOW_MAX },
     };
-    let unlimited = Recipe {
+    let unlimited = DraftPlan {
         size,
         seed: 0,
         stream: 0,
@@ -101,11 +101,11 @@ impl CountSearch<'_> {
         self.work > self.max_work + LEGAL_DRAFTS * self.largest_legal_work
     }
 
-    fn try_draft(&mut self, recipe: Recipe) -> Option<Largest> {
+    fn try_draft(&mut self, plan: DraftPlan) -> Option<Largest> {
         if self.is_spent() {
             return None;
         }
-        let draft = draft(self.format, &recipe, &mut self.buffer);
+        let draft = draft(self.format, &plan, &mut self.buffer);
         self.work += draft.drawn.work;
         self.items_when_stuck = self.items_when_stuck.max(draft.drawn.items_when_stuck);
         for count in &draft.drawn.counts {
@@ -116,18 +116,18 @@ impl CountSearch<'_> {
         }
         draft.result.ok()?;
         self.largest_legal_work = self.largest_legal_work.max(draft.drawn.work);
-        Some(Largest { is_limited: !recipe.ceilings.is_empty(), recipe, drawn: draft.drawn })
+        Some(Largest { is_limited: !plan.ceilings.is_empty(), plan, drawn: draft.drawn })
     }
 
-    /// A legal draft with the recipe's counts, whatever its other values are.
-    fn with_any_values(&mut self, recipe: &Recipe) -> Option<Largest> {
+    /// A legal draft with the plan's counts, whatever its other values are.
+    fn with_any_values(&mut self, plan: &DraftPlan) -> Option<Largest> {
         let start = self.work;
         for values in [Values::Highest, Values::Lowest] {
-            if let Some(legal) = self.try_draft(Recipe { values, stream: 0, ..recipe.clone() }) {
+            if let Some(legal) = self.try_draft(DraftPlan { values, stream: 0, ..plan.clone() }) {
                 return Some(legal);
             }
         }
-        let is_at_bounds = recipe.ceilings.is_empty();
+        let is_at_bounds = plan.ceilings.is_empty();
         let drafts = if is_at_bounds { UNIFORM_DRAFTS_AT_BOUNDS } else { UNIFORM_DRAFTS };
         let cheap = if is_at_bounds { CHEAP_DRAFTS_WORK_AT_BOUNDS } else { CHEAP_DRAFTS_WORK };
         let mut stream = 0;
@@ -135,7 +135,7 @@ impl CountSearch<'_> {
         while (stream < drafts && self.work - start < self.max_work / 2)
             || (self.work - start < cheap && !self.is_spent())
         {
-            let uniform = Recipe { values: Values::Uniform, stream, ..recipe.clone() };
+            let uniform = DraftPlan { values: Values::Uniform, stream, ..plan.clone() };
             if let Some(legal) = self.try_draft(uniform) {
                 return Some(legal);
             }
@@ -148,7 +148,7 @@ impl CountSearch<'_> {
     }
 
     /// A legal draft in which a long list that got stuck ends where it did.
-    fn up_to_stuck_item(&mut self, unlimited: &Recipe) -> Option<Largest> {
+    fn up_to_stuck_item(&mut self, unlimited: &DraftPlan) -> Option<Largest> {
         if self.items_when_stuck < LONG_STUCK_LIST {
             return None;
         }
@@ -160,7 +160,7 @@ impl CountSearch<'_> {
 
     /// A legal draft to start from. It keeps as many counts as it can at their upper bounds, and
     /// gives up the earliest first, since that is often the number of tests.
-    fn any_legal(&mut self, unlimited: &Recipe) -> Option<Largest> {
+    fn any_legal(&mut self, unlimited: &DraftPlan) -> Option<Largest> {
         for count in self.counts.clone() {
             if let Some(legal) = self.with_any_values(&unlimited.with_ceiling(count.site, 1)) {
                 return Some(legal);
@@ -169,7 +169,8 @@ impl CountSearch<'_> {
         let most = self.counts.iter().map(|count| count.wanted).max()?;
         for ceiling in falling_from(most) {
             let ceilings = self.counts.iter().map(|count| (count.site, ceiling)).collect();
-            if let Some(legal) = self.with_any_values(&Recipe { ceilings, ..unlimited.clone() }) {
+            if let Some(legal) = self.with_any_values(&DraftPlan { ceilings, ..unlimited.clone() })
+            {
                 return Some(legal);
             }
         }
@@ -185,7 +186,7 @@ impl CountSearch<'_> {
 
     /// Raises the ceilings together, which counts that must be equal need, and then one by one.
     fn raise_all(&mut self, mut best: Largest) -> Largest {
-        let sites: Vec<_> = best.recipe.ceilings.iter().map(|&(site, _)| site).collect();
+        let sites: Vec<_> = best.plan.ceilings.iter().map(|&(site, _)| site).collect();
         if sites.len() > 1 {
             best = self.raise(best, &sites);
         }
@@ -195,9 +196,9 @@ impl CountSearch<'_> {
             if settled == sites.len() {
                 break;
             }
-            let before = best.recipe.ceiling(site);
+            let before = best.plan.ceiling(site);
             best = self.raise(best, &[site]);
-            settled = if best.recipe.ceiling(site) == before { settled + 1 } else { 1 };
+            settled = if best.plan.ceiling(site) == before { settled + 1 } else { 1 };
         }
         best
     }
@@ -209,11 +210,11 @@ impl CountSearch<'_> {
         let most = self.counts.iter().filter(is_raised).map(|count| count.wanted).max();
         let mut too_high = most.unwrap_or(0) + 1;
         // No ceiling up to this one is worth trying again.
-        let mut reached = best.recipe.ceiling(sites[0]).unwrap_or(too_high);
+        let mut reached = best.plan.ceiling(sites[0]).unwrap_or(too_high);
         // The upper bound comes first, as the answer is often just below it.
         let mut next = too_high - 1;
         while reached + 1 < too_high && !self.is_spent() {
-            match self.scan_down(&best.recipe, sites, reached + 1..=next) {
+            match self.scan_down(&best.plan, sites, reached + 1..=next) {
                 Scan::Legal(found) => {
                     best = *found;
                     reached = next;
@@ -229,7 +230,7 @@ impl CountSearch<'_> {
     /// Tries each of `ceilings` for `sites`, from the highest down, until one is legal.
     fn scan_down(
         &mut self,
-        recipe: &Recipe,
+        plan: &DraftPlan,
         sites: &[Site],
         ceilings: RangeInclusive<i128>,
     ) -> Scan {
@@ -239,9 +240,9 @@ impl CountSearch<'_> {
             if tried >= MIN_NEIGHBOURS && is_costly(self) {
                 break;
             }
-            let with_ceiling = |recipe: Recipe, &site: &Site| recipe.with_ceiling(site, ceiling);
-            let recipe = sites.iter().fold(recipe.clone(), with_ceiling);
-            if let Some(legal) = self.with_any_values(&recipe) {
+            let with_ceiling = |plan: DraftPlan, &site: &Site| plan.with_ceiling(site, ceiling);
+            let plan = sites.iter().fold(plan.clone(), with_ceiling);
+            if let Some(legal) = self.with_any_values(&plan) {
                 return Scan::Legal(Box::new(legal));
             }
         }
@@ -250,14 +251,14 @@ impl CountSearch<'_> {
 
     /// Takes the lowest numbers instead if they leave the counts more room, as in `n: 1..100-x`.
     fn with_best_numbers(&mut self, best: Largest) -> Largest {
-        if !best.drawn.has_count_after_number || best.recipe.values == Values::Lowest {
+        if !best.drawn.has_count_after_number || best.plan.values == Values::Lowest {
             return best;
         }
         let is_larger = |other: &Largest| {
             other.drawn.exceeds_somewhere(&best.drawn)
                 && !best.drawn.exceeds_somewhere(&other.drawn)
         };
-        let lowest = self.try_draft(Recipe { values: Values::Lowest, ..best.recipe.clone() });
+        let lowest = self.try_draft(DraftPlan { values: Values::Lowest, ..best.plan.clone() });
         lowest.filter(is_larger).unwrap_or(best)
     }
 
@@ -273,7 +274,7 @@ impl CountSearch<'_> {
         let mut too_many = i128::from(u32::MAX);
         while parts + 1 < too_many {
             let next = (2 * parts).min(parts.midpoint(too_many));
-            match self.try_draft(Recipe { parts: Parts::Few(next), ..best.recipe.clone() }) {
+            match self.try_draft(DraftPlan { parts: Parts::Few(next), ..best.plan.clone() }) {
                 Some(more) if !more.drawn.exceeds_somewhere(&best.drawn) => break,
                 Some(more) if more.drawn.counts.iter().all(is_full) => {
                     best = more;

@@ -18,6 +18,7 @@ mod walk;
 
 use super::{Format, Invalid, Source};
 use crate::text::decode;
+use compile::ConditionalTotals;
 use lexer::{Lexeme, LexemeKind};
 use mistake::{Checked, Span, mistake};
 use plan::SpecPlan;
@@ -26,6 +27,8 @@ pub(crate) const MAX_SPEC_BYTES: u64 = 1 << 20;
 
 pub(crate) struct Spec {
     plan: SpecPlan,
+    /// See [`Format::unsteered`].
+    unsteered: Option<SpecPlan>,
     /// A hash of what the spec says: comments, spacing and encoding do not change it.
     pub digest: blake3::Hash,
 }
@@ -44,16 +47,31 @@ impl Spec {
             return mistake(Span::default(), "the spec is longer than 1 MiB", hint);
         }
         let lexemes = lexer::lexemes(text)?;
-        let plan = compile::compile(text, &parser::parse(&lexemes)?)?;
+        let statements = parser::parse(&lexemes)?;
+        let plan = compile::compile(text, &statements, ConditionalTotals::Steer)?;
         // Refuses a spec whose largest input would hold too many values.
         largest::check(&plan)?;
-        Ok(Self { plan, digest: digest(lexemes) })
+        let mut unsteered = None;
+        if plan.has_conditional_total {
+            unsteered = Some(compile::compile(text, &statements, ConditionalTotals::OnlyCheck)?);
+        }
+        Ok(Self { plan, unsteered, digest: digest(lexemes) })
     }
 }
 
 impl Format for Spec {
     fn walk(&self, source: &mut Source<'_>) -> Result<(), Invalid> {
-        walk::walk(&self.plan, source)
+        self.plan.walk(source)
+    }
+
+    fn unsteered(&self) -> Option<&dyn Format> {
+        Some(self.unsteered.as_ref()?)
+    }
+}
+
+impl Format for SpecPlan {
+    fn walk(&self, source: &mut Source<'_>) -> Result<(), Invalid> {
+        walk::walk(self, source)
     }
 }
 

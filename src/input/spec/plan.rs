@@ -17,6 +17,8 @@ pub(super) struct SpecPlan {
     pub blocks: Vec<Block>,
     /// How many running totals there are: one for each `sum(...)`.
     pub totals: usize,
+    /// Whether some bound on a total is in a block that its terms are not in, and so may be skipped.
+    pub has_conditional_total: bool,
 }
 
 impl SpecPlan {

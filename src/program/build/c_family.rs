@@ -11,7 +11,7 @@ use super::cache::CacheKey;
 use super::context::{BuildContext, InstalledTool};
 use super::dependencies::read_dependencies;
 use super::language::{Language, LanguageKind, strings};
-use super::server::{ServerBuild, ServerKind, runtime_link_args};
+use super::server::{ServerBuild, ServerKind, runtime_link_args, tracer_object};
 use super::sources::{SourceFile, Sources};
 use super::standard::{C_STANDARDS, CPP_STANDARDS, FlagProbe, OLD_CPP_STANDARDS};
 use crate::program::bytes::contains;
@@ -25,6 +25,9 @@ const OPTIMIZATION_FLAG: &str = "-O2";
 const FILLING_FLAG: &str = "-ftrivial-auto-var-init=pattern";
 /// glibc fills each freed block with this byte, 0xa5, and each new one with its complement, 0x5a.
 const HEAP_FILLING_BYTE: &str = "165";
+
+/// GCC has these from version 8.
+const TRACING_FLAG: &str = "-fsanitize-coverage=trace-pc,trace-cmp";
 
 const SANITIZER_FLAGS: &[&str] = &[
     "-O1",
@@ -42,7 +45,11 @@ const SEARCH_PATHS: [&str; 4] = ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"
 
 const OBJECT_NAME: &str = "object.o";
 
+/// Stands beside the precompiled header, where GCC looks when a source includes that a second time.
+const FORWARDING_HEADER: &[u8] = b"#pragma GCC system_header\n#include_next <bits/stdc++.h>\n";
+
 /// A program whose plain build has been compiled, and whose other builds can be made on request.
+#[derive(Clone)]
 pub struct CFamilyProgram {
     context: Arc<BuildContext>,
     compiler: InstalledTool,
@@ -53,6 +60,8 @@ pub struct CFamilyProgram {
     may_precompile: bool,
     sources: Sources,
     plain_objects: Vec<PathBuf>,
+    /// If there is one, every build is compiled to call it.
+    tracer: Option<OsString>,
     /// The file names that a sanitizer's report may point to.
     pub source_names: Vec<String>,
 }
@@ -74,6 +83,7 @@ impl CFamilyProgram {
             source_names: source_names(&sources),
             sources,
             plain_objects: Vec::new(),
+            tracer: None,
         };
         program.plain_objects = if language.flags.is_some() {
             program.compile_objects(Flavor::Plain)?
@@ -84,6 +94,15 @@ impl CFamilyProgram {
             program.compile_objects(Flavor::Plain)?
         };
         Ok(program)
+    }
+
+    /// The same program, compiled so that each run leaves a trace; see `runtime/trace.c`.
+    pub fn traced(&self) -> Result<CFamilyProgram, ProgramError> {
+        let tracer = Some(tracer_object(&self.context, &self.compiler)?);
+        let mut traced = CFamilyProgram { tracer, ..self.clone() };
+        self.check_unchanged()?;
+        traced.plain_objects = traced.compile_objects(Flavor::Plain)?;
+        Ok(traced)
     }
 
     pub fn executable(&self, flavor: Flavor) -> Result<Launch, ProgramError> {
@@ -109,6 +128,7 @@ impl CFamilyProgram {
 
     fn link(&self, flavor: Flavor, extra_args: &[OsString]) -> Result<Launch, ProgramError> {
         let step = self.compiler.launch.clone().args(self.objects(flavor)?).args(extra_args);
+        let step = step.args(&self.tracer);
         let step = step.args(self.flags(flavor)).args(os::STACK_FLAGS).arg("-lm");
         let key = self.cache_key("link").words(&step.args);
         let entry = self.context.cache.find_or_make(&key, |folder| {
@@ -208,7 +228,7 @@ impl CFamilyProgram {
             }
             let language = if self.language == LanguageKind::C { "c" } else { "c++" };
             let dependency_file = folder.join("object.d");
-            step = step.args(self.flags(flavor)).args(["-idirafter", "."]);
+            step = step.args(self.object_flags(flavor)).args(["-idirafter", "."]);
             step = step.args(["-MD", "-MF"]).arg(&dependency_file);
             step = step.args(["-x", language, "-c"]).arg(source.argument());
             step = step.arg("-o").arg(folder.join(OBJECT_NAME));
@@ -237,6 +257,13 @@ impl CFamilyProgram {
         flags
     }
 
+    /// Tracing is no part of [`Self::flags`], so that it shares the plain precompiled header.
+    fn object_flags(&self, flavor: Flavor) -> Vec<String> {
+        let mut flags = self.flags(flavor);
+        flags.extend(self.tracer.as_ref().map(|_| TRACING_FLAG.to_owned()));
+        flags
+    }
+
     fn cache_key(&self, kind: &'static str) -> CacheKey {
         let paths = SEARCH_PATHS.map(|name| std::env::var_os(name).unwrap_or_default());
         self.compiler.cache_key(kind).words(paths)
@@ -248,7 +275,7 @@ impl CFamilyProgram {
         let has_local_include =
             lines.any(|line| contains(line, b"include") && line.contains(&b'"'));
         let folders: &[&Path] = if has_local_include { &[&self.sources.folder] } else { &[] };
-        let key = self.cache_key("object").words(self.flags(flavor)).words(folders);
+        let key = self.cache_key("object").words(self.object_flags(flavor)).words(folders);
         key.words([&source.name]).bytes(&source.text)
     }
 
@@ -261,7 +288,7 @@ impl CFamilyProgram {
         let cache = &self.context.cache;
         // Filling happens after parsing, so it can share the plain header.
         let flags = self.flags(if flavor == Flavor::Filled { Flavor::Plain } else { flavor });
-        let key = self.cache_key("header").words(&flags);
+        let key = self.cache_key("header").words(&flags).bytes(FORWARDING_HEADER);
         // Precompiling takes as long as several compiles, and the sanitizers may be needed only
         // once. So their first request only leaves a mark, and the second makes the header.
         let asked_before = key.clone().bytes(b"asked");
@@ -276,6 +303,8 @@ impl CFamilyProgram {
         let header = folder.join("all.h");
         fs::write(&header, "#include <bits/stdc++.h>\n").path_context("write to", folder)?;
         fs::create_dir(folder.join("bits")).path_context("write to", folder)?;
+        fs::write(folder.join("bits/stdc++.h"), FORWARDING_HEADER)
+            .path_context("write to", folder)?;
         let step = self.compiler.launch.clone().args(flags).args(["-x", "c++-header", "-c"]);
         let step = step.arg(header).arg("-o").arg(folder.join("bits/stdc++.h.gch"));
         self.context.compile(step, &self.sources.folder, &self.sources.path)

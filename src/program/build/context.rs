@@ -89,7 +89,10 @@ impl BuildContext {
             if Path::new(&path).is_file() {
                 identity += &format!("{path} {:?}", size_and_time(Path::new(&path)));
                 // Starting the interpreter directly saves the wrapper's time on every run.
-                launch.executable = path.into();
+                // Words other than flags may be the wrapper's own, as in `poetry run python`.
+                if command[1..].iter().all(|word| word.starts_with('-')) {
+                    launch.executable = path.into();
+                }
             }
         } else if is_wrapper(&real) && language.kind != LanguageKind::Custom {
             identity += &self.stdout_of(&launch, &["--version"])?;

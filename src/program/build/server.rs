@@ -129,6 +129,14 @@ pub fn runtime_link_args(
     Ok(args)
 }
 
+/// Compiles what a traced build calls, and returns the path of the object file.
+pub fn tracer_object(
+    context: &BuildContext,
+    compiler: &InstalledTool,
+) -> Result<OsString, ProgramError> {
+    compile_runtime(context, compiler, &C_FLAGS, &runtime_folder(context)?, "trace.c")
+}
+
 /// Returns the path of the object file.
 fn compile_runtime(
     context: &BuildContext,

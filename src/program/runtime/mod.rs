@@ -31,6 +31,7 @@ pub const FILES: &[RuntimeFile] = embed![
     "snapshot.c",
     "state.c",
     "syscalls.c",
+    "trace.c",
     "x86_64.c",
 ];
 

@@ -3,6 +3,8 @@
 
 pub const SERVER_VARIABLE: &str = "DUIPAI_SERVER";
 pub const LEFTOVERS_VARIABLE: &str = "DUIPAI_LEFTOVERS";
+/// `trace.c` writes this file.
+pub const TRACE_FILE: &str = "duipai.trace";
 pub const ERRNO_MARKER: &str = ": errno ";
 
 /// Defines the constants, and lists them for the test so that none can be left out of it.

@@ -92,6 +92,15 @@ fn the_big_header_is_precompiled() {
 }
 
 #[test]
+fn the_big_header_may_be_included_twice() {
+    let folder = tempfile::tempdir().unwrap();
+    let source = "#include <bits/stdc++.h>\n".repeat(2) + "int main() { std::cout << 7; }";
+    let path = write(folder.path(), "a.cpp", &source);
+    let settings = "cpp = { compiler = 'g++', flags = '-std=c++98 -pedantic-errors' }";
+    assert_eq!(output_of(&toolchain(settings, BuildOptions::default()), &path), "7");
+}
+
+#[test]
 fn errors_name_their_cause() {
     let temporary = tempfile::tempdir().unwrap();
     let file = |name, text| write(temporary.path(), name, text);

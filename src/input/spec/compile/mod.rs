@@ -17,7 +17,18 @@ use options::OptionList;
 
 const MAX_FIELDS: usize = 2000;
 
+/// What to do with a bound on a total that only some inputs must keep, as in
+/// `if op == 1 { require sum(a) <= 10 }`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum ConditionalTotals {
+    /// Generate every input within the bound, which reaches the inputs that must keep it.
+    Steer,
+    /// Generate without regard to it, which reaches the others.
+    OnlyCheck,
+}
+
 struct Compiler<'t> {
+    conditional_totals: ConditionalTotals,
     text: &'t str,
     plan: SpecPlan,
     /// The open blocks, outermost first.
@@ -39,8 +50,13 @@ struct Compiler<'t> {
     end_of_file: Option<Span>,
 }
 
-pub(super) fn compile(text: &str, statements: &[SpecStatement]) -> Checked<SpecPlan> {
+pub(super) fn compile(
+    text: &str,
+    statements: &[SpecStatement],
+    conditional_totals: ConditionalTotals,
+) -> Checked<SpecPlan> {
     let mut compiler = Compiler {
+        conditional_totals,
         text,
         plan: SpecPlan::default(),
         path: Vec::new(),

@@ -3,7 +3,7 @@
 //!
 //! Sampler 1's inputs depend on what is attached where, so that must not change for it.
 
-use super::Compiler;
+use super::{Compiler, ConditionalTotals};
 use crate::input::spec::expr::{Expr, Operator, Slot, TotalId};
 use crate::input::spec::mistake::{Checked, Span, mistake};
 use crate::input::spec::plan::{BoundKind, Domain, Field, Step, TotalBound};
@@ -131,6 +131,12 @@ impl Compiler<'_> {
         for (last, term) in terms {
             let term_range = self.interval(&term);
             let path = self.plan.fields[last].path.clone();
+            if !path.starts_with(&self.path) {
+                self.plan.has_conditional_total = true;
+                if self.conditional_totals == ConditionalTotals::OnlyCheck {
+                    continue;
+                }
+            }
             // The fields that are drawn afresh for each term.
             let mut slots = term.slots();
             let is_array = !self.plan.fields[last].axes.is_empty();

@@ -156,7 +156,10 @@ impl<'p> SpecWalker<'p> {
             self.steer(slot, &mut request, |value| value, source);
         }
         self.values.latest[slot] = match domain {
-            Domain::Real { notation, .. } => self.number(&request, notation, planned, source)?,
+            Domain::Real { notation, .. } => {
+                source.note_decimals(request.site, notation.digits);
+                self.number(&request, notation, planned, source)?
+            }
             Domain::Ranges { ranges, step } => {
                 let ranges = self.ranges(ranges, *step, source)?;
                 self.steer(slot, &mut request, |rank| ranges.value(rank), source);

@@ -275,7 +275,7 @@ impl SpecWalker<'_> {
             source.is_trying_branches = false;
             let Err(invalid) = result else { return Ok(()) };
             failures.push((source.cursor(), invalid));
-            source.rewind(checkpoint);
+            source.rewind(&checkpoint);
             self.restore(&before);
         }
         Err(no_branch_fits(&failures, source))

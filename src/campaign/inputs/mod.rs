@@ -1,18 +1,23 @@
 //! Makes one problem's inputs, and says which inputs are legal.
 
-use std::sync::{Arc, Mutex};
+mod derived;
+
+use std::sync::{Arc, Mutex, OnceLock};
 
 use super::error::{CampaignError, IllegalInput};
 use crate::case::{Case, Origin};
 use crate::error::Error;
 use crate::evaluation::RunMode;
 use crate::input::extreme::ExtremeInputs;
+use crate::input::recipe::Ladder;
 use crate::input::sampler_v1::{self, Exhausted, TinyInputs};
-use crate::input::{self, CaseId, Class, Extent, Format, Input, Invalid};
+use crate::input::{self, CaseId, Class, Extent, Format, Input, Invalid, Magnitude};
 use crate::judge::{Rejection, Validator};
 use crate::results::Discards;
 use crate::sync::lock;
 use crate::token::{ProblemId, Token};
+
+pub(super) use derived::{Derivation, Mutation, Parent};
 
 /// A batch of generated inputs ends early once it holds this much text.
 pub(super) const MAX_BATCH_BYTES: usize = 8 << 20;
@@ -33,6 +38,7 @@ pub(crate) struct Inputs {
     pub validator: Option<Box<dyn Validator>>,
     tiny: Mutex<TinyInputs>,
     extreme: ExtremeInputs,
+    ladder: OnceLock<Ladder>,
 }
 
 /// The legal cases among some that were asked for. Their buffers are used again for the next.
@@ -60,12 +66,12 @@ impl GeneratedCases {
 
     /// The buffer for the next case, which is then either kept or discarded.
     #[inline]
-    fn next_buffer(&mut self, id: CaseId) -> &mut Input {
+    fn next_buffer(&mut self, origin: Origin) -> &mut Input {
         if self.buffers.len() == self.indices.len() {
             self.buffers.push(Case::default());
         }
         let case = &mut self.buffers[self.indices.len()];
-        case.origin = Origin::Generated(id);
+        case.origin = origin;
         &mut case.input
     }
 
@@ -120,9 +126,19 @@ impl Inputs {
         self.format.as_ref().is_some_and(|format| lock(&self.tiny).get(&**format, index).is_some())
     }
 
+    /// The largest count of the tiniest input. Sizes are reckoned from the lower bounds.
+    pub(super) fn least_count(&self, format: &dyn Format) -> u64 {
+        lock(&self.tiny).get(format, 0).map_or(0, |input| input.extent.largest_count)
+    }
+
     /// What the first `count` tiny inputs cover.
     pub(super) fn exhausted_by(&self, count: u64) -> Option<Exhausted> {
         lock(&self.tiny).exhausted_by(count)
+    }
+
+    /// The sizes at which recipes are tried. `format` is the problem's own.
+    pub(super) fn ladder(&self, format: &dyn Format) -> &Ladder {
+        self.ladder.get_or_init(|| Ladder::of(format))
     }
 
     /// Whether the counts cannot all be at their upper bounds. Sampler 1 is then slow to make the
@@ -170,12 +186,17 @@ impl Inputs {
     fn sample(&self, format: &dyn Format, seed: u64, ids: &[CaseId], out: &mut GeneratedCases) {
         let mut bytes = 0;
         for &id in ids {
-            let buffer = out.next_buffer(id);
+            let buffer = out.next_buffer(Origin::Generated(id));
             let failed_attempts = match id.class {
                 Class::Exhaustive => self.copy_tiny_input(format, id.index, buffer).map(|()| 0),
                 Class::Extreme(_) => {
                     let result = self.extreme.generate(format, seed, id, buffer);
                     result.map(|()| 0).map_err(|it| it.to_string())
+                }
+                Class::Unsteered(size) => {
+                    let format = format.unsteered().unwrap_or(format);
+                    let id = CaseId { class: Class::Sampled(size, Magnitude::Full), ..id };
+                    sampler_v1::generate(format, seed, id, buffer).map_err(|it| it.to_string())
                 }
                 _ => sampler_v1::generate(format, seed, id, buffer).map_err(|it| it.to_string()),
             };
@@ -217,7 +238,7 @@ impl Inputs {
             ids.iter().map(|id| sampler_v1::generator_seed(seed, id.index)).collect();
         for (at, text) in generator.generate(&seeds)?.into_iter().enumerate() {
             match self.normalize(&text) {
-                Ok(input) => *out.next_buffer(ids[at]) = input,
+                Ok(input) => *out.next_buffer(Origin::Generated(ids[at])) = input,
                 // The cases before it run first, so that the error cannot hide a failure.
                 Err(_) if at > 0 => break,
                 Err(invalid) => {
