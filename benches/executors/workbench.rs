@@ -55,7 +55,7 @@ impl Workbench {
     }
 
     pub fn start(&self, arguments: &str, seconds: u32) -> Child {
-        let arguments = format!("run {arguments} --seed 1 --json --time {seconds}s");
+        let arguments = format!("run {arguments} --seed 1 --sampler 1 --json --time {seconds}s");
         let mut command = self.command(env!("CARGO_BIN_EXE_duipai"));
         command.args(arguments.split(' ')).stdout(Stdio::piped()).spawn().expect("duipai runs")
     }

@@ -54,7 +54,7 @@ pub fn run(
     // A shared corpus would hand each seed the finding of the one before.
     let corpus = tempfile::tempdir()?;
     let mut command = Command::new(env!("CARGO_BIN_EXE_duipai"));
-    command.arg("run").arg(catalog::problem_argument(problem)).arg("-s").arg(program);
+    command.arg("run").args(catalog::problem_arguments(problem)).arg("-s").arg(program);
     command.args(["--seed", &seed.to_string()]).args(sampler.arguments());
     command.args(["--jobs", "1", "--shrink-time", shrink_time]);
     command.arg("--corpus").arg(corpus.path()).arg("--json");

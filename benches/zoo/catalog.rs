@@ -19,13 +19,17 @@ pub struct Bug {
     pub problem: String,
     pub name: String,
     pub kind: String,
+    /// Whether it was kept out of sight while the search was tuned.
+    #[serde(default)]
+    pub held_out: bool,
     edits: Vec<(String, String)>,
     minimum: Option<String>,
 }
 
 impl Bug {
     pub fn title(&self) -> String {
-        format!("{}/{}", self.problem, self.name)
+        let remark = if self.held_out { " (held out)" } else { "" };
+        format!("{}/{}{remark}", self.problem, self.name)
     }
 
     /// The size of the smallest failing input, where that is known.
@@ -60,10 +64,18 @@ pub fn correct_program(problem: &str) -> PathBuf {
     root().join(format!("benches/zoo/correct/{problem}.cpp"))
 }
 
-/// How the command line names a problem: an example by its folder, a built-in one by its name.
-pub fn problem_argument(problem: &str) -> PathBuf {
+/// How the command line names a problem: an example by its folder, a built-in one by its name, and
+/// one of the zoo's own by its spec, with its correct program as the reference.
+pub fn problem_arguments(problem: &str) -> Vec<PathBuf> {
     let folder = root().join("examples").join(problem);
-    if folder.is_dir() { folder } else { problem.into() }
+    let spec = root().join(format!("benches/zoo/specs/{problem}.spec"));
+    if spec.is_file() {
+        vec![spec, "-r".into(), correct_program(problem), "--memory-limit=256M".into()]
+    } else if folder.is_dir() {
+        vec![folder]
+    } else {
+        vec![problem.into()]
+    }
 }
 
 /// The tokens of an input. A number is one; a string is one for each character.
