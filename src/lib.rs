@@ -82,15 +82,19 @@ mod cli;
 #[doc(hidden)]
 pub mod internals;
 mod library;
+#[doc(hidden)]
+pub mod macro_support;
 mod report;
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]
 struct LibraryGuide;
 
+#[cfg(feature = "derive")]
+pub use duipai_derive::FromSource;
 pub use error::Error;
 pub use evaluation::{Outcome, Verdict};
-pub use input::{Integer, Invalid, Size, Source};
-pub use library::{Campaign, fuzz};
+pub use input::{Float, FromSource, GraphOptions, Integer, Invalid, Size, Source};
+pub use library::{Campaign, SpecFormat, fuzz};
 pub use results::{Finding, Report};
-pub use subject::rust::{Problem, differential, property};
+pub use subject::rust::{Problem, differential, operations, property};

@@ -92,6 +92,11 @@ fn path_of_bytes(bytes: Vec<u8>) -> Option<PathBuf> {
 }
 
 impl ProblemId {
+    /// A problem that is written in Rust.
+    pub fn named(name: &str) -> Self {
+        Self { source: HashedPath::without_hash(name), generator: None }
+    }
+
     fn parse(text: &str) -> Option<Self> {
         let (source, generator) = match text.split_once('+') {
             Some((source, generator)) => (source, Some(HashedPath::parse(generator)?)),

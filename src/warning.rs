@@ -73,6 +73,14 @@ pub(crate) enum Warning {
         cases: u64,
     },
     WhileShrinking(Error),
+    /// `DUIPAI_REPLAY` took the place of a search.
+    OnlyReplayed {
+        problem: String,
+    },
+    /// `DUIPAI_REPLAY` holds a token of another problem.
+    NotReplayed {
+        problem: String,
+    },
 
     /// A part of a package is not used, and no verdict depends on it.
     Skipped(PackagePart),
@@ -257,6 +265,12 @@ impl fmt::Display for Warning {
                 counted(*cases, "case")
             ),
             Warning::WhileShrinking(error) => write!(f, "while shrinking, {error}"),
+            Warning::OnlyReplayed { problem } => {
+                write!(f, "DUIPAI_REPLAY is set, so {problem} was run on that input alone")
+            }
+            Warning::NotReplayed { problem } => {
+                write!(f, "DUIPAI_REPLAY names another problem, so {problem} was run as usual")
+            }
             Warning::Skipped(part) => write!(f, "skipped {part}"),
             Warning::NoInputValidator => {
                 f.write_str("no input validator can be run, so inputs are not validated")

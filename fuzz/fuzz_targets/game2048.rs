@@ -1,5 +1,3 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    duipai::internals::fuzz_builtin("2048", bytes);
-});
+duipai::fuzz_target!(duipai::internals::all_solvers("2048"));

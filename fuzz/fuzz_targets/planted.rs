@@ -5,18 +5,19 @@
 #[path = "../../tests/planted/bugs.rs"]
 mod bugs;
 
-use std::sync::LazyLock;
+use duipai::macro_support::Fuzzed;
 
-static BUG: LazyLock<bugs::Fuzz> = LazyLock::new(|| {
-    let (bugs, wanted) = (bugs::all(), std::env::var("DUIPAI_PLANTED").unwrap_or_default());
-    let names: Vec<_> = bugs.iter().map(|bug| bug.0).collect();
-    bugs.into_iter().find(|bug| bug.0 == wanted).map(|bug| bug.2).unwrap_or_else(|| {
-        println!("{}", names.join("\n"));
-        std::process::exit(0)
-    })
-});
+fn wanted_bug() -> Fuzzed {
+    let wanted = std::env::var("DUIPAI_PLANTED").unwrap_or_default();
+    let mut names = Vec::new();
+    for (name, .., fuzzed) in bugs::all() {
+        if name == wanted {
+            return fuzzed;
+        }
+        names.push(name);
+    }
+    println!("{}", names.join("\n"));
+    std::process::exit(0)
+}
 
-// Once libFuzzer is under way, it takes an exit for a crash.
-libfuzzer_sys::fuzz_target!(init: { LazyLock::force(&BUG); }, |bytes: &[u8]| {
-    BUG(bytes);
-});
+duipai::fuzz_target!(wanted_bug(), corpus = "target/planted-corpus");

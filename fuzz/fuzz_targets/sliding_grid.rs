@@ -1,5 +1,3 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    duipai::internals::fuzz_builtin("sliding-grid", bytes);
-});
+duipai::fuzz_target!(duipai::internals::all_solvers("sliding-grid"));

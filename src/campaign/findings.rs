@@ -144,7 +144,7 @@ fn save_case(
     failure: &Failure,
     record: &OriginRecord,
 ) -> Result<PathBuf, Error> {
-    let mut answer = if failure.expected_is_debug_text { None } else { failure.expected.clone() };
+    let mut answer = failure.expected.clone();
     if answer.is_none() && target.problem.always_saves_answers {
         answer = target.subject.expected_answer(case);
     }

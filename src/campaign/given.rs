@@ -80,9 +80,18 @@ impl GivenCases {
                     return Err(CampaignError::TokenNamesNoInput(why).into());
                 }
             },
-            Action::Shrink(input) => case_to_shrink(problem, input)?,
+            Action::Shrink(input) => return Self::to_shrink(problem, input),
         };
         Ok(Self { requests: vec![CaseRequest::Ready(Arc::new(case))], ..Self::default() })
+    }
+
+    fn to_shrink(problem: &PreparedProblem, input: &GivenInput) -> Result<Self, Error> {
+        let mut cases = vec![case_to_shrink(problem, input)?];
+        if let Some(text) = &input.other_reading {
+            cases.extend(problem.inputs.admit(&input.name, text, Origin::Given)?.into_case().ok());
+        }
+        let requests = cases.into_iter().map(|case| CaseRequest::Ready(Arc::new(case)));
+        Ok(Self { requests: requests.collect(), ..Self::default() })
     }
 
     /// The text of the one input that a command named.

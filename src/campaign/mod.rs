@@ -8,6 +8,7 @@
 //! [`run`] is the only way in. A [`sources::CaseSource`] says which case it wants next, and a
 //! [`schedule::Scheduler`] shares the budget between the sources of one solution.
 
+mod artifact;
 mod batch;
 mod conclusion;
 mod error;
@@ -31,6 +32,7 @@ mod sources;
 mod state;
 mod usage;
 
+pub(crate) use artifact::{MAX_ARTIFACT_BYTES, input_of_artifact, text_of_entry};
 #[cfg(feature = "cli")]
 pub(crate) use generator_program::GeneratorProgram;
 pub(crate) use inputs::{Admission, Generated, Generator, Inputs};

@@ -29,6 +29,14 @@ pub(crate) struct GivenInput {
     pub text: Vec<u8>,
     /// The file that holds this text, if one does.
     pub file: Option<PathBuf>,
+    /// What else the user may have meant. It is run if `text` passes.
+    pub other_reading: Option<Vec<u8>>,
+}
+
+impl GivenInput {
+    pub fn new(name: String, text: Vec<u8>, file: Option<PathBuf>) -> Self {
+        Self { name, text, file, other_reading: None }
+    }
 }
 
 /// Where the cases of a search come from, unless the user has a generator.

@@ -197,7 +197,7 @@ pub(super) struct ShrinkArgs {
     pub problem: PathBuf,
     /// The failing input; - for standard input
     pub file: PathBuf,
-    /// FILE is a libFuzzer artifact, not text
+    /// FILE is an artifact of a fuzzer
     #[arg(long)]
     pub artifact: bool,
     #[command(flatten)]

@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use crate::error::Cause;
-use crate::input::Invalid;
 
 #[derive(Debug, thiserror::Error)]
 pub(super) enum CliError {
@@ -22,8 +21,6 @@ pub(super) enum CliError {
     Undecided,
     #[error("an artifact needs a built-in problem or a spec")]
     ArtifactNeedsFormat,
-    #[error("cannot make an input of {}: {invalid}", path.display())]
-    ArtifactMakesNoInput { path: PathBuf, invalid: Invalid },
 }
 
 impl Cause for CliError {}

@@ -19,6 +19,22 @@ const ANSWER_EXTENSIONS: [&str; 4] = ["ans", "out", "ANS", "OUT"];
 const NAME_DIGITS: usize = 12;
 const UNSHRUNK_SUFFIX: &str = ".unshrunk";
 
+/// The folder in `root` for a problem whose name may be any text.
+pub(crate) fn folder_for(root: &Path, name: &str) -> PathBuf {
+    let is_dots = name.chars().all(|letter| letter == '.');
+    let mut encoded = String::new();
+    for letter in name.chars() {
+        if is_dots || letter.is_ascii_control() || r#"/\:*?"<>|"#.contains(letter) {
+            encoded.push_str(&format!("%{:02X}", u32::from(letter)));
+        } else {
+            encoded.push(letter);
+        }
+    }
+    // Release 1 took the name as it is, and what it saved there must still be run.
+    let as_it_is = root.join(name);
+    if as_it_is.is_dir() && !root.join(&encoded).is_dir() { as_it_is } else { root.join(encoded) }
+}
+
 pub(crate) fn is_input(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("in"))
 }

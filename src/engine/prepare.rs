@@ -7,7 +7,10 @@ use crate::judge::{AnswerKey, Judge, Reference};
 use crate::model::{GeneratorCall, ProblemModel, ProgramSource};
 use crate::program::{Limits, ProgramRole};
 use crate::results::{Conclusion, SolutionResult};
-use crate::subject::{self, rust::RustCode};
+use crate::subject::{
+    self,
+    rust::{RunPlace, RustCode},
+};
 
 /// Prepares a problem that has no suite. A solution that does not build does not stop the others.
 pub(super) fn problem(
@@ -23,7 +26,7 @@ pub(super) fn problem(
 
     let mut solutions = Vec::new();
     for solver in &model.rust_solvers {
-        let subject = RustCode::new(solver.problem.clone(), solver.time_limit);
+        let subject = RustCode::new(solver.problem.clone(), solver.time_limit, RunPlace::default());
         solutions.push(PreparedSolution::new(solver.name.clone(), None, Box::new(subject)));
     }
     let mut unbuilt = Vec::new();

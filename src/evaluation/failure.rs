@@ -45,10 +45,8 @@ pub(crate) struct Failure {
     pub verdict: Verdict,
     pub message: String,
     pub signature: Signature,
-    /// A right answer, in the form of an answer file unless `expected_is_debug_text`.
+    /// A right answer, in the form of an answer file.
     pub expected: Option<Vec<u8>>,
-    /// Whether `expected` is the `Debug` form of a Rust value, which must not be saved as an answer.
-    pub expected_is_debug_text: bool,
     pub actual: Option<Vec<u8>>,
     /// The byte offsets of the first difference in `expected` and in `actual`.
     pub difference: Option<(usize, usize)>,
@@ -80,6 +78,10 @@ pub(crate) struct Exhibit {
 pub(crate) enum ExhibitKind {
     Stderr,
     Dialogue,
+    /// The input as the Rust value that it is read into.
+    Value,
+    /// Where two Rust values differ.
+    Diff,
     /// A drawing by a built-in problem's oracle, with its caption.
     Picture(&'static str),
 }
@@ -89,6 +91,8 @@ impl ExhibitKind {
         match self {
             ExhibitKind::Stderr => "end of stderr",
             ExhibitKind::Dialogue => "dialogue (< read, > printed)",
+            ExhibitKind::Value => "value",
+            ExhibitKind::Diff => "diff (- expected, + actual)",
             ExhibitKind::Picture(caption) => caption,
         }
     }
@@ -101,7 +105,6 @@ impl Failure {
             message: message.into(),
             signature: Signature::None,
             expected: None,
-            expected_is_debug_text: false,
             actual: None,
             difference: None,
             exhibits: Vec::new(),
@@ -123,10 +126,14 @@ impl Failure {
         self
     }
 
+    pub fn exhibit(&self, kind: ExhibitKind) -> Option<&[u8]> {
+        let exhibit = self.exhibits.iter().find(|exhibit| exhibit.kind == kind)?;
+        Some(&exhibit.text)
+    }
+
     /// Adds the end of the solution's stderr, unless that is there already.
     pub fn add_stderr(&mut self, stderr: &[u8]) {
-        let has_stderr = self.exhibits.iter().any(|exhibit| exhibit.kind == ExhibitKind::Stderr);
-        if !has_stderr && !stderr.trim_ascii().is_empty() {
+        if self.exhibit(ExhibitKind::Stderr).is_none() && !stderr.trim_ascii().is_empty() {
             self.exhibits.push(Exhibit { kind: ExhibitKind::Stderr, text: stderr.to_vec() });
         }
     }

@@ -5,6 +5,7 @@
 
 mod answer;
 pub(crate) mod compare;
+mod debug_diff;
 mod decimal;
 mod failure;
 mod mode;
@@ -14,8 +15,9 @@ mod trace;
 use std::time::Duration;
 
 pub(crate) use answer::BriefAnswer;
+pub(crate) use debug_diff::debug_text;
 pub use failure::Verdict;
-pub(crate) use failure::{ExhibitKind, Failure, Signature};
+pub(crate) use failure::{Exhibit, ExhibitKind, Failure, Signature};
 pub(crate) use mode::{RunMode, Wanted};
 pub use outcome::Outcome;
 pub(crate) use outcome::{Judgement, Measure};

@@ -3,7 +3,7 @@
 use std::fmt::Debug;
 
 use super::answer::BriefAnswer;
-use super::compare::Comparison;
+use super::debug_diff;
 use super::failure::Failure;
 
 /// What a judge makes of one answer.
@@ -50,16 +50,12 @@ impl Outcome {
         Self::new(Judgement::Undecided)
     }
 
-    /// Passes if the two are equal, and otherwise shows both.
+    /// Passes if the two are equal, and otherwise shows a diff of their `Debug` forms.
     pub fn compare<T: PartialEq + Debug + ?Sized>(expected: &T, actual: &T) -> Self {
         if expected == actual {
             return Self { answer: BriefAnswer::of_value(expected), ..Self::pass() };
         }
-        let expected = format!("{expected:?}\n");
-        let actual = format!("{actual:?}\n");
-        let mismatch = Comparison::default().mismatch(expected.as_bytes(), actual.as_bytes());
-        let failure = mismatch.unwrap_or_else(|| Failure::wrong_answer("the answers differ"));
-        Failure { expected_is_debug_text: true, ..failure }.into()
+        debug_diff::mismatch(expected, actual).into()
     }
 
     #[inline]

@@ -24,6 +24,12 @@ pub(crate) struct Dictionary {
 }
 
 impl Dictionary {
+    pub fn of(words: Vec<&str>, numbers: Vec<i128>) -> Self {
+        let mut dictionary = Self::default();
+        dictionary.add(words, numbers, usize::MAX);
+        dictionary
+    }
+
     /// Adds the quoted texts and the numbers of a program's source.
     pub fn add_source(&mut self, source: &[u8]) {
         let source = String::from_utf8_lossy(&source[..source.len().min(MAX_SCANNED_BYTES)]);

@@ -22,6 +22,11 @@ impl Extent {
         largest.is_le() && second.is_le() && (largest.is_lt() || second.is_lt())
     }
 
+    #[inline]
+    pub(super) fn add_number(&mut self, magnitude: u64) {
+        self.magnitude = self.magnitude.max(magnitude);
+    }
+
     pub(super) fn add_count(&mut self, site: Site, count: u64) {
         if site != self.largest_site {
             self.second_count = self.second_count.max(count.min(self.largest_count));

@@ -11,12 +11,23 @@ pub struct Invalid(Box<BrokenRule>);
 struct BrokenRule {
     rule: String,
     place: Option<(usize, usize)>,
+    is_mistake: bool,
 }
 
 impl Invalid {
     #[cold]
     pub(crate) fn new(rule: String, place: Option<(usize, usize)>) -> Self {
-        Self(Box::new(BrokenRule { rule, place }))
+        Self(Box::new(BrokenRule { rule, place, is_mistake: false }))
+    }
+
+    /// The fault is the format's own, such as an alphabet with no letters, and no input's.
+    #[cold]
+    pub(crate) fn mistake(rule: String) -> Self {
+        Self(Box::new(BrokenRule { rule, place: None, is_mistake: true }))
+    }
+
+    pub(crate) fn is_mistake(&self) -> bool {
+        self.0.is_mistake
     }
 
     /// The rule that was broken.

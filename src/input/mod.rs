@@ -4,6 +4,8 @@
 //! | Part | Job |
 //! |---|---|
 //! | `primitives`, `compound`, `available` | what a format can ask for |
+//! | `from_source` | the formats of Rust types |
+//! | `notation`, `quoting` | how values are spelled |
 //! | `source`, `drivers` | answering it, from a provider, a text or an edited record |
 //! | `provider` | the interface of whatever makes values up |
 //! | `sampler_v1` | the frozen providers that replay tokens name |
@@ -20,6 +22,7 @@ mod drivers;
 pub(crate) mod edit;
 mod extent;
 pub(crate) mod extreme;
+pub(crate) mod from_source;
 mod graph;
 mod invalid;
 pub(crate) mod mutation;
@@ -27,6 +30,7 @@ mod notation;
 mod number_theory;
 mod primitives;
 mod provider;
+mod quoting;
 pub(crate) mod recipe;
 pub(crate) mod record;
 mod request;
@@ -36,6 +40,7 @@ mod source;
 pub(crate) mod spec;
 mod spelling;
 pub(crate) mod tiny_sets;
+mod unsteered;
 
 use drivers::{AnyProvider, Bytes, Driver, TextReader};
 
@@ -44,12 +49,14 @@ pub(crate) use class::{CaseId, Class, Magnitude};
 pub(crate) use compound::Shuffle;
 pub(crate) use dictionary::Dictionary;
 pub(crate) use extent::Extent;
+pub use from_source::FromSource;
 pub(crate) use graph::Components;
 pub use invalid::Invalid;
 pub(crate) use notation::{Decimal, Notation, push_integer};
-pub use primitives::Integer;
+pub use primitives::{Float, GraphOptions, Integer};
 pub use size::Size;
 pub use source::Source;
+pub(crate) use unsteered::Unsteered;
 
 /// The most values that one input may hold.
 pub(crate) const MAX_VALUES: u64 = 50_000_000;
@@ -58,8 +65,8 @@ pub(crate) const MAX_VALUES: u64 = 50_000_000;
 pub(crate) trait Format: Send + Sync {
     fn walk(&self, source: &mut Source<'_>) -> Result<(), Invalid>;
 
-    /// The same format, generated without regard to the rules that hold in only some of its inputs.
-    /// None if no such rule steers its generation.
+    /// The same format, generated without the steering that keeps sampler 1 from some legal inputs,
+    /// such as that by a rule which holds in only some of them. None if there is no such steering.
     fn unsteered(&self) -> Option<&dyn Format> {
         None
     }

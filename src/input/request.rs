@@ -38,6 +38,14 @@ impl<'n> ValueRequest<'n> {
             is_encoded: false,
         }
     }
+
+    /// For one of several values that make up what the format asked for by this name. Each part has
+    /// its own site, and so its own style.
+    pub fn for_part(self, part: u32) -> Self {
+        // Any large odd number keeps these sites from those of similar names.
+        const SPACING: Site = 0x9e37_79b9;
+        Self { site: self.site.wrapping_add(SPACING.wrapping_mul(part + 1)), ..self }
+    }
 }
 
 /// Where in the input a value is asked for.

@@ -4,9 +4,11 @@ use super::drivers::{AnyProvider, Driver, TextCursor, TextReader};
 use super::edit::{ShouldStop, StopCheck};
 use super::notation::Notation;
 use super::provider::{Provider, Retries};
+use super::quoting::OpenEndedString;
 use super::record::{Cell, ListKind, Record, Role, simplest, site_of};
 use super::request::{Position, ValueRequest};
 use super::spelling::Spellings;
+use super::unsteered::SteeringUse;
 use super::{Extent, Format, Input, Invalid, MAX_VALUES};
 use crate::text::decode;
 use crate::text::quoted;
@@ -31,8 +33,13 @@ pub struct Source<'a> {
     /// The largest value of each count by name, if the caller wants them.
     pub(super) sizes: Option<Vec<(String, u64)>>,
     pub(super) spellings: Option<Box<Spellings>>,
+    /// The last value that was written, if it needs quotes once another follows it on its line.
+    pub(super) open_ended: Option<OpenEndedString>,
+    /// The derived types whose values are being read, outermost first.
+    pub(super) open_types: Vec<&'static str>,
+    pub(super) steering: SteeringUse,
     pub(super) position: Position,
-    extent: Extent,
+    pub(super) extent: Extent,
     /// How many list items the input has so far.
     items: u64,
     pub(super) max_items: u64,
@@ -62,6 +69,9 @@ impl<'a> Source<'a> {
             stop: None,
             sizes: None,
             spellings: None,
+            open_ended: None,
+            steering: SteeringUse::default(),
+            open_types: Vec::new(),
             position: Position::OUTSIDE,
             extent: Extent::default(),
             items: 0,
@@ -80,6 +90,14 @@ impl<'a> Source<'a> {
 
     pub(super) fn into_input(self) -> Input {
         Input { text: self.out.unwrap_or_default(), extent: self.extent }
+    }
+
+    /// What has been written, or else the whole text that is being read.
+    pub(crate) fn text_so_far(&self) -> &[u8] {
+        match &self.driver {
+            Driver::Text(reader) => reader.text(),
+            _ => self.out.as_deref().unwrap_or_default(),
+        }
     }
 
     /// The input that a provider makes, if it is legal.
@@ -112,6 +130,11 @@ impl<'a> Source<'a> {
             Driver::Generate(provider) => Some(provider),
             _ => None,
         }
+    }
+
+    /// Whether values are made up by chance, and not read, repaired or counted through.
+    pub(super) fn is_sampling(&self) -> bool {
+        matches!(&self.driver, Driver::Generate(provider) if provider.uses_preferred_ranges())
     }
 
     #[inline]
@@ -164,6 +187,7 @@ impl<'a> Source<'a> {
         if let Some(reader) = self.reader() {
             reader.cursor = checkpoint.cursor;
         }
+        self.open_ended = None;
         self.position = checkpoint.position;
         self.extent = checkpoint.extent;
         self.sizes.clone_from(&checkpoint.sizes);
@@ -250,9 +274,7 @@ impl Source<'_> {
             let magnitude = u64::try_from(magnitude).unwrap_or(u64::MAX);
             match request.role {
                 Role::Count => self.note_count(request.name, magnitude),
-                Role::Number | Role::Choice => {
-                    self.extent.magnitude = self.extent.magnitude.max(magnitude);
-                }
+                Role::Number | Role::Choice => self.extent.add_number(magnitude),
                 _ => {}
             }
         }
@@ -297,6 +319,9 @@ impl Source<'_> {
     #[inline]
     pub(super) fn begin_token(&mut self) -> Option<&mut Vec<u8>> {
         let out = self.out.as_mut()?;
+        if self.open_ended.is_some() {
+            OpenEndedString::quote(self.open_ended.take(), out);
+        }
         if is_mid_line(out) {
             out.push(b' ');
         }
@@ -433,7 +458,7 @@ impl Source<'_> {
 }
 
 #[inline]
-fn is_mid_line(text: &[u8]) -> bool {
+pub(super) fn is_mid_line(text: &[u8]) -> bool {
     text.last().is_some_and(|&byte| byte != b'\n')
 }
 

@@ -3,11 +3,12 @@
 use crate::input::Size;
 use crate::input::sampler_v1::Exhausted;
 use crate::results::{Conclusion, Coverage, InputSize, Reach, SolutionResult, Usage};
-use crate::text::{counted, grouped, quoted};
+use crate::text::{counted, excerpt, grouped, quoted};
 use crate::warning::Gap;
 
 /// An input is described by at most this many of its counts.
 const MAX_COUNTS_SHOWN: usize = 4;
+const MAX_RULE_CHARS: usize = 80;
 /// This many of the commonest answers are named. Among very many, each must be this common.
 const MAX_ANSWERS_SHOWN: usize = 3;
 const MIN_PERCENT_SHOWN: u64 = 5;
@@ -33,7 +34,13 @@ pub(super) fn coverage_facts(solution: &SolutionResult) -> Vec<String> {
     facts.extend(spread_of_answers(generated));
     if generated.discards.attempts > 0 {
         let inputs = counted(generated.discards.attempts, "input");
-        facts.push(format!("{inputs} thrown away by `require` or the validator"));
+        facts.push(match &generated.discards.reason {
+            Some(rule) => {
+                let rule = excerpt::on_one_line(rule.as_bytes(), MAX_RULE_CHARS);
+                format!("{inputs} thrown away as illegal, the last because {rule}")
+            }
+            None => format!("{inputs} thrown away as illegal"),
+        });
     }
     facts.extend(reach.gaps.iter().map(Gap::to_string));
     facts

@@ -19,16 +19,20 @@ use std::fmt;
 
 use crate::results::{Finding, ProblemResult, Report, SolutionResult};
 
+pub(crate) use finding::Evidence;
 pub(crate) use human::HumanReport;
 pub(crate) use style::{Palette, Presentation};
 #[cfg(feature = "cli")]
-pub(crate) use {finding::Evidence, json::JsonReport, junit::junit_xml, merge::merge};
+pub(crate) use {json::JsonReport, junit::junit_xml, merge::merge};
+
+/// A longer input is not put in a line of code, if a file holds it.
+const MAX_PASTED_BYTES: usize = 200;
 
 /// The report as a library user sees it.
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let reproduce = |_: &ProblemResult, _: &SolutionResult, finding: &Finding| {
-            Some(format!("campaign.replay({:?})", finding.replay_token()?))
+            Some(code_to_reproduce(finding))
         };
         let presentation = Presentation {
             palette: Palette::default(),
@@ -44,6 +48,22 @@ impl fmt::Display for Report {
         }
         Ok(())
     }
+}
+
+/// A statement that fails for as long as the finding does, and a variable that does the same.
+fn code_to_reproduce(finding: &Finding) -> String {
+    let call = match (finding.replay_token(), finding.file()) {
+        (Some(token), _) => {
+            return format!(
+                "campaign.replay({token:?}).unwrap().assert(); // or set DUIPAI_REPLAY={token}"
+            );
+        }
+        (None, Some(file)) if finding.input.len() > MAX_PASTED_BYTES => {
+            format!("shrink(&std::fs::read_to_string({file:?}).unwrap())")
+        }
+        (None, _) => format!("shrink({:?})", finding.input()),
+    };
+    format!("campaign.{call}.unwrap().assert();")
 }
 
 /// The same as `Display`, since this is what `unwrap_err` shows in a user's test.

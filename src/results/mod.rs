@@ -39,6 +39,7 @@ pub(crate) enum Status {
 
 /// The result of a campaign. Its [`Display`](std::fmt::Display) is the report that a person reads.
 #[derive(Clone, Default)]
+#[must_use = "a report may hold a failure: call `assert`, or look at its `findings`"]
 pub struct Report {
     pub(crate) job: JobKind,
     pub(crate) problems: Vec<ProblemResult>,
@@ -87,6 +88,18 @@ impl Report {
     /// What failed. A solution has at most one finding.
     pub fn findings(&self) -> impl Iterator<Item = &Finding> {
         self.solutions().filter_map(SolutionResult::finding)
+    }
+
+    /// What makes a pass mean less, such as sizes that were never run or a stored input that was
+    /// skipped. Their wording may change.
+    pub fn warnings(&self) -> impl Iterator<Item = String> {
+        self.warnings.as_slice().iter().map(ToString::to_string)
+    }
+
+    /// What went wrong beside a finding, such as a corpus that could not be written. Without a
+    /// finding, an error is returned in place of the report.
+    pub fn errors(&self) -> impl Iterator<Item = &Error> {
+        self.distinct_errors().into_iter()
     }
 
     /// How many generated cases were run.

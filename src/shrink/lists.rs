@@ -10,6 +10,9 @@ use crate::input::record::{Cell, Entry, ItemBounds, ListKind, Record, Role};
 
 /// [`delete_from_short_lists`] costs several evaluations an item, so it stops at this length.
 const MAX_SHORT_LIST: usize = 24;
+/// [`delete_runs_of_bytes`] tries every run of up to so many bytes, in strings of up to so many.
+const MAX_BYTE_RUN: usize = 40;
+const MAX_SHORT_BYTES: usize = 400;
 /// A family with more lists than this is a grid, whose rows must stay aligned.
 const MAX_UNALIGNED_LISTS: usize = 3;
 /// [`keep_beginnings`] works on records with this many entries, and on their first few counts.
@@ -111,6 +114,33 @@ pub(super) fn delete_from_short_lists(shrinker: &mut Shrinker<'_>) {
             }
             if unit + 2 <= family.units && try_deleting(shrinker, &family, unit..unit + 2) {
                 return;
+            }
+        }
+    });
+}
+
+/// Deletes a run of any length from a short string of bytes. Bytes often encode values of several
+/// bytes each, of which only a whole one can go.
+pub(super) fn delete_runs_of_bytes(shrinker: &mut Shrinker<'_>) {
+    shrinker.for_each_family(|shrinker, open| {
+        let best = shrinker.best();
+        if best.get(open) != Some(Entry::Open(ListKind::Free)) {
+            return;
+        }
+        let items = best.items(open);
+        let is_byte =
+            |(_, cell): (usize, Cell)| cell.role == Role::Letter && cell.hi == i128::from(u8::MAX);
+        if items.len() > MAX_SHORT_BYTES
+            || !best.entries(items.span(0..items.len())).cells().all(is_byte)
+        {
+            return;
+        }
+        for length in 2..=MAX_BYTE_RUN.min(items.len()) {
+            for start in 0..=items.len() - length {
+                let run = items.span(start..start + length);
+                if shrinker.is_stopped() || shrinker.try_edit(&Edit::cut(&best, [run])) {
+                    return;
+                }
             }
         }
     });

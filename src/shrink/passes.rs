@@ -40,6 +40,7 @@ const USUAL: &[Pass] = passes![
 /// These cost more evaluations for each success.
 const THOROUGH: &[Pass] = passes![
     lists::delete_from_short_lists,
+    lists::delete_runs_of_bytes,
     nodes::simplify_nodes,
     integers::lower_each_value_thoroughly,
     order::swap_items,

@@ -11,6 +11,8 @@ use super::display::{counted, printable};
 const WIDTH: usize = 100;
 const INPUT_LINES: usize = 20;
 const OUTPUT_LINES: usize = 8;
+/// `Debug` spreads even a small value over many lines.
+const DEBUG_LINES: usize = 60;
 /// How many lines are shown before a difference that is far down in an output.
 const LINES_BEFORE_DIFFERENCE: usize = 2;
 const MAX_BYTES_PER_CHAR: usize = 4;
@@ -73,6 +75,11 @@ fn window(text: &[u8], shown: Range<usize>, marked: Option<usize>) -> String {
 /// The start of an input, a picture or a dialogue.
 pub(crate) fn first_lines(text: &[u8]) -> String {
     window(text, 0..INPUT_LINES, None)
+}
+
+/// The start of the `Debug` form of a Rust value.
+pub(crate) fn most_lines(text: &[u8]) -> String {
+    window(text, 0..DEBUG_LINES, None)
 }
 
 pub(crate) fn last_lines(text: &[u8]) -> String {

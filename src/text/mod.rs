@@ -5,5 +5,6 @@ mod display;
 pub(crate) mod excerpt;
 #[cfg(feature = "cli")]
 pub(crate) mod shell;
+pub(crate) mod units;
 
 pub(crate) use display::{counted, grouped, printable, printable_path, quoted, quoted_pair};

@@ -54,7 +54,7 @@ fn only_problems_and_solvers_know_the_games() {
 
 #[test]
 fn only_the_command_line_prints() {
-    assert_none(rules::printing(&DUIPAI));
+    assert_none(rules::printing(&DUIPAI, rules::ALLOWED_TO_PRINT));
 }
 
 #[test]

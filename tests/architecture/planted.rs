@@ -127,7 +127,7 @@ fn a_word_of_the_games() {
 fn printing_outside_the_command_line() {
     let krate = planted(&[
         ("lib.rs", "mod cli { fn f() { println!() } } mod library; mod report;"),
-        ("library.rs", "impl C { fn assert() { eprintln!() } fn run() { eprint!() } }"),
+        ("library.rs", "fn warn() { eprintln!() }"),
         (
             "report.rs",
             "use std::io::stdout;
@@ -136,9 +136,8 @@ fn printing_outside_the_command_line() {
         ),
     ]);
     assert_eq!(
-        rules::printing(&krate),
+        rules::printing(&krate, &["src/library.rs"]),
         [
-            "src/library.rs uses eprint!",
             "src/report.rs uses std::io::stdout",
             "src/report.rs uses std::println!",
             "src/report.rs uses io::stderr",

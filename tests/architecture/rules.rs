@@ -22,7 +22,7 @@ const FLOORS: [&[&str]; 6] = [
     ],
     &["results", "campaign", "model", "suite", "engine"],
     &["formats", "problems"],
-    &["report", "library", "cli", "internals"],
+    &["report", "library", "cli", "internals", "macro_support"],
 ];
 
 pub const WITHOUT_INNER_CYCLES: [&str; 8] =
@@ -48,12 +48,21 @@ pub const ALLOWED_TWINS: &[(&str, &[&str])] = &[
     ("Move", &["src/solvers/ball/mod.rs", "src/solvers/game2048/mod.rs"]),
     ("Outcome", &["src/evaluation/outcome.rs", "src/solvers/game2048/mod.rs"]),
     // One for Linux, and one for other systems.
+    ("CrashWatch", &["src/subject/rust/crash_note.rs", "src/subject/rust/crash_note.rs"]),
     ("Child", &["src/program/os/linux/child.rs", "src/program/os/portable.rs"]),
     ("ChildRegistry", &["src/program/os/linux/registry.rs", "src/program/os/portable.rs"]),
     ("ServerSocket", &["src/program/os/linux/servers.rs", "src/program/os/portable.rs"]),
     ("SharedFile", &["src/program/os/linux/servers.rs", "src/program/os/portable.rs"]),
     ("StderrPipe", &["src/program/os/linux/streams.rs", "src/program/os/portable.rs"]),
     ("ThreadStatus", &["src/subject/rust/thread_state.rs", "src/subject/rust/thread_state.rs"]),
+];
+
+/// The files outside `cli` that may print.
+pub const ALLOWED_TO_PRINT: &[&str] = &[
+    // The warnings of a test or a fuzz target.
+    "src/library/console.rs",
+    // A child process replies to its parent on standard output.
+    "src/subject/rust/child/serve.rs",
 ];
 
 const PRINTING_MACROS: [&str; 5] = ["print!", "println!", "eprint!", "eprintln!", "dbg!"];
@@ -156,16 +165,14 @@ fn words(text: &str) -> Vec<String> {
     spaced.split(|letter: char| !letter.is_alphanumeric()).map(str::to_owned).collect()
 }
 
-/// Besides `cli`, only the library's `assert` may print, so that a test shows its warnings.
-pub fn printing(krate: &Crate) -> Vec<String> {
+pub fn printing(krate: &Crate, allowed: &[&str]) -> Vec<String> {
     let mut violations = Vec::new();
-    for (name, module) in krate.modules.iter().filter(|(name, _)| top_level(name) != "cli") {
+    for (name, module) in &krate.modules {
+        if top_level(name) == "cli" || allowed.contains(&module.file.as_str()) {
+            continue;
+        }
         for path in module.paths.iter().filter(|path| prints(&path.segments)) {
-            let is_assert =
-                top_level(name) == "library" && path.function.as_deref() == Some("assert");
-            if !is_assert {
-                violations.push(format!("{} uses {}", module.file, path.segments.join("::")));
-            }
+            violations.push(format!("{} uses {}", module.file, path.segments.join("::")));
         }
     }
     violations

@@ -35,8 +35,6 @@ pub struct Module {
 pub struct WrittenPath {
     /// A macro's name ends in `!`.
     pub segments: Segments,
-    /// The function that it is in.
-    pub function: Option<String>,
 }
 
 impl Crate {
@@ -51,12 +49,8 @@ impl Crate {
 
     /// Follows the `mod` items from `src/lib.rs`.
     pub fn new(files: BTreeMap<String, String>) -> Self {
-        let mut collector = Collector {
-            files: &files,
-            modules: BTreeMap::new(),
-            current: Vec::new(),
-            function: None,
-        };
+        let mut collector =
+            Collector { files: &files, modules: BTreeMap::new(), current: Vec::new() };
         collector.collect_file("src/lib.rs");
         Self { modules: collector.modules, files }
     }
@@ -81,7 +75,6 @@ struct Collector<'f> {
     files: &'f BTreeMap<String, String>,
     modules: BTreeMap<Segments, Module>,
     current: Segments,
-    function: Option<String>,
 }
 
 impl Collector<'_> {
@@ -97,8 +90,7 @@ impl Collector<'_> {
     }
 
     fn add_path(&mut self, segments: Segments) {
-        let function = self.function.clone();
-        self.module().paths.push(WrittenPath { segments, function });
+        self.module().paths.push(WrittenPath { segments });
     }
 
     fn add_use(&mut self, mut prefix: Segments, tree: &syn::UseTree) {
@@ -130,12 +122,6 @@ impl Collector<'_> {
         let name = alias.map_or_else(|| path[path.len() - 1].clone(), ToString::to_string);
         self.module().imports.insert(name, path.clone());
         self.add_path(path);
-    }
-
-    fn in_function(&mut self, name: &syn::Ident, visit: impl FnOnce(&mut Self)) {
-        let outer = self.function.replace(name.to_string());
-        visit(self);
-        self.function = outer;
     }
 }
 
@@ -181,14 +167,6 @@ impl<'ast> Visit<'ast> for Collector<'_> {
     fn visit_item_use(&mut self, item: &'ast syn::ItemUse) {
         self.add_use(Vec::new(), &item.tree);
         visit::visit_item_use(self, item);
-    }
-
-    fn visit_item_fn(&mut self, item: &'ast syn::ItemFn) {
-        self.in_function(&item.sig.ident, |collector| visit::visit_item_fn(collector, item));
-    }
-
-    fn visit_impl_item_fn(&mut self, item: &'ast syn::ImplItemFn) {
-        self.in_function(&item.sig.ident, |collector| visit::visit_impl_item_fn(collector, item));
     }
 
     fn visit_path(&mut self, path: &'ast syn::Path) {

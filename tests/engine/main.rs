@@ -2,12 +2,16 @@
 
 mod campaigns;
 mod challenges;
+mod derived;
 mod extreme;
 mod formats;
 mod golden;
+mod processes;
+mod reports;
 mod sampler;
 mod shrinker;
 mod specs;
+mod values;
 
 use duipai::internals::AnyFormat;
 

@@ -1,14 +1,15 @@
 //! Realistic bugs for each built-in problem. The tests, a fuzz target and an example all use them
 //! to show that the harness can fail. None of this is in the shipped solvers.
 
+use duipai::macro_support::Fuzzed;
 use duipai::solvers::ball::{self, Strategy};
 use duipai::solvers::game2048::{Direction, IllegalMove, Move, Outcome, Rules};
 use duipai::{Campaign, Problem, problems};
 
 pub type Fuzz = Box<dyn Fn(&[u8]) -> bool + Send + Sync>;
 
-/// Every bug by name, as a campaign and as the body of a fuzz target.
-pub fn all() -> Vec<(&'static str, Campaign, Fuzz)> {
+/// Every bug by name: as a campaign, as a test of bytes, and for `fuzz_target!`.
+pub fn all() -> Vec<(&'static str, Campaign, Fuzz, Fuzzed)> {
     vec![
         planted("2048-merges-twice", || game(Rules::Strict, GameBug::MergesTwice)),
         planted("2048-merges-from-the-far-side", || game(Rules::Lenient, GameBug::FarSideFirst)),
@@ -38,9 +39,17 @@ pub fn all() -> Vec<(&'static str, Campaign, Fuzz)> {
     ]
 }
 
-fn planted<P: Problem>(name: &'static str, make: fn() -> P) -> (&'static str, Campaign, Fuzz) {
+fn planted<P: Problem>(
+    name: &'static str,
+    make: fn() -> P,
+) -> (&'static str, Campaign, Fuzz, Fuzzed) {
     let problem = make();
-    (name, Campaign::new(make()), Box::new(move |bytes| duipai::fuzz(&problem, bytes)))
+    (
+        name,
+        Campaign::new(make()),
+        Box::new(move |bytes| duipai::fuzz(&problem, bytes)),
+        make().into(),
+    )
 }
 
 #[derive(Clone, Copy, PartialEq)]

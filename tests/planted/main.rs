@@ -10,7 +10,7 @@ use std::panic::AssertUnwindSafe;
 use duipai::{Campaign, Report, Size};
 
 fn campaign_for(bug: &str) -> Campaign {
-    let (_, campaign, _) = bugs::all().into_iter().find(|(name, ..)| *name == bug).unwrap();
+    let (_, campaign, ..) = bugs::all().into_iter().find(|(name, ..)| *name == bug).unwrap();
     campaign
 }
 
@@ -42,7 +42,7 @@ fn assert_has_fewest_tokens(bug: &str, input: &str) {
 
 #[test]
 fn a_campaign_catches_every_bug_and_its_token_replays_it() {
-    for (bug, campaign, _) in bugs::all() {
+    for (bug, campaign, ..) in bugs::all() {
         let campaign =
             campaign.sizes([Size::Tiny, Size::Small, Size::Modest]).seed(1).cases(20_000);
         let report = campaign.run().unwrap();
@@ -54,7 +54,7 @@ fn a_campaign_catches_every_bug_and_its_token_replays_it() {
 
 #[test]
 fn bolero_catches_every_bug_and_its_bytes_become_a_shrunk_input() {
-    for (bug, campaign, fuzz) in bugs::all() {
+    for (bug, campaign, fuzz, _) in bugs::all() {
         let fuzz = AssertUnwindSafe(fuzz);
         let property = |bytes: &[u8]| _ = (*fuzz)(bytes);
         let failing_bytes = seeded::target(20_000).for_each(property);

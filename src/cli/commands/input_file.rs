@@ -13,10 +13,10 @@ pub(super) fn read(path: Option<&Path>) -> Result<GivenInput, Error> {
     let Some(path) = path.filter(|&path| path != Path::new("-")) else {
         let text = files::read_text_stream(std::io::stdin().lock(), MAX_FILE_BYTES);
         let text = text.map_err(files::cannot("read", Path::new(STDIN_NAME)))?;
-        return Ok(GivenInput { name: STDIN_NAME.to_owned(), text, file: None });
+        return Ok(GivenInput::new(STDIN_NAME.to_owned(), text, None));
     };
     let text = files::read_text(path, MAX_FILE_BYTES)?;
     // A pipe cannot be read again, and has no answer beside it.
     let file = path.is_file().then(|| path.to_owned());
-    Ok(GivenInput { name: path.display().to_string(), text, file })
+    Ok(GivenInput::new(path.display().to_string(), text, file))
 }

@@ -17,10 +17,9 @@ use crate::results::{Finding, JobKind, ProblemResult, SolutionResult, Status};
 use crate::text::excerpt;
 use crate::token::Token;
 use crate::warning::Warning;
-use crate::{corpus, engine, files, input};
+use crate::{campaign, corpus, engine, files};
 
 const DEFAULT_SEARCH_TIME: Duration = Duration::from_secs(10);
-const MAX_ARTIFACT_BYTES: u64 = 64 << 20;
 
 pub(in crate::cli) fn run(args: &RunArgs) -> Result<Status, Error> {
     let mut problems = problems_to_search(args)?;
@@ -111,10 +110,9 @@ fn problems_to_search(args: &RunArgs) -> Result<Vec<LoadedProblem>, Error> {
 }
 
 fn input_of_artifact(problem: &ProblemFiles, path: &Path) -> Result<GivenInput, Error> {
-    let format = problem.format.as_deref().ok_or(CliError::ArtifactNeedsFormat)?;
-    let input = input::from_bytes(format, &files::read_bytes(path, MAX_ARTIFACT_BYTES)?)
-        .map_err(|invalid| CliError::ArtifactMakesNoInput { path: path.to_owned(), invalid })?;
-    Ok(GivenInput { name: path.display().to_string(), text: input.text, file: None })
+    let format = problem.format.clone().ok_or(CliError::ArtifactNeedsFormat)?;
+    let artifact = files::read_bytes(path, campaign::MAX_ARTIFACT_BYTES)?;
+    campaign::input_of_artifact(format, &path.display().to_string(), &artifact)
 }
 
 fn test_and_show(

@@ -1,6 +1,11 @@
 //! Alphabets, and the rules that tie a string's letters together.
 
+use crate::input::quoting::Quoting;
+
 const MAX_LETTERS: usize = 1 << 16;
+/// The code points that are no characters.
+const SURROGATES: std::ops::Range<u32> = 0xd800..0xe000;
+const ALL_CHARS: usize = (char::MAX as u32 + 1 - (SURROGATES.end - SURROGATES.start)) as usize;
 
 /// Letters in the order they were written; earlier ones are simpler.
 #[derive(Clone, Debug)]
@@ -14,7 +19,10 @@ pub(in crate::input) struct Alphabet {
     ascii: Vec<Option<u32>>,
     /// The index of the space, if it is a letter.
     space: Option<u32>,
+    /// Whether all characters, in their own order, follow the listed letters.
+    has_all_chars: bool,
     pub rule: StringRule,
+    pub quoting: Quoting,
 }
 
 /// A rule that ties a string's letters together.
@@ -35,6 +43,8 @@ pub(in crate::input) enum StringRule {
 pub(super) struct RuleFollower<'a> {
     alphabet: &'a Alphabet,
     length: usize,
+    /// The letter that may not be the first or the last.
+    inner_letter: Option<u32>,
     /// How often each letter was used, if the rule cares.
     used: Vec<usize>,
 }
@@ -44,7 +54,17 @@ impl<'a> RuleFollower<'a> {
     pub fn new(alphabet: &'a Alphabet, length: usize) -> Option<Self> {
         let is_counted = matches!(alphabet.rule, StringRule::Even | StringRule::Balanced);
         let used = vec![0; if is_counted { alphabet.len() } else { 0 }];
-        length.is_multiple_of(used.len().max(1)).then_some(Self { alphabet, length, used })
+        length.is_multiple_of(used.len().max(1)).then_some(Self {
+            alphabet,
+            length,
+            inner_letter: alphabet.space,
+            used,
+        })
+    }
+
+    /// Lets the string start or end with a space, which only a string in quotes can.
+    pub fn allow_outer_spaces(&mut self) {
+        self.inner_letter = None;
     }
 
     /// `proposed` if it can stand at `at`, or else a letter that can.
@@ -60,12 +80,16 @@ impl<'a> RuleFollower<'a> {
                 from_proposed.find(is_left).unwrap_or(0) as u32
             }
             // Spaces at the ends of a line would not survive being read.
-            _ if self.alphabet.space == Some(proposed) && (at == 0 || at + 1 == self.length) => {
+            _ if self.inner_letter == Some(proposed) && (at == 0 || at + 1 == self.length) => {
                 if proposed == 0 {
                     1
                 } else {
                     0
                 }
+            }
+            // A listed letter has a second index among all characters.
+            _ if self.alphabet.has_all_chars => {
+                self.alphabet.index(self.alphabet.letter(proposed)).unwrap_or(proposed)
             }
             _ => proposed,
         };
@@ -100,36 +124,49 @@ impl Alphabet {
 
     /// With the letters of `more`, taken literally, at the end.
     pub fn with_more(written: &str, more: &str) -> Result<Self, String> {
-        let chars: Vec<_> = written.chars().collect();
-        let mut letters = Vec::new();
-        let mut rest = chars.as_slice();
-        while let [first, after @ ..] = rest {
-            rest = match after {
-                ['-', last, ..] if last < first => {
-                    return Err(format!("the range {first}-{last} is empty; put a plain - last"));
-                }
-                ['-', last, after @ ..] => {
-                    letters.extend(*first..=*last);
-                    after
-                }
-                _ => {
-                    letters.push(*first);
-                    after
-                }
-            };
-            if letters.len() > MAX_LETTERS {
-                return Err(format!("an alphabet has at most {MAX_LETTERS} letters"));
-            }
-        }
+        let mut letters = expand_ranges(written)?;
         letters.extend(more.chars());
-        let mut seen = foldhash::HashSet::default();
-        letters.retain(|&letter| seen.insert(letter));
         if letters.iter().all(|&letter| letter == ' ') {
             return Err("an alphabet needs a letter that is not a space".to_owned());
         }
         if letters.iter().any(|letter| letter.is_control()) {
             return Err("an alphabet cannot hold tabs or other control characters".to_owned());
         }
+        Ok(Self::of_letters(format!("{written}{more}"), letters))
+    }
+
+    /// An alphabet whose strings are put in quotes where they would not read back without.
+    pub fn quotable(written: &str) -> Result<Self, String> {
+        let letters = expand_ranges(written)?;
+        if letters.is_empty() {
+            return Err("an alphabet needs a letter".to_owned());
+        }
+        let is_blank = letters.iter().all(|&letter| letter == ' ');
+        let needs_escapes = is_blank || letters.iter().any(|letter| letter.is_control());
+        let alphabet = Self::of_letters(written.to_owned(), letters);
+        let quoting = if needs_escapes {
+            Quoting::Escaped
+        } else {
+            Quoting::when_needed(|quote| alphabet.index(quote).is_some())
+        };
+        Ok(Self { quoting, ..alphabet })
+    }
+
+    /// Every character, with those of `first` as the simplest.
+    pub fn of_all_chars(first: impl Iterator<Item = char>) -> Self {
+        let listed = Self::of_letters(String::new(), first.collect());
+        Self { has_all_chars: true, quoting: Quoting::Escaped, ..listed }
+    }
+
+    /// Every byte, as the character with the same number.
+    pub fn of_bytes() -> Self {
+        let letters = (0..=u8::MAX).map(char::from).collect();
+        Self { quoting: Quoting::EscapedBytes, ..Self::of_letters("\0-\u{ff}".to_owned(), letters) }
+    }
+
+    fn of_letters(written: String, mut letters: Vec<char>) -> Self {
+        let mut seen = foldhash::HashSet::default();
+        letters.retain(|&letter| seen.insert(letter));
         let mut sorted: Vec<_> = letters.iter().copied().zip(0..).collect();
         sorted.sort_unstable();
         let mut ascii = vec![None; 128];
@@ -137,18 +174,26 @@ impl Alphabet {
             ascii[letter as usize] = Some(index);
         }
         let space = letters.iter().position(|&letter| letter == ' ').map(|at| at as u32);
-        Ok(Self {
-            written: format!("{written}{more}"),
+        Self {
+            written,
             letters,
             sorted,
             ascii,
             space,
+            has_all_chars: false,
             rule: StringRule::Free,
-        })
+            quoting: Quoting::Never,
+        }
     }
 
+    #[inline]
     pub fn letter(&self, index: u32) -> char {
-        self.letters[index as usize]
+        if let Some(&listed) = self.letters.get(index as usize) {
+            return listed;
+        }
+        let rank = index - self.letters.len() as u32;
+        let skipped = if rank < SURROGATES.start { 0 } else { SURROGATES.len() as u32 };
+        char::from_u32(rank + skipped).unwrap_or(char::MAX)
     }
 
     /// Appends a letter as UTF-8.
@@ -161,7 +206,7 @@ impl Alphabet {
     }
 
     pub fn len(&self) -> usize {
-        self.letters.len()
+        self.letters.len() + if self.has_all_chars { ALL_CHARS } else { 0 }
     }
 
     pub fn has_space(&self) -> bool {
@@ -173,7 +218,40 @@ impl Alphabet {
         if let Some(&index) = self.ascii.get(letter as usize) {
             return index;
         }
-        let at = self.sorted.binary_search_by_key(&letter, |&(letter, _)| letter).ok()?;
-        Some(self.sorted[at].1)
+        match self.sorted.binary_search_by_key(&letter, |&(letter, _)| letter) {
+            Ok(at) => Some(self.sorted[at].1),
+            Err(_) if self.has_all_chars => {
+                let code = u32::from(letter);
+                let skipped = if code < SURROGATES.start { 0 } else { SURROGATES.len() as u32 };
+                Some(self.letters.len() as u32 + code - skipped)
+            }
+            Err(_) => None,
+        }
     }
+}
+
+/// The letters of an alphabet as it is written, with any repeats.
+fn expand_ranges(written: &str) -> Result<Vec<char>, String> {
+    let chars: Vec<_> = written.chars().collect();
+    let mut letters = Vec::new();
+    let mut rest = chars.as_slice();
+    while let [first, after @ ..] = rest {
+        rest = match after {
+            ['-', last, ..] if last < first => {
+                return Err(format!("the range {first}-{last} is empty; put a plain - last"));
+            }
+            ['-', last, after @ ..] => {
+                letters.extend((*first..=*last).take(MAX_LETTERS + 1));
+                after
+            }
+            _ => {
+                letters.push(*first);
+                after
+            }
+        };
+        if letters.len() > MAX_LETTERS {
+            return Err(format!("an alphabet has at most {MAX_LETTERS} letters"));
+        }
+    }
+    Ok(letters)
 }

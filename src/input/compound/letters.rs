@@ -4,8 +4,9 @@ use super::alphabet::{Alphabet, RuleFollower};
 use crate::input::drivers::Driver;
 use crate::input::edit::until_stopped;
 use crate::input::provider::Provider;
+use crate::input::quoting::Quoting;
 use crate::input::record::{ListKind, Role, Site};
-use crate::input::request::ValueRequest;
+use crate::input::request::{Interval, ValueRequest};
 use crate::input::{Invalid, Source};
 use crate::text::decode;
 
@@ -33,11 +34,23 @@ impl Source<'_> {
         alphabet: &Alphabet,
         each_letter: impl FnMut(u32),
     ) -> Result<usize, Invalid> {
-        self.marked_letters(length, alphabet, alphabet.len() as u32, &[], each_letter)
+        self.letters_among(length, alphabet, (0, alphabet.len() as i128 - 1), each_letter)
+    }
+
+    /// The same, but a generated string mostly has letters with the `preferred` indices.
+    pub(in crate::input) fn letters_among(
+        &mut self,
+        length: &ValueRequest,
+        alphabet: &Alphabet,
+        preferred: Interval,
+        each_letter: impl FnMut(u32),
+    ) -> Result<usize, Invalid> {
+        let any = ValueRequest::new(length.name, Role::Letter, 0, alphabet.len() as i128 - 1);
+        self.marked_letters(length, &ValueRequest { preferred, ..any }, alphabet, &[], each_letter)
     }
 
     /// A grid, with each row as one string on a line of its own.
-    pub(in crate::input) fn grid(
+    pub(in crate::input) fn marked_grid(
         &mut self,
         name: &str,
         shape: GridShape,
@@ -52,6 +65,7 @@ impl Source<'_> {
         }
         let length = ValueRequest::new(name, Role::Count, columns as i128, columns as i128);
         let first_mark = (alphabet.len() - marks) as u32;
+        let unmarked = ValueRequest::new(name, Role::Letter, 0, i128::from(first_mark) - 1);
         let placed = self.place_marks(length.site, cells, first_mark..alphabet.len() as u32);
         self.check_stop()?;
         let mut times_seen = vec![0; marks];
@@ -63,7 +77,7 @@ impl Source<'_> {
                 .map(|mark| PlacedMark { at: mark.at - row_start, ..*mark })
                 .collect();
             row_start += columns;
-            source.marked_letters(&length, alphabet, first_mark, &in_row, |letter| {
+            source.marked_letters(&length, &unmarked, alphabet, &in_row, |letter| {
                 if let Some(mark) = letter.checked_sub(first_mark) {
                     times_seen[mark as usize] += 1;
                 }
@@ -104,18 +118,18 @@ impl Source<'_> {
         placed
     }
 
-    /// A string in which the letters from `first_mark` on are never drawn, only put where `marks`
-    /// says.
+    /// A string whose letters `request` asks for. Those above its range are never drawn, only put
+    /// where `marks` says.
     fn marked_letters(
         &mut self,
         length: &ValueRequest,
+        request: &ValueRequest,
         alphabet: &Alphabet,
-        first_mark: u32,
         marks: &[PlacedMark],
         mut each_letter: impl FnMut(u32),
     ) -> Result<usize, Invalid> {
         let name = length.name;
-        let request = ValueRequest::new(name, Role::Letter, 0, i128::from(first_mark) - 1);
+        let first_mark = request.hi as u32 + 1;
         self.note_alphabet(request.site, alphabet);
         // The whole string, if it is read or the provider proposes it in one piece.
         let mut read = String::new();
@@ -139,6 +153,9 @@ impl Source<'_> {
         let Some(mut follower) = RuleFollower::new(alphabet, count) else {
             return Err(self.invalid(alphabet.rule.describe(name)));
         };
+        if self.may_have_outer_spaces(alphabet) {
+            follower.allow_outer_spaces();
+        }
         if count > 0 {
             self.begin_token();
         }
@@ -152,7 +169,7 @@ impl Source<'_> {
             let proposed = match (unread.next(), &provided) {
                 (Some((_, read)), _) => alphabet.index(read).unwrap_or_default(),
                 (None, Some(provided)) => provided[at],
-                (None, None) => self.decide(&request) as u32,
+                (None, None) => self.decide(request) as u32,
             };
             let mut letter = follower.next(at, proposed);
             if letter != proposed
@@ -164,7 +181,7 @@ impl Source<'_> {
             if let Some(mark) = marks.iter().find(|mark| mark.at == at) {
                 letter = mark.letter;
             }
-            self.record_value(&request, letter.into());
+            self.record_value(request, letter.into());
             if let Some(out) = &mut self.out {
                 alphabet.write(letter, out);
             }
@@ -180,6 +197,18 @@ impl Source<'_> {
         Ok(count)
     }
 
+    fn may_have_outer_spaces(&mut self, alphabet: &Alphabet) -> bool {
+        match alphabet.quoting {
+            Quoting::Never => false,
+            // The tokens of release 1 name strings without them.
+            Quoting::WhenNeeded(_) if self.provider().is_some_and(|it| it.is_frozen()) => {
+                alphabet.has_space() && !self.is_steered()
+            }
+            Quoting::WhenNeeded(_) => true,
+            Quoting::Escaped | Quoting::EscapedBytes => true,
+        }
+    }
+
     /// The next string of the text, if its length is legal and all its letters are in `alphabet`.
     fn read_letters(
         &mut self,
@@ -188,15 +217,21 @@ impl Source<'_> {
     ) -> Result<String, Invalid> {
         let ValueRequest { name, lo, hi, .. } = *length;
         let reader = match self.reader() {
-            Some(reader) if hi > 0 => reader,
+            Some(reader) if hi > 0 || alphabet.quoting.is_always() => reader,
             _ => return Ok(String::new()),
         };
-        if lo == 0 {
+        if lo == 0 && !alphabet.quoting.is_always() {
             // A blank line is then the empty string, and must not be skipped.
             reader.stay_on_line();
         }
-        let word = if alphabet.has_space() { reader.rest_of_line() } else { reader.token() };
-        let word = String::from_utf8_lossy(word).into_owned();
+        let word = match alphabet.quoting.read(reader) {
+            Ok(Some(quoted)) => quoted,
+            Ok(None) if alphabet.has_space() => {
+                String::from_utf8_lossy(reader.rest_of_line()).into_owned()
+            }
+            Ok(None) => String::from_utf8_lossy(reader.token()).into_owned(),
+            Err(fault) => return Err(self.invalid(format!("{name} {fault}"))),
+        };
         if let Some((at, unknown)) = word.char_indices().find(|&(_, c)| alphabet.index(c).is_none())
         {
             reader.point_into_token(at);
@@ -211,7 +246,9 @@ impl Source<'_> {
         }
         let wanted = if lo == hi { lo.to_string() } else { format!("{lo}..{hi}") };
         Err(match letters {
-            0 => self.unexpected(name, &format!("a string of length {wanted}"), b""),
+            0 if !alphabet.quoting.is_always() => {
+                self.unexpected(name, &format!("a string of length {wanted}"), b"")
+            }
             found => self.invalid(format!("{name} must have length {wanted}, not {found}")),
         })
     }

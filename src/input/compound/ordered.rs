@@ -18,6 +18,25 @@ pub(in crate::input) enum Sorted {
     Descending,
 }
 
+/// The faults complete "a must be ...".
+impl ArrayOrder {
+    pub const REPEAT: &str = "distinct, but this value repeats an earlier one";
+
+    /// Why `value` cannot follow `previous` in a sorted array.
+    pub fn fault_between(self, previous: i128, value: i128) -> Option<&'static str> {
+        match self.sorted? {
+            _ if self.distinct && value == previous => Some(Self::REPEAT),
+            Sorted::Ascending if value < previous => {
+                Some("sorted, but this value is lower than the last")
+            }
+            Sorted::Descending if value > previous => {
+                Some("descending, but this value is higher than the last")
+            }
+            _ => None,
+        }
+    }
+}
+
 /// The values that were decided ahead for a list.
 pub(in crate::input) type PlannedValues = Box<dyn Iterator<Item = i128>>;
 

@@ -35,6 +35,13 @@ pub(super) enum AnyProvider<'a> {
     Bytes(Bytes<'a>),
 }
 
+impl AnyProvider<'_> {
+    /// Whether replay tokens name its inputs, which must then never change.
+    pub fn is_frozen(&self) -> bool {
+        matches!(self, Self::SamplerV1(_) | Self::TinyV1(_) | Self::Extreme(_))
+    }
+}
+
 /// Makes the same method call on whichever provider this is.
 macro_rules! dispatch {
     ($any:ident.$method:ident($($argument:expr),*)) => {

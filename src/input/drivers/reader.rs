@@ -33,6 +33,10 @@ impl<'a> TextReader<'a> {
         Self { ignore_lines: true, ..self }
     }
 
+    pub fn text(&self) -> &[u8] {
+        &self.text
+    }
+
     /// The first place from `from` on whose byte is not `skipped`.
     #[inline]
     fn skip(&self, from: usize, skipped: impl Fn(u8) -> bool) -> usize {
@@ -47,13 +51,28 @@ impl<'a> TextReader<'a> {
         self.skip(self.cursor.at, |byte| is_space(byte) || byte == b'\n')
     }
 
+    #[inline]
+    fn token_start(&self) -> usize {
+        let may_change_line = !self.cursor.mid_line || self.ignore_lines;
+        self.skip(self.cursor.at, |byte| is_space(byte) || (may_change_line && byte == b'\n'))
+    }
+
+    /// All the text from the next token on. It is not read until [`Self::take_token`] is called.
+    pub fn ahead(&self) -> &[u8] {
+        &self.text[self.token_start()..]
+    }
+
+    /// Reads this many bytes of what is [ahead](Self::ahead) as one token.
+    pub fn take_token(&mut self, length: usize) {
+        let start = self.token_start();
+        self.cursor = TextCursor { at: start + length, token: start, mid_line: true };
+    }
+
     /// The next token of this line, or of the next line with any if this one is not begun.
     /// It is empty if there is none.
     #[inline]
     pub fn token(&mut self) -> &[u8] {
-        let may_change_line = !self.cursor.mid_line || self.ignore_lines;
-        let start =
-            self.skip(self.cursor.at, |byte| is_space(byte) || (may_change_line && byte == b'\n'));
+        let start = self.token_start();
         // The first test is only a shortcut, which settles nearly every byte.
         let end = self.skip(start, |byte| byte > b' ' || !(is_space(byte) || byte == b'\n'));
         self.cursor = TextCursor { at: end, token: start, mid_line: true };

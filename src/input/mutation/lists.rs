@@ -7,7 +7,7 @@ use std::ops::Range;
 use super::Mutator;
 use super::mutant::{Mutant, any_of, any_run};
 use crate::input::edit::{Family, IndexRepair, Recorder};
-use crate::input::record::{Entry, ListKind, Record, Role};
+use crate::input::record::{Entry, ItemBounds, ListKind, Record, Role};
 use crate::input::sampler_v1::Rng;
 
 #[derive(Clone, Copy)]
@@ -53,7 +53,7 @@ impl Mutator<'_> {
                 let later: Vec<_> = mutant.entries.splice(second_span, earlier).collect();
                 mutant.entries.splice(first_span, later);
             }
-            ListEdit::Splice => self.splice(record, mutant, rng)?,
+            ListEdit::Splice => self.splice(record, mutant, 1, rng)?,
             ListEdit::Resize => self.resize(mutant, rng)?,
         }
         Some(())
@@ -68,16 +68,30 @@ impl Mutator<'_> {
         Family::find(&Recorder::new(self.format), record, at).filter(|family| family.units > 0)
     }
 
-    fn splice(&self, record: &Record, mutant: &mut Mutant, rng: &mut Rng) -> Option<()> {
-        let donor = Recorder::new(self.format).parse(self.donor).ok()?.record;
+    pub(super) fn donor_record(&self) -> Option<Record> {
+        Some(Recorder::new(self.format).parse(self.donor).ok()?.record)
+    }
+
+    /// Replaces up to `most` neighbouring items of a list by as many from a like list of the donor.
+    pub(super) fn splice(
+        &self,
+        record: &Record,
+        mutant: &mut Mutant,
+        most: usize,
+        rng: &mut Rng,
+    ) -> Option<()> {
+        let donor = self.donor_record()?;
         let open = any_list(record, rng)?;
         let first_site = |record: &Record, open| {
             record.entries_from(open).cells().next().map(|(_, cell)| cell.site)
         };
         let mut alike = lists(&donor);
         alike.retain(|&other| first_site(&donor, other) == first_site(record, open));
-        let taken = any_item(&donor, any_of(&alike, rng)?, rng)?;
-        let replaced = any_item(record, open, rng)?;
+        let given = donor.items(any_of(&alike, rng)?);
+        let own = record.items(open);
+        let count = most.min(given.len()).min(own.len());
+        let taken = any_items(&given, count, rng)?;
+        let replaced = any_items(&own, count, rng)?;
         mutant.entries.splice(replaced, donor.entries(taken).map(|(_, entry)| entry));
         Some(())
     }
@@ -132,7 +146,8 @@ fn any_list(record: &Record, rng: &mut Rng) -> Option<usize> {
     any_of(&lists(record), rng)
 }
 
-fn any_item(record: &Record, open: usize, rng: &mut Rng) -> Option<Range<usize>> {
-    let items = record.items(open);
-    (items.len() > 0).then(|| items.item(rng.index(items.len())))
+/// The entries of `count` neighbouring items. The list has at least that many.
+fn any_items(items: &ItemBounds, count: usize, rng: &mut Rng) -> Option<Range<usize>> {
+    let first = (count > 0).then(|| rng.index(items.len() - count + 1))?;
+    Some(items.span(first..first + count))
 }

@@ -3,6 +3,7 @@
 //!
 //! The odds in this folder are tuned on the bug zoo, and none is critical.
 
+mod for_fuzzers;
 mod lists;
 mod mutant;
 mod numbers;
@@ -12,6 +13,7 @@ mod strings;
 mod tests;
 
 use super::edit::{Edit, Recorder, Reselect};
+use super::record::Record;
 use super::sampler_v1::Rng;
 use super::{Dictionary, Format, Input};
 use mutant::Mutant;
@@ -42,16 +44,32 @@ pub(crate) struct Mutator<'a> {
 impl Mutator<'_> {
     /// A legal input that differs from `parent`, if one is found.
     pub fn mutate(&self, parent: &[u8], rng: &mut Rng) -> Option<Input> {
+        self.edited(parent, rng, |record, mutant, rng| {
+            let has_edited_list =
+                rng.one_in(LIST_EDIT_ONE_IN) && self.edit_list(record, mutant, rng).is_some();
+            let edits =
+                if has_edited_list { &VALUE_EDITS_AFTER_LIST_EDIT[..] } else { &VALUE_EDITS };
+            for _ in 0..rng.choose(edits) {
+                self.edit_value(mutant, rng);
+            }
+            Some(())
+        })
+    }
+
+    /// The first legal input other than `parent` that `edit` leads to. It is given the parent's
+    /// record, and a copy to change.
+    fn edited(
+        &self,
+        parent: &[u8],
+        rng: &mut Rng,
+        edit: impl Fn(&Record, &mut Mutant, &mut Rng) -> Option<()>,
+    ) -> Option<Input> {
         let recorder = Recorder::new(self.format).up_to_items(MAX_ITEMS);
         let (record, spellings) = recorder.parse_with_spellings(parent).ok()?;
         for _ in 0..ATTEMPTS {
             let mut mutant = Mutant::new(&record, &spellings);
-            let has_edited_list =
-                rng.one_in(LIST_EDIT_ONE_IN) && self.edit_list(&record, &mut mutant, rng).is_some();
-            let edits =
-                if has_edited_list { &VALUE_EDITS_AFTER_LIST_EDIT[..] } else { &VALUE_EDITS };
-            for _ in 0..rng.choose(edits) {
-                self.edit_value(&mut mutant, rng);
+            if edit(&record, &mut mutant, rng).is_none() {
+                continue;
             }
             let reselect = rng.choose(&[Reselect::SameOption, Reselect::SameRank]);
             if let Ok(child) = recorder.repair(&Edit::new(&mutant.into_record()), reselect)

@@ -11,6 +11,8 @@ use crate::input::sampler_v1::Rng;
 
 /// A draft ends at this many list items.
 const MAX_ITEMS: u64 = 12_000_000;
+/// The lengths of lists in a recursive structure can multiply to any number.
+const MAX_JOINED_LENGTH: u64 = 1 << 40;
 /// At the full size, a recursive structure gets only leaves after this many items or this depth.
 const MAX_NODE_ITEMS: f64 = 2000.0;
 const MAX_NODE_DEPTH: u32 = 40;
@@ -119,7 +121,8 @@ impl RecipeProvider {
         let (index, length) = if position.length == 0 {
             (0, self.largest_count() as u64)
         } else if recipe.joins_lists && position.volume > position.length {
-            (self.fields[at].drawn % position.volume, position.volume)
+            let volume = position.volume.min(MAX_JOINED_LENGTH);
+            (self.fields[at].drawn % volume, volume)
         } else {
             (position.index, position.length)
         };

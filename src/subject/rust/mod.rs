@@ -1,6 +1,11 @@
-//! Rust code under test. It runs on a thread of its own, which is abandoned if it hangs.
+//! Rust code under test. It runs on a thread of its own, which is abandoned if it hangs, or in a
+//! child process.
 
-mod panics;
+mod checked_format;
+pub(crate) mod child;
+mod crash_note;
+mod operations;
+pub(crate) mod panics;
 mod problem;
 mod thread_state;
 mod worker;
@@ -11,29 +16,55 @@ use std::time::Duration;
 use super::{Subject, SubjectKind, Traits};
 use crate::case::Case;
 use crate::error::Error;
-use crate::evaluation::{Evaluation, Failure, Outcome, RunMode, Verdict};
+use crate::evaluation::{Evaluation, Exhibit, ExhibitKind, Failure, Outcome, RunMode, Verdict};
 use crate::judge::{ReferenceLimits, is_trivial};
 use crate::sync::{Pool, lock};
 use crate::warning::Warning;
+use child::{CampaignAddress, ChildWorker};
 use worker::{BatchEnd, RustError, WorkOrder, Worker};
 
-pub(crate) use problem::{AnyProblem, from_closures};
+pub(crate) use checked_format::CheckedFormat;
+pub(crate) use crash_note::CrashNote;
+pub use operations::operations;
+pub(crate) use problem::{AnyProblem, ReadInput, WithDebug, from_closures};
 pub use problem::{Problem, differential, property};
+
+/// Enough for a deep recursion. Only the pages that are touched cost anything.
+pub(crate) const DEFAULT_STACK_BYTES: usize = 512 << 20;
+
+/// Where the code runs.
+pub(crate) enum RunPlace {
+    Thread { stack_bytes: usize, crash_note: Option<Arc<CrashNote>> },
+    ChildProcess(CampaignAddress),
+}
+
+impl Default for RunPlace {
+    fn default() -> Self {
+        Self::Thread { stack_bytes: DEFAULT_STACK_BYTES, crash_note: None }
+    }
+}
+
+enum AnyWorker {
+    Thread(Worker),
+    ChildProcess(ChildWorker),
+}
 
 pub(crate) struct RustCode {
     problem: Arc<dyn AnyProblem>,
     time_limit: Duration,
-    idle_workers: Pool<Worker>,
+    place: RunPlace,
+    idle_workers: Pool<AnyWorker>,
     judge_limits: Mutex<ReferenceLimits>,
     /// The shortest input on which the judge was stopped.
     shortest_unjudged: Mutex<Option<Vec<u8>>>,
 }
 
 impl RustCode {
-    pub fn new(problem: Arc<dyn AnyProblem>, time_limit: Duration) -> Self {
+    pub fn new(problem: Arc<dyn AnyProblem>, time_limit: Duration, place: RunPlace) -> Self {
         Self {
             problem,
             time_limit,
+            place,
             idle_workers: Pool::default(),
             judge_limits: Mutex::default(),
             shortest_unjudged: Mutex::default(),
@@ -52,17 +83,33 @@ impl RustCode {
         order
     }
 
+    fn start_worker(&self) -> Result<AnyWorker, Error> {
+        match &self.place {
+            RunPlace::Thread { stack_bytes, crash_note } => {
+                Worker::start(self.problem.clone(), *stack_bytes, crash_note.clone())
+                    .map(AnyWorker::Thread)
+            }
+            RunPlace::ChildProcess(address) => {
+                ChildWorker::start(address).map(AnyWorker::ChildProcess)
+            }
+        }
+    }
+
     /// The evaluations of the cases that ended, and why the next one did not.
     fn run(&self, cases: &[Case], mode: RunMode) -> Result<(Vec<Evaluation>, BatchEnd), Error> {
-        let worker = match self.idle_workers.take() {
+        let mut worker = match self.idle_workers.take() {
             Some(worker) => worker,
-            None => Worker::start(self.problem.clone())?,
+            None => self.start_worker()?,
         };
         let limit = mode.time_limit(self.time_limit);
-        let (evaluations, end) = worker.run(self.work_order(cases, mode), limit);
+        let order = self.work_order(cases, mode);
+        let (evaluations, end) = match &mut worker {
+            AnyWorker::Thread(worker) => worker.run(order, limit),
+            AnyWorker::ChildProcess(worker) => worker.run(&order, limit),
+        };
         if matches!(end, BatchEnd::Finished) {
             self.idle_workers.put(worker);
-        } else {
+        } else if let AnyWorker::Thread(worker) = worker {
             worker.abandon();
         }
         let mut limits = lock(&self.judge_limits);
@@ -122,13 +169,21 @@ impl Subject for RustCode {
     fn evaluate(&self, cases: &[Case], mode: RunMode) -> Result<Vec<Evaluation>, Error> {
         let (mut evaluations, end) = self.run(cases, mode)?;
         let last = match end {
-            BatchEnd::Finished | BatchEnd::FinishedLate => return Ok(evaluations),
+            BatchEnd::Finished | BatchEnd::FinishedLast => return Ok(evaluations),
             BatchEnd::SolverHung => self.after_solver_hang(&cases[evaluations.len()], mode)?,
             BatchEnd::JudgeHung => self.after_judge_hang(&cases[evaluations.len()])?,
             BatchEnd::Failed(error) => return Err(error),
         };
         evaluations.push(last);
         Ok(evaluations)
+    }
+
+    fn explain(&self, case: &Case, failure: &mut Failure) -> Result<(), Error> {
+        // A `Debug` that panics must not cost the finding.
+        if let Ok(Some(value)) = panics::catch(|| self.problem.describe_input(case.text())) {
+            failure.exhibits.insert(0, Exhibit { kind: ExhibitKind::Value, text: value.into() });
+        }
+        Ok(())
     }
 
     fn warnings(&self) -> Vec<Warning> {

@@ -3,7 +3,7 @@
 use std::fmt::Debug;
 use std::time::Instant;
 
-use crate::evaluation::{Evaluation, Outcome};
+use crate::evaluation::{Evaluation, Outcome, debug_text};
 use crate::input::{self, Format, Invalid, Source};
 
 /// An input format, the code under test, and a judge of its answers.
@@ -27,6 +27,40 @@ pub trait Problem: Send + Sync + 'static {
     /// The trusted side. If it panics, the campaign ends with an error. If it is too slow, the
     /// case counts as not compared; returning [`Outcome::undecided`] says so at less cost.
     fn judge(&self, input: &Self::Input, output: &Self::Output) -> Outcome;
+
+    /// How a report shows a failing input, below its text. By default it shows only the text.
+    /// [`Campaign::with_debug`](crate::Campaign::with_debug) shows the `Debug` form.
+    fn describe(&self, _input: &Self::Input) -> Option<String> {
+        None
+    }
+}
+
+/// A problem that describes its inputs by `Debug`.
+pub(crate) struct WithDebug<P>(pub P);
+
+impl<P: Problem<Input: Debug>> Problem for WithDebug<P> {
+    type Input = P::Input;
+    type Output = P::Output;
+
+    fn name(&self) -> &str {
+        self.0.name()
+    }
+
+    fn read(&self, source: &mut Source<'_>) -> Result<P::Input, Invalid> {
+        self.0.read(source)
+    }
+
+    fn solve(&self, input: &P::Input) -> P::Output {
+        self.0.solve(input)
+    }
+
+    fn judge(&self, input: &P::Input, output: &P::Output) -> Outcome {
+        self.0.judge(input, output)
+    }
+
+    fn describe(&self, input: &P::Input) -> Option<String> {
+        self.0.describe(input).or_else(|| Some(debug_text(input)))
+    }
 }
 
 /// A problem made of three closures.
@@ -115,7 +149,16 @@ pub(crate) trait AnyProblem: Format {
     /// the solver has returned; if it says no, the outcome is undecided.
     fn evaluate(&self, text: &[u8], should_judge: &dyn Fn() -> bool)
     -> Result<Evaluation, Invalid>;
+
+    /// Reads an input now, to be solved and judged later.
+    fn read_ahead(&self, text: &[u8]) -> Result<ReadInput<'_>, Invalid>;
+
+    /// See [`Problem::describe`].
+    fn describe_input(&self, text: &[u8]) -> Option<String>;
 }
+
+/// Solves and judges an input that has been read.
+pub(crate) type ReadInput<'p> = Box<dyn Fn() -> Outcome + 'p>;
 
 impl<P: Problem> Format for P {
     fn walk(&self, source: &mut Source<'_>) -> Result<(), Invalid> {
@@ -136,5 +179,14 @@ impl<P: Problem> AnyProblem for P {
         let outcome =
             if should_judge() { self.judge(&input, &output) } else { Outcome::undecided() };
         Ok(Evaluation::of_call(outcome, time))
+    }
+
+    fn read_ahead(&self, text: &[u8]) -> Result<ReadInput<'_>, Invalid> {
+        let input = input::read(text, |source| self.read(source))?;
+        Ok(Box::new(move || self.judge(&input, &self.solve(&input))))
+    }
+
+    fn describe_input(&self, text: &[u8]) -> Option<String> {
+        self.describe(&input::read(text, |source| self.read(source)).ok()?)
     }
 }

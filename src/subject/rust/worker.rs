@@ -11,19 +11,18 @@ use std::sync::{Arc, Mutex, OnceLock};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
+use super::crash_note::{CrashNote, CrashWatch};
 use super::panics::{self, Panic};
 use super::problem::AnyProblem;
 use super::thread_state::{self, ThreadStatus};
 use crate::case::Case;
 use crate::error::{Cause, Error, Interrupted};
-use crate::evaluation::{Evaluation, Failure, Signature, Verdict};
+use crate::evaluation::{Evaluation, Failure};
 use crate::hang::{Activity, HangDetector};
 use crate::input::Invalid;
 use crate::interrupt;
 use crate::sync::lock;
 
-/// Enough for deep recursion. Only the pages that are touched cost anything.
-const STACK_BYTES: usize = 512 << 20;
 const LOOK_EVERY: Duration = Duration::from_millis(20);
 const STEPS_PER_CASE: usize = 2;
 
@@ -44,6 +43,7 @@ pub(super) enum RustError {
 impl Cause for RustError {}
 
 /// The inputs of a batch. They are copied, since an abandoned thread outlives its caller.
+#[derive(Default)]
 pub(super) struct WorkOrder {
     /// All the inputs, end to end.
     text: Vec<u8>,
@@ -66,14 +66,25 @@ impl WorkOrder {
         self.text.extend_from_slice(input);
         self.items.push(WorkItem { end: self.text.len(), should_judge });
     }
+
+    /// Each input, with whether to judge its answer.
+    pub fn items(&self) -> impl Iterator<Item = (&[u8], bool)> {
+        let mut start = 0;
+        self.items.iter().map(move |item| {
+            let input = &self.text[start..item.end];
+            start = item.end;
+            (input, item.should_judge)
+        })
+    }
 }
 
 /// How a batch ended. All but the first two are about the case after the last evaluation.
 pub(super) enum BatchEnd {
     /// Every case was evaluated, or one failed.
     Finished,
-    /// A step passed the limit, but its case ended before the thread was given up.
-    FinishedLate,
+    /// The last evaluation is whole, but the worker can do no more: its case ended just as a step
+    /// passed the limit, or it ended the process.
+    FinishedLast,
     SolverHung,
     JudgeHung,
     Failed(Error),
@@ -107,20 +118,25 @@ struct StepTimer {
 }
 
 impl Worker {
-    pub fn start(problem: Arc<dyn AnyProblem>) -> Result<Self, Error> {
+    pub fn start(
+        problem: Arc<dyn AnyProblem>,
+        stack_bytes: usize,
+        crash_note: Option<Arc<CrashNote>>,
+    ) -> Result<Self, Error> {
         let (orders, order_receiver) = mpsc::channel();
         let (result_sender, results) = mpsc::channel();
         let state = Arc::<WorkerState>::default();
         let thread_state = state.clone();
         let serve = move || {
-            panics::record_on_this_thread();
+            let watch = crash_note.map(CrashWatch::new);
             thread_state.status.get_or_init(ThreadStatus::of_this_thread);
             for order in order_receiver {
                 // If this fails the thread has been abandoned, and the loop ends by itself.
-                let _ = result_sender.send(carry_out(&*problem, &order, &thread_state));
+                let _ =
+                    result_sender.send(carry_out(&*problem, &order, &thread_state, watch.as_ref()));
             }
         };
-        let thread = thread::Builder::new().stack_size(STACK_BYTES).spawn(serve);
+        let thread = thread::Builder::new().stack_size(stack_bytes).spawn(serve);
         Ok(Self { thread: thread.map_err(RustError::CannotStartThread)?, state, orders, results })
     }
 
@@ -135,7 +151,7 @@ impl Worker {
         let evaluations = std::mem::take(&mut *lock(&self.state.evaluations));
         let end = match hung_step {
             Ok(None) => BatchEnd::Finished,
-            Ok(Some(step)) if step / STEPS_PER_CASE < evaluations.len() => BatchEnd::FinishedLate,
+            Ok(Some(step)) if step / STEPS_PER_CASE < evaluations.len() => BatchEnd::FinishedLast,
             Ok(Some(step)) if step.is_multiple_of(STEPS_PER_CASE) => BatchEnd::SolverHung,
             Ok(Some(_)) => BatchEnd::JudgeHung,
             Err(error) => BatchEnd::Failed(error),
@@ -207,23 +223,25 @@ fn carry_out(
     problem: &dyn AnyProblem,
     order: &WorkOrder,
     state: &WorkerState,
+    watch: Option<&CrashWatch>,
 ) -> Result<(), Error> {
-    let mut start = 0;
-    for (index, item) in order.items.iter().enumerate() {
-        let text = &order.text[start..item.end];
-        start = item.end;
+    for (index, (text, should_judge)) in order.items().enumerate() {
         let solving_step = index * STEPS_PER_CASE;
         state.step.store(solving_step, Ordering::Release);
         let start_judging = || {
             state.step.store(solving_step + 1, Ordering::Release);
-            item.should_judge
+            should_judge
         };
-        let evaluation = match panics::catch(|| problem.evaluate(text, &start_judging)) {
+        let evaluate = || panics::catch(|| problem.evaluate(text, &start_judging));
+        let result = watch.map_or_else(evaluate, |watch| watch.during(text, evaluate));
+        let evaluation = match result {
             Ok(Ok(evaluation)) => evaluation,
             Ok(Err(invalid)) => {
                 return Err(Error::on_input(RustError::FormatRejectsOwnInput(invalid), text));
             }
-            Err(panic) if state.step.load(Ordering::Relaxed) == solving_step => crash(panic),
+            Err(panic) if state.step.load(Ordering::Relaxed) == solving_step => {
+                Evaluation::of_call(Failure::from(panic).into(), Duration::ZERO)
+            }
             Err(panic) => return Err(Error::on_input(RustError::JudgePanicked(panic), text)),
         };
         let is_failure = evaluation.is_failure();
@@ -233,10 +251,4 @@ fn carry_out(
         }
     }
     Ok(())
-}
-
-fn crash(panic: Panic) -> Evaluation {
-    let mut failure = Failure::new(Verdict::RuntimeError, panic.to_string());
-    failure.signature = Signature::Panic(panic.place);
-    Evaluation::of_call(failure.into(), Duration::ZERO)
 }

@@ -26,8 +26,9 @@ impl<'p> SpecWalker<'p> {
                 let rows = self.length(rows, source)?;
                 let columns = self.length(columns, source)?;
                 let shape = GridShape { rows, columns, marks: *marks };
-                return source
-                    .grid(&field.name, shape, alphabet, |letter| self.add_to_item_hash(letter));
+                return source.marked_grid(&field.name, shape, alphabet, |letter| {
+                    self.add_to_item_hash(letter)
+                });
             }
             if item.axes.is_empty() {
                 self.filtered_value(item.slot, source)?;
@@ -311,14 +312,9 @@ impl<'p> SpecWalker<'p> {
                 let hash =
                     walker.hashed(|walker| walker.value(slot, request, planned.take(), source))?;
                 let value = walker.values.latest[slot];
-                let mut fault = previous.and_then(|previous| sorting_fault(order, previous, value));
-                let is_repeat = if needs_set {
-                    !seen.insert(hash)
-                } else {
-                    order.distinct && previous == Some(value)
-                };
-                if is_repeat {
-                    fault = Some("distinct, but this value repeats an earlier one");
+                let mut fault = previous.and_then(|previous| order.fault_between(previous, value));
+                if needs_set && !seen.insert(hash) {
+                    fault = Some(ArrayOrder::REPEAT);
                 }
                 if let Some(fault) = fault {
                     return Err(source.invalid(format!("{} must be {fault}", field.name)));
@@ -354,19 +350,6 @@ impl<'p> SpecWalker<'p> {
             self.loops.pop();
         }
         source.plan_ordered(&request, cells, item.order)
-    }
-}
-
-/// Completes "a must be ...", if `value` cannot follow `previous`.
-fn sorting_fault(order: ArrayOrder, previous: i128, value: i128) -> Option<&'static str> {
-    match order.sorted? {
-        Sorted::Ascending if value < previous => {
-            Some("sorted, but this value is lower than the last")
-        }
-        Sorted::Descending if value > previous => {
-            Some("descending, but this value is higher than the last")
-        }
-        _ => None,
     }
 }
 

@@ -1,0 +1,54 @@
+//! The inputs that a fuzzer's files stand for.
+//!
+//! An entry of a `fuzz_target!` is the text of an input, or a replay token if the input is too long
+//! for the fuzzer. One of `duipai::fuzz` is bytes that spell the values. A file does not say which
+//! kind it is, and short bytes can look like text.
+
+use std::sync::Arc;
+
+use super::inputs::{Generated, Inputs};
+use super::settings::GivenInput;
+use crate::error::{Cause, Error};
+use crate::input::{self, Format, Invalid};
+use crate::text::decode;
+use crate::token::{ProblemId, Token};
+
+pub(crate) const MAX_ARTIFACT_BYTES: u64 = 64 << 20;
+
+#[derive(Debug, thiserror::Error)]
+#[error("cannot make an input of {name}: {invalid}")]
+struct ArtifactMakesNoInput {
+    name: String,
+    invalid: Invalid,
+}
+
+impl Cause for ArtifactMakesNoInput {}
+
+/// The input that an entry of a `fuzz_target!` stands for.
+pub(crate) fn text_of_entry(inputs: &Inputs, entry: &[u8]) -> Result<Vec<u8>, Invalid> {
+    let text = decode::clean(entry.to_vec());
+    inputs.normalize(&text).map(|input| input.text).or_else(|invalid| {
+        let token = String::from_utf8_lossy(&text).parse::<Token>().ok();
+        match token.map(|token| inputs.generate_one(token.seed, token.case)) {
+            Some(Ok(Generated::Legal(case))) => Ok(case.input.text),
+            _ => Err(invalid),
+        }
+    })
+}
+
+/// An artifact of either kind, which messages call `name`.
+pub(crate) fn input_of_artifact(
+    format: Arc<dyn Format>,
+    name: &str,
+    artifact: &[u8],
+) -> Result<GivenInput, Error> {
+    let name = name.to_owned();
+    let spelled = input::from_bytes(&*format, artifact).map(|input| input.text);
+    let written = text_of_entry(&Inputs::new(ProblemId::default(), Some(format)), artifact);
+    let (text, other_reading) = match (written, spelled) {
+        (Ok(written), spelled) => (written, spelled.ok()),
+        (Err(_), Ok(spelled)) => (spelled, None),
+        (Err(_), Err(invalid)) => return Err(ArtifactMakesNoInput { name, invalid }.into()),
+    };
+    Ok(GivenInput { other_reading, ..GivenInput::new(name, text, None) })
+}

@@ -1,0 +1,201 @@
+//! Makes the entries that libFuzzer runs: the stored inputs first, and then mutations of its corpus
+//! with seeded cases among them.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::comparisons::{ByteMutator, ComparedWords};
+use super::fresh::FreshCases;
+use crate::campaign::{Generated, Inputs};
+use crate::case::Origin;
+use crate::corpus;
+use crate::error::{Cause, Error};
+use crate::input::mutation::Mutator;
+use crate::input::sampler_v1::Rng;
+use crate::input::{CaseId, Class, Format, Magnitude, Size};
+use crate::library::console;
+use crate::subject::rust::CheckedFormat;
+use crate::token::ProblemId;
+use crate::warning::Warning;
+
+/// How many seeded cases are tried before giving up on a legal one.
+const FRESH_ATTEMPTS: u64 = 100;
+
+#[derive(Clone, Copy)]
+enum FuzzEdit {
+    /// The edits of a campaign.
+    Usual,
+    /// The same, with a compared word as their dictionary.
+    WithComparedWord,
+    PutComparedNumber,
+    Redraw,
+    Cross,
+}
+
+/// Tuned on `benches/fuzzing`; not critical.
+const EDITS: [(u64, FuzzEdit); 5] = [
+    (7, FuzzEdit::Usual),
+    (2, FuzzEdit::WithComparedWord),
+    (5, FuzzEdit::PutComparedNumber),
+    (7, FuzzEdit::Redraw),
+    (2, FuzzEdit::Cross),
+];
+
+#[derive(Debug, thiserror::Error)]
+#[error("no legal input could be generated: {0}")]
+struct NothingToFuzz(String);
+
+impl Cause for NothingToFuzz {}
+
+pub(super) struct EntryMaker {
+    format: Arc<CheckedFormat>,
+    inputs: Inputs,
+    /// Those that have not been run yet, with the shortest last.
+    stored: Vec<Vec<u8>>,
+    compared: ComparedWords,
+    fresh: FreshCases,
+    /// The seed of the seeded cases, which is the first that libFuzzer gives.
+    seed: Option<u64>,
+}
+
+impl EntryMaker {
+    pub fn new(
+        name: &str,
+        format: Arc<dyn Format>,
+        corpus: &Path,
+        byte_mutator: ByteMutator,
+    ) -> Result<Self, Error> {
+        let format = Arc::new(CheckedFormat::new(format)?);
+        let inputs = Inputs::new(ProblemId::named(name), Some(format.clone()));
+        let has_inputs = require_legal_case(&inputs);
+        format.fault().map_or(has_inputs, Err)?;
+        let mut stored = Vec::new();
+        for path in corpus::inputs(corpus)? {
+            let text = corpus::load_input(&path)?;
+            match inputs.admit(&path.display().to_string(), &text, Origin::Given)?.into_case() {
+                Ok(case) => stored.push(case.input.text),
+                Err(illegal) => console::warn(Warning::IllegalStoredInput(illegal)),
+            }
+        }
+        stored.sort_by_key(|text| std::cmp::Reverse(text.len()));
+        let compared = ComparedWords::new(byte_mutator);
+        Ok(Self { format, inputs, stored, compared, fresh: FreshCases::new(), seed: None })
+    }
+
+    /// Reads what the last run compared. See [`ComparedWords::read`] for when to call it.
+    pub fn read_comparisons(&mut self) {
+        self.compared.read();
+    }
+
+    pub fn inputs(&self) -> &Inputs {
+        &self.inputs
+    }
+
+    pub fn format_fault(&self) -> Option<Error> {
+        self.format.fault()
+    }
+
+    /// An entry of at most `max_bytes`, with the input that it stands for.
+    pub fn next(
+        &mut self,
+        parent: &[u8],
+        donor: Option<&[u8]>,
+        max_bytes: usize,
+        seed: u32,
+    ) -> Option<(Vec<u8>, Vec<u8>)> {
+        let mut text = self.next_stored(max_bytes);
+        if text.is_none() && !self.fresh.is_due() {
+            let mut rng = Rng::new(seed.into(), 0, 0);
+            text = self
+                .mutated(parent, donor, max_bytes, &mut rng)
+                .filter(|text| text.len() <= max_bytes);
+            self.fresh.count_mutated(text.as_ref().map_or(0, Vec::len));
+        }
+        match text {
+            Some(text) => Some((entry_of(&text), text)),
+            None => {
+                let seed = *self.seed.get_or_insert(seed.into());
+                (0..FRESH_ATTEMPTS).find_map(|_| self.seeded(seed, max_bytes))
+            }
+        }
+    }
+
+    fn next_stored(&mut self, max_bytes: usize) -> Option<Vec<u8>> {
+        let text = self.stored.pop_if(|text| text.len() <= max_bytes);
+        if text.is_none() && !self.stored.is_empty() {
+            let count = std::mem::take(&mut self.stored).len();
+            console::warn(format_args!(
+                "{count} of the stored inputs are not run, as -max_len is {max_bytes}"
+            ));
+        }
+        text
+    }
+
+    /// `None` if the parent is a token, or no edit gives another legal input.
+    fn mutated(
+        &self,
+        parent: &[u8],
+        donor: Option<&[u8]>,
+        max_bytes: usize,
+        rng: &mut Rng,
+    ) -> Option<Vec<u8>> {
+        let edit = rng.weighted(&EDITS);
+        let dictionary = match edit {
+            FuzzEdit::WithComparedWord => self.compared.any_dictionary(rng),
+            _ => Default::default(),
+        };
+        let mutator = Mutator {
+            format: &*self.format,
+            dictionary: &dictionary,
+            operands: &[],
+            donor: donor.unwrap_or(parent),
+            max_count: max_bytes as u64,
+        };
+        let special = match edit {
+            FuzzEdit::PutComparedNumber => {
+                mutator.put_number(parent, &self.compared.any_numbers(rng), rng)
+            }
+            FuzzEdit::Redraw => mutator.redraw(parent, rng),
+            FuzzEdit::Cross if donor.is_some() => mutator.cross(parent, rng),
+            _ => None,
+        };
+        Some(special.or_else(|| mutator.mutate(parent, rng))?.text)
+    }
+
+    fn seeded(&mut self, seed: u64, max_bytes: usize) -> Option<(Vec<u8>, Vec<u8>)> {
+        let id = self.fresh.next();
+        let Ok(Generated::Legal(case)) = self.inputs.generate_one(seed, id) else {
+            self.fresh.count_illegal();
+            return None;
+        };
+        let text = case.input.text;
+        self.fresh.count_fresh(text.len());
+        let entry = if text.len() <= max_bytes {
+            entry_of(&text)
+        } else {
+            format!("{}\n", self.inputs.token(seed, id)).into_bytes()
+        };
+        (entry.len() <= max_bytes).then_some((entry, text))
+    }
+}
+
+/// libFuzzer takes an entry of no bytes for a mutation that failed.
+fn entry_of(text: &[u8]) -> Vec<u8> {
+    if text.is_empty() { b"\n".to_vec() } else { text.to_vec() }
+}
+
+/// Without this, a format that refuses everything would be fuzzed without a failure for ever.
+fn require_legal_case(inputs: &Inputs) -> Result<(), Error> {
+    let mut broken_rule = String::new();
+    for index in 0..FRESH_ATTEMPTS {
+        for size in [Size::Tiny, Size::Modest, Size::Medium] {
+            match inputs
+                .generate_one(0, CaseId { class: Class::Sampled(size, Magnitude::Full), index })?
+            {
+                Generated::Legal(_) => return Ok(()),
+                Generated::Discarded(rule) => broken_rule = rule,
+            }
+        }
+    }
+    Err(NothingToFuzz(broken_rule).into())
+}

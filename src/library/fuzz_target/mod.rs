@@ -1,0 +1,245 @@
+//! A whole libFuzzer target for a [`Problem`].
+//!
+//! libFuzzer keeps the corpus and decides what is new. Its entries are inputs as text, and duipai
+//! replaces its mutator by the campaign's own edits, so every run is of a legal input.
+//!
+//! cargo-fuzz instruments duipai as well, and libFuzzer counts all coverage within a run. So the
+//! mutator, which runs between runs, also reads its result ahead. The run then only solves and
+//! judges.
+
+mod comparisons;
+mod entries;
+mod fresh;
+
+use std::cell::RefCell;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::environment::Overrides;
+use super::{Campaign, console, fuzz};
+use crate::campaign::text_of_entry;
+use crate::corpus;
+use crate::error::Error;
+use crate::input::Invalid;
+use crate::results::Status;
+use crate::subject::rust::{AnyProblem, Problem, ReadInput};
+pub(crate) use comparisons::ByteMutator;
+use entries::EntryMaker;
+
+/// After this many runs without a judged answer, the user is told.
+const MAX_UNJUDGED_RUNS: u64 = 10_000;
+
+/// Makes a file of `fuzz/fuzz_targets/` a whole cargo-fuzz target for a [`Problem`].
+///
+/// ```ignore
+/// #![no_main]
+/// duipai::fuzz_target!(my_crate::problem());
+/// ```
+///
+/// The crate must depend on `libfuzzer-sys`, as one made by `cargo fuzz init` does. The fuzzer's
+/// corpus and artifacts are inputs as text; one that is longer than `-max_len` is a replay token.
+///
+/// It starts from the inputs in `../corpus/NAME/`, seen from the fuzz crate's folder. For another
+/// place, write `fuzz_target!(problem(), corpus = "../tests/corpus")`.
+///
+/// With `DUIPAI_REPLAY` set to an artifact, the target does not fuzz. It shrinks that input, and
+/// saves it in this corpus.
+#[macro_export]
+macro_rules! fuzz_target {
+    ($problem:expr $(,)?) => {
+        $crate::fuzz_target!($problem, corpus = "../corpus");
+    };
+    ($problem:expr, corpus = $corpus:expr $(,)?) => {
+        ::libfuzzer_sys::fuzz_target!(
+            init: {
+                let corpus = ::std::path::Path::new(::std::env!("CARGO_MANIFEST_DIR")).join($corpus);
+                $crate::macro_support::start($problem, &corpus, ::libfuzzer_sys::fuzzer_mutate);
+            },
+            |entry: &[u8]| -> ::libfuzzer_sys::Corpus {
+                if $crate::macro_support::run(entry) {
+                    ::libfuzzer_sys::Corpus::Keep
+                } else {
+                    ::libfuzzer_sys::Corpus::Reject
+                }
+            }
+        );
+        ::libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
+            let parent = data[..size].to_vec();
+            $crate::macro_support::mutate(&parent, None, &mut data[..max_size], seed)
+        });
+        ::libfuzzer_sys::fuzz_crossover!(|parent: &[u8], donor: &[u8], out: &mut [u8], seed: u32| {
+            $crate::macro_support::mutate(parent, Some(donor), out, seed)
+        });
+    };
+}
+
+/// What a target tests: one problem, or all the solvers of a built-in one.
+pub struct Fuzzed {
+    pub(crate) name: String,
+    /// Each with its name. They share one format, and there is at least one.
+    pub(crate) solvers: Vec<(String, Arc<dyn AnyProblem>)>,
+}
+
+impl<P: Problem> From<P> for Fuzzed {
+    fn from(problem: P) -> Self {
+        let name = problem.name().to_owned();
+        Self { solvers: vec![(name.clone(), Arc::new(problem))], name }
+    }
+}
+
+struct FuzzTarget {
+    fuzzed: &'static Fuzzed,
+    entries: EntryMaker,
+    /// The entry of the corpus that is being mutated.
+    parent: Vec<u8>,
+    /// The entry that was made last, which libFuzzer runs next.
+    next: Option<PreparedEntry>,
+    /// `None` once an answer has been judged.
+    unjudged_runs: Option<u64>,
+    has_met_illegal_entry: bool,
+}
+
+struct PreparedEntry {
+    entry: Vec<u8>,
+    text: Vec<u8>,
+    /// For each solver.
+    inputs: Vec<ReadInput<'static>>,
+}
+
+thread_local! {
+    /// libFuzzer makes all its calls on one thread.
+    static TARGET: RefCell<Option<FuzzTarget>> = const { RefCell::new(None) };
+}
+
+/// To be called once, before libFuzzer starts. It ends the process if there is nothing to fuzz.
+pub fn start(fuzzed: impl Into<Fuzzed>, corpus: &Path, byte_mutator: ByteMutator) {
+    let fuzzed: &'static Fuzzed = Box::leak(Box::new(fuzzed.into()));
+    match FuzzTarget::new(fuzzed, corpus, byte_mutator) {
+        Ok(target) => TARGET.set(Some(target)),
+        Err(error) => {
+            console::print(format_args!("duipai: error: {error}"));
+            std::process::exit(2);
+        }
+    }
+}
+
+/// Runs one entry. Returns whether it is worth keeping.
+///
+/// # Panics
+///
+/// If the answer is wrong.
+pub fn run(entry: &[u8]) -> bool {
+    TARGET.with_borrow_mut(|target| target.as_mut().is_some_and(|target| target.run(entry)))
+}
+
+/// Writes a new entry to `out`, and returns its length.
+pub fn mutate(parent: &[u8], donor: Option<&[u8]>, out: &mut [u8], seed: u32) -> usize {
+    TARGET.with_borrow_mut(|target| {
+        target.as_mut().map_or(0, |target| target.mutate(parent, donor, out, seed))
+    })
+}
+
+impl FuzzTarget {
+    fn new(
+        fuzzed: &'static Fuzzed,
+        corpus: &Path,
+        byte_mutator: ByteMutator,
+    ) -> Result<Self, Error> {
+        // A path without `..` reads better in a report.
+        let corpus =
+            match (corpus.parent().and_then(|it| it.canonicalize().ok()), corpus.file_name()) {
+                (Some(parent), Some(name)) => parent.join(name),
+                _ => corpus.to_owned(),
+            };
+        if Overrides::from_environment()?.replay.is_some() {
+            std::process::exit(replay(fuzzed, &corpus)?);
+        }
+        let folder = corpus::folder_for(&corpus, &fuzzed.name);
+        let entries =
+            EntryMaker::new(&fuzzed.name, fuzzed.solvers[0].1.clone(), &folder, byte_mutator)?;
+        Ok(Self {
+            fuzzed,
+            entries,
+            parent: Vec::new(),
+            next: None,
+            unjudged_runs: Some(0),
+            has_met_illegal_entry: false,
+        })
+    }
+
+    fn mutate(&mut self, parent: &[u8], donor: Option<&[u8]>, out: &mut [u8], seed: u32) -> usize {
+        self.entries.read_comparisons();
+        // libFuzzer mutates its own last result up to five times in a row. The edits here come
+        // several at a time already, and more would mostly undo what made the parent worth keeping.
+        if self.next.as_ref().is_none_or(|last| last.entry != parent) {
+            self.parent = parent.to_vec();
+        }
+        let made = self.entries.next(&self.parent, donor, out.len(), seed);
+        if let Some(fault) = self.entries.format_fault() {
+            panic!("{fault}");
+        }
+        let Some((entry, text)) = made else { return parent.len().min(out.len()) };
+        let length = entry.len();
+        out[..length].copy_from_slice(&entry);
+        self.next = Some(self.prepare(entry, text));
+        comparisons::forget();
+        length
+    }
+
+    fn prepare(&self, entry: Vec<u8>, text: Vec<u8>) -> PreparedEntry {
+        let read = |(name, problem): &'static (String, Arc<dyn AnyProblem>)| {
+            problem
+                .read_ahead(&text)
+                .unwrap_or_else(|invalid| fuzz::fail_to_read(name, &text, &invalid))
+        };
+        let inputs = self.fuzzed.solvers.iter().map(read).collect();
+        PreparedEntry { entry, text, inputs }
+    }
+
+    fn run(&mut self, entry: &[u8]) -> bool {
+        if self.next.as_ref().is_none_or(|next| next.entry != entry) {
+            match text_of_entry(self.entries.inputs(), entry) {
+                Ok(text) => self.next = Some(self.prepare(entry.to_vec(), text)),
+                // libFuzzer starts with a blank entry of its own, and warns if that is refused.
+                Err(_) if entry.trim_ascii().is_empty() => return true,
+                Err(invalid) => {
+                    self.note_illegal(&invalid);
+                    return false;
+                }
+            }
+        }
+        let Some(next) = &self.next else { return false };
+        let mut is_judged = false;
+        for ((name, problem), input) in self.fuzzed.solvers.iter().zip(&next.inputs) {
+            is_judged |= fuzz::test(name, &**problem, &next.text, input, SHRINK_ADVICE);
+        }
+        self.unjudged_runs = self.unjudged_runs.filter(|_| !is_judged).map(|runs| runs + 1);
+        if self.unjudged_runs == Some(MAX_UNJUDGED_RUNS) {
+            console::warn("no answer has been judged so far, so only crashes can be found");
+        }
+        true
+    }
+
+    fn note_illegal(&mut self, invalid: &Invalid) {
+        if !self.has_met_illegal_entry {
+            self.has_met_illegal_entry = true;
+            console::warn(format_args!(
+                "files that are no legal input are not run; in the first, {invalid}"
+            ));
+        }
+    }
+}
+
+const SHRINK_ADVICE: &str = "To shrink it into the corpus, run this target again with DUIPAI_REPLAY set to the artifact's path.";
+
+/// Shrinks what `DUIPAI_REPLAY` names. Returns the exit code.
+fn replay(fuzzed: &Fuzzed, corpus: &Path) -> Result<i32, Error> {
+    for (_, problem) in &fuzzed.solvers {
+        let report = Campaign::of(fuzzed.name.clone(), problem.clone()).corpus(corpus).run()?;
+        console::print(&report);
+        if report.status() != Status::Passed {
+            return Ok(1);
+        }
+    }
+    Ok(0)
+}
