@@ -10,7 +10,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let (bugs, wanted) = (bugs::all(), std::env::args().nth(1));
     let names = || bugs.iter().map(|bug| bug.0).collect::<Vec<_>>().join(", ");
     let found = bugs.iter().find(|bug| wanted.as_deref().is_none_or(|wanted| wanted == bug.0));
-    let (_, campaign, _) = found.ok_or_else(|| format!("the planted bugs are: {}", names()))?;
+    let (_, campaign, ..) = found.ok_or_else(|| format!("the planted bugs are: {}", names()))?;
     print!("{}", campaign.clone().seed(1).run()?);
     Ok(())
 }

@@ -8,6 +8,7 @@ use crate::input::sampler_v1::Rng;
 
 /// A crossover replaces at most this many items of a list.
 const MAX_CROSSED_ITEMS: i128 = 64;
+const REDRAWN_VALUES: [usize; 4] = [1, 1, 2, 3];
 
 impl Mutator<'_> {
     /// `parent` with some neighbouring items of the donor's, or else with one of its values.
@@ -25,18 +26,24 @@ impl Mutator<'_> {
         })
     }
 
-    /// `parent` with one value drawn again, uniformly. That passes a test for one particular value
-    /// sooner than the usual edits, which favour special values.
+    /// `parent` with one value, or a few neighbours, drawn again uniformly. That passes a test for
+    /// particular values sooner than the usual edits, which favour special ones.
     pub fn redraw(&self, parent: &[u8], rng: &mut Rng) -> Option<Input> {
         self.edited(parent, rng, |_, mutant, rng| {
-            let at = mutant.any_value(rng)?;
-            let cell = mutant.entries[at].cell()?;
-            if cell.role == Role::Shuffled {
-                let (other_at, other) = rng.choose(&mutant.cells_like(cell));
-                mutant.set(other_at, cell.value);
-                mutant.set(at, other.value);
-            } else {
-                mutant.set(at, rng.between(cell.lo, cell.hi));
+            let first = mutant.any_value(rng)?;
+            let values =
+                mutant.cells().filter(|(at, cell)| *at >= first && cell.role != Role::Count);
+            let positions: Vec<_> =
+                values.map(|(at, _)| at).take(rng.choose(&REDRAWN_VALUES)).collect();
+            for at in positions {
+                let cell = mutant.entries[at].cell()?;
+                if cell.role == Role::Shuffled {
+                    let (other_at, other) = rng.choose(&mutant.cells_like(cell));
+                    mutant.set(other_at, cell.value);
+                    mutant.set(at, other.value);
+                } else {
+                    mutant.set(at, rng.between(cell.lo, cell.hi));
+                }
             }
             Some(())
         })

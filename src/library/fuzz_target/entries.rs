@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::comparisons::{ByteMutator, ComparedWords};
 use super::fresh::FreshCases;
+use super::parents::ParentChooser;
 use crate::campaign::{Generated, Inputs};
 use crate::case::Origin;
 use crate::corpus;
@@ -54,6 +55,8 @@ pub(super) struct EntryMaker {
     stored: Vec<Vec<u8>>,
     compared: ComparedWords,
     fresh: FreshCases,
+    parents: ParentChooser,
+    parent: Vec<u8>,
     /// The seed of the seeded cases, which is the first that libFuzzer gives.
     seed: Option<u64>,
 }
@@ -67,8 +70,8 @@ impl EntryMaker {
     ) -> Result<Self, Error> {
         let format = Arc::new(CheckedFormat::new(format)?);
         let inputs = Inputs::new(ProblemId::named(name), Some(format.clone()));
-        let has_inputs = require_legal_case(&inputs);
-        format.fault().map_or(has_inputs, Err)?;
+        let tiny_input = any_tiny_input(&inputs);
+        let tiny_input = format.fault().map_or(tiny_input, Err)?;
         let mut stored = Vec::new();
         for path in corpus::inputs(corpus)? {
             let text = corpus::load_input(&path)?;
@@ -79,7 +82,16 @@ impl EntryMaker {
         }
         stored.sort_by_key(|text| std::cmp::Reverse(text.len()));
         let compared = ComparedWords::new(byte_mutator);
-        Ok(Self { format, inputs, stored, compared, fresh: FreshCases::new(), seed: None })
+        Ok(Self {
+            format,
+            inputs,
+            stored,
+            compared,
+            fresh: FreshCases::new(),
+            parents: ParentChooser::new(tiny_input.len()),
+            parent: tiny_input,
+            seed: None,
+        })
     }
 
     /// Reads what the last run compared. See [`ComparedWords::read`] for when to call it.
@@ -95,10 +107,14 @@ impl EntryMaker {
         self.format.fault()
     }
 
+    /// Tells which entry of its corpus libFuzzer would have mutated next.
+    pub fn offer_parent(&mut self, offered: &[u8], seed: u32) {
+        self.parent = self.parents.choose(offered, &mut Rng::new(seed.into(), 0, 1));
+    }
+
     /// An entry of at most `max_bytes`, with the input that it stands for.
     pub fn next(
         &mut self,
-        parent: &[u8],
         donor: Option<&[u8]>,
         max_bytes: usize,
         seed: u32,
@@ -106,9 +122,7 @@ impl EntryMaker {
         let mut text = self.next_stored(max_bytes);
         if text.is_none() && !self.fresh.is_due() {
             let mut rng = Rng::new(seed.into(), 0, 0);
-            text = self
-                .mutated(parent, donor, max_bytes, &mut rng)
-                .filter(|text| text.len() <= max_bytes);
+            text = self.mutated(donor, max_bytes, &mut rng).filter(|text| text.len() <= max_bytes);
             self.fresh.count_mutated(text.as_ref().map_or(0, Vec::len));
         }
         match text {
@@ -131,14 +145,9 @@ impl EntryMaker {
         text
     }
 
-    /// `None` if the parent is a token, or no edit gives another legal input.
-    fn mutated(
-        &self,
-        parent: &[u8],
-        donor: Option<&[u8]>,
-        max_bytes: usize,
-        rng: &mut Rng,
-    ) -> Option<Vec<u8>> {
+    /// `None` if no edit gives another legal input.
+    fn mutated(&self, donor: Option<&[u8]>, max_bytes: usize, rng: &mut Rng) -> Option<Vec<u8>> {
+        let parent = &self.parent[..];
         let edit = rng.weighted(&EDITS);
         let dictionary = match edit {
             FuzzEdit::WithComparedWord => self.compared.any_dictionary(rng),
@@ -184,15 +193,15 @@ fn entry_of(text: &[u8]) -> Vec<u8> {
     if text.is_empty() { b"\n".to_vec() } else { text.to_vec() }
 }
 
-/// Without this, a format that refuses everything would be fuzzed without a failure for ever.
-fn require_legal_case(inputs: &Inputs) -> Result<(), Error> {
+/// Fails if there is none, since such a format would be fuzzed for ever without a failure.
+fn any_tiny_input(inputs: &Inputs) -> Result<Vec<u8>, Error> {
     let mut broken_rule = String::new();
     for index in 0..FRESH_ATTEMPTS {
         for size in [Size::Tiny, Size::Modest, Size::Medium] {
             match inputs
                 .generate_one(0, CaseId { class: Class::Sampled(size, Magnitude::Full), index })?
             {
-                Generated::Legal(_) => return Ok(()),
+                Generated::Legal(case) => return Ok(case.input.text),
                 Generated::Discarded(rule) => broken_rule = rule,
             }
         }

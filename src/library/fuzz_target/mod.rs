@@ -10,6 +10,7 @@
 mod comparisons;
 mod entries;
 mod fresh;
+mod parents;
 
 use std::cell::RefCell;
 use std::path::Path;
@@ -90,8 +91,6 @@ impl<P: Problem> From<P> for Fuzzed {
 struct FuzzTarget {
     fuzzed: &'static Fuzzed,
     entries: EntryMaker,
-    /// The entry of the corpus that is being mutated.
-    parent: Vec<u8>,
     /// The entry that was made last, which libFuzzer runs next.
     next: Option<PreparedEntry>,
     /// `None` once an answer has been judged.
@@ -160,7 +159,6 @@ impl FuzzTarget {
         Ok(Self {
             fuzzed,
             entries,
-            parent: Vec::new(),
             next: None,
             unjudged_runs: Some(0),
             has_met_illegal_entry: false,
@@ -172,9 +170,9 @@ impl FuzzTarget {
         // libFuzzer mutates its own last result up to five times in a row. The edits here come
         // several at a time already, and more would mostly undo what made the parent worth keeping.
         if self.next.as_ref().is_none_or(|last| last.entry != parent) {
-            self.parent = parent.to_vec();
+            self.entries.offer_parent(parent, seed);
         }
-        let made = self.entries.next(&self.parent, donor, out.len(), seed);
+        let made = self.entries.next(donor, out.len(), seed);
         if let Some(fault) = self.entries.format_fault() {
             panic!("{fault}");
         }
