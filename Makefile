@@ -5,7 +5,7 @@ FUZZ_SECONDS ?= 60
 RELEASE_1 = 0fef625694aefb480363d5865a19b344ff933f09
 PYTHON_SOURCE = src/program
 
-.PHONY: help test lint lint-runtime semver bench bench-zoo soak mutants campaign replay corpus-check fuzz fuzz-planted fuzz-import
+.PHONY: help test lint lint-runtime semver bench bench-zoo bench-fuzzing soak mutants campaign replay corpus-check fuzz fuzz-planted fuzz-import
 
 help: ## list these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-14s%s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -16,11 +16,13 @@ test: ## every test; needs cc, c++, python3, pypy3, javac, GNU parallel
 lint: lint-runtime ## rustfmt, clippy, rustdoc, ruff and mypy, after lint-runtime
 	cargo fmt --all --check
 	cargo fmt --manifest-path fuzz/Cargo.toml --check
+	cargo fmt --manifest-path benches/fuzzing/Cargo.toml --check
 	cargo clippy --workspace --all-targets -- -D warnings
 	cargo clippy --no-default-features -- -D warnings
 	cargo clippy --lib -- --cfg portable_os -D warnings
-	cargo clippy --manifest-path fuzz/Cargo.toml -- -D warnings
-	RUSTDOCFLAGS='-D warnings' cargo doc --workspace --no-deps --no-default-features
+	cargo clippy --manifest-path fuzz/Cargo.toml --target-dir target -- -D warnings
+	cargo clippy --manifest-path benches/fuzzing/Cargo.toml --target-dir target -- -D warnings
+	RUSTDOCFLAGS='-D warnings' cargo doc --workspace --no-deps --no-default-features --features derive,spec
 	ruff check .
 	ruff format --check .
 	mypy --strict $(PYTHON_SOURCE)
@@ -48,6 +50,9 @@ bench: ## the solvers, the harness, the shrinker and the executors; a few minute
 bench-zoo: ## how soon each bug of the zoo is found, and how small; ARGS='--seeds 2' for a taste
 	cargo bench --bench zoo -- $(ARGS)
 
+bench-fuzzing: ## how well libFuzzer is guided; over an hour, or SEEDS=1 for a taste
+	for part in needles solvers deep; do benches/fuzzing/run $$part || exit; done
+
 soak: ## a ten-minute campaign, watched for growth
 	cargo bench --bench executors -- --soak
 
@@ -67,7 +72,7 @@ corpus-check: ## the regression corpus
 fuzz: ## libFuzzer on every target, or TARGET=ball, for FUZZ_SECONDS each
 	fuzz/run targets $(FUZZ_SECONDS) $(TARGET)
 
-fuzz-planted: ## see that libFuzzer catches every planted bug
+fuzz-planted: ## see that libFuzzer catches and shrinks every planted bug
 	fuzz/run planted
 
 fuzz-import: ## PROBLEM=ball ARTIFACT=fuzz/artifacts/ball/crash-...: shrink it into the corpus

@@ -1,6 +1,7 @@
 //! Reading, listing and writing files, within limits and with errors that name the file.
 
 use std::fs::{self, File};
+use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
@@ -114,15 +115,19 @@ pub(crate) fn write_atomically(path: &Path, content: &[u8]) -> Result<(), Error>
             _ => Path::new("."),
         };
         fs::create_dir_all(folder)?;
-        // It is made as any other file is, since a temporary file is private to its owner.
-        let create = |path: &Path| File::create_new(path);
-        let mut draft = tempfile::Builder::new().prefix(".draft").make_in(folder, create)?;
-        draft.write_all(content)?;
-        draft.as_file().sync_all()?;
-        draft.persist(path).map_err(|failed| failed.error)?;
-        Ok(())
+        let draft = folder.join(random_name(".draft"));
+        let mut file = File::create_new(&draft)?;
+        let written = file.write_all(content).and_then(|()| file.sync_all());
+        drop(file);
+        written.and_then(|()| fs::rename(&draft, path)).inspect_err(|_| _ = fs::remove_file(&draft))
     };
     write().map_err(cannot("write", path))
+}
+
+/// A name that no other file has. The `tempfile` crate would add a tenth to the library's build.
+pub(crate) fn random_name(prefix: &str) -> String {
+    // The standard library keys each `RandomState` from the system's entropy.
+    format!("{prefix}-{:016x}", RandomState::new().hash_one(()))
 }
 
 /// `folder.join(path)`, without a needless `./` in front.

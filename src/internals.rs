@@ -1,6 +1,5 @@
 //! For duipai's own binary, fuzz targets, tests and benchmarks. Nothing here is a promise.
 
-#[cfg(feature = "cli")]
 mod file_parsers;
 mod tokens;
 
@@ -17,9 +16,7 @@ use crate::text::decode;
 use crate::token::ProblemId;
 use crate::{Campaign, Invalid, Size, Source, campaign};
 
-#[cfg(feature = "cli")]
 pub use crate::cli::main;
-#[cfg(feature = "cli")]
 pub use file_parsers::{fuzz_reports, fuzz_yaml};
 pub use tokens::{TokenInputs, spec_digest};
 

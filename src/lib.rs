@@ -12,21 +12,24 @@
 //!     |numbers| numbers.iter().fold(0, |best, &next| best.max(next)), // wrong if all are negative
 //!     |numbers| *numbers.iter().max().unwrap(),
 //! );
-//! let report = Campaign::new(problem).seed(1).run()?;
+//! let report = Campaign::with_debug(problem).seed(1).run()?;
 //! assert_eq!(report.findings().next().unwrap().input(), "1 -1\n");
 //! # Ok::<(), duipai::Error>(())
 //! ```
 //!
 //! | To get | Write |
 //! |---|---|
-//! | a `#[test]` | `Campaign::new(problem).seed(1).assert()` |
+//! | a `#[test]` | `Campaign::with_debug(problem).assert()` |
 //! | a regression corpus | add `.corpus("corpus")` |
-//! | a cargo-fuzz target | `fuzz_target!(\|bytes: &[u8]\| { duipai::fuzz(&problem, bytes); })` |
+//! | a format for your own type | `#[derive(`[`FromSource`]`)]`, or [`Source::arbitrary`] |
+//! | a cargo-fuzz target | [`duipai::fuzz_target!(problem())`](fuzz_target) |
 //! | a bolero property | `bolero::check!().for_each(\|bytes\| { duipai::fuzz(&problem, bytes); })` |
 //!
-//! [`differential`] and [`property`] make a [`Problem`] from closures; implement the trait where
-//! many answers are right. The command line is the default feature `cli`, which a library user
-//! can turn off.
+//! [`differential`], [`property`] and [`operations`] make a [`Problem`] from closures; implement the
+//! trait where many answers are right.
+//!
+//! The default features are `derive`, `spec` for spec files, and `cli`, the command line, which a
+//! library user can turn off.
 
 // Some of the engine is only reached from the command line.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
@@ -79,6 +82,7 @@ pub mod problems;
 // Floor 5
 #[cfg(feature = "cli")]
 mod cli;
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod internals;
 mod library;
@@ -86,7 +90,7 @@ mod library;
 pub mod macro_support;
 mod report;
 
-#[cfg(doctest)]
+#[cfg(all(doctest, feature = "derive", feature = "spec"))]
 #[doc = include_str!("../docs/library.md")]
 struct LibraryGuide;
 
@@ -95,6 +99,8 @@ pub use duipai_derive::FromSource;
 pub use error::Error;
 pub use evaluation::{Outcome, Verdict};
 pub use input::{Float, FromSource, GraphOptions, Integer, Invalid, Size, Source};
-pub use library::{Campaign, SpecFormat, fuzz};
+#[cfg(feature = "spec")]
+pub use library::SpecFormat;
+pub use library::{Campaign, fuzz};
 pub use results::{Finding, Report};
 pub use subject::rust::{Problem, differential, operations, property};

@@ -37,6 +37,7 @@ mod request;
 pub(crate) mod sampler_v1;
 mod size;
 mod source;
+#[cfg(feature = "spec")]
 pub(crate) mod spec;
 mod spelling;
 pub(crate) mod tiny_sets;

@@ -4,12 +4,19 @@
 //! holds a space, nothing else can follow it on its line. Quotes lift these limits.
 
 use std::io::Write;
+use std::ops::RangeInclusive;
 
 use super::drivers::TextReader;
 use super::source::is_mid_line;
 
 /// The first of these pairs that is not in an alphabet is its quotes. Stored inputs depend on that.
 const QUOTES: [(char, char); 4] = [('"', '"'), ('\'', '\''), ('«', '»'), ('“', '”')];
+
+/// The characters beyond ASCII that are written without an escape: Latin, Greek and Cyrillic letters,
+/// kana, Chinese and Korean. The standard library's tables would make a case's text depend on the
+/// version of Rust.
+const READABLE: [RangeInclusive<char>; 7] =
+    ['À'..='ɏ', 'Α'..='Ρ', 'Σ'..='ҁ', 'ぁ'..='ゖ', 'ァ'..='ヺ', '一'..='鿿', '가'..='힣'];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Quoting {
@@ -93,7 +100,7 @@ impl Quoting {
             '"' | '\\' | '\n' | '\r' | '\t' => _ = write!(out, "{}", letter.escape_default()),
             ' '..='~' => out.push(letter as u8),
             _ if self == Self::EscapedBytes => _ = write!(out, "\\x{code:02x}"),
-            _ if letter.is_alphanumeric() => push_char(out, letter),
+            _ if READABLE.iter().any(|block| block.contains(&letter)) => push_char(out, letter),
             _ => _ = write!(out, "\\u{{{code:x}}}"),
         }
     }

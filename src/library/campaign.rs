@@ -312,8 +312,7 @@ impl Campaign {
     }
 
     fn crash_note(&self) -> CrashNote {
-        let random = std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), ());
-        let file = std::env::temp_dir().join(format!("duipai-crash-{random:016x}.in"));
+        let file = std::env::temp_dir().join(files::random_name("duipai-crash") + ".in");
         let name = printable(self.name.as_bytes());
         CrashNote {
             heading: format!("\nduipai: the process crashed in {name}, on this input:\n"),

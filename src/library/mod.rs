@@ -6,9 +6,11 @@ mod environment;
 mod fuzz;
 pub(crate) mod fuzz_target;
 mod report;
+#[cfg(feature = "spec")]
 mod spec;
 
 pub use campaign::Campaign;
 pub use fuzz::fuzz;
 pub(crate) use fuzz::fuzz_all;
+#[cfg(feature = "spec")]
 pub use spec::SpecFormat;

@@ -16,7 +16,8 @@ struct BadSpec(String);
 
 impl Cause for BadSpec {}
 
-/// An input format in the spec language of the command line. Its value is the text of the input.
+/// An input format in the spec language of the command line. Its value is the text of the input. It
+/// needs the feature `spec`, which is on by default.
 ///
 /// ```
 /// use duipai::{Campaign, SpecFormat, property};

@@ -6,7 +6,9 @@ mod seeded;
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use duipai::internals::{fuzz_builtin, fuzz_parsers, fuzz_spec};
+use duipai::internals::{
+    fuzz_builtin, fuzz_literals, fuzz_parsers, fuzz_reports, fuzz_spec, fuzz_yaml,
+};
 
 const CASES: usize = 2000;
 
@@ -45,7 +47,13 @@ property!(sliding_grid, 95, |bytes| fuzz_builtin("sliding-grid", bytes));
 property!(ball, 99, |bytes| fuzz_builtin("ball", bytes));
 property!(parsers, 2, |bytes| fuzz_parsers(&damaged(INPUTS, bytes)));
 property!(specs, 5, |bytes| fuzz_spec(&damaged(SPECS, bytes)));
+property!(literals, 5, |bytes| fuzz_literals(&damaged(LITERALS, bytes)));
+property!(yaml, 5, |bytes| fuzz_yaml(&damaged(YAML, bytes)));
+property!(reports, 5, |bytes| fuzz_reports(&damaged(REPORT, bytes)));
 
+const LITERALS: &str = include_str!("../../fuzz/seeds/literals/all");
+const YAML: &str = include_str!("../../fuzz/seeds/yaml/current");
+const REPORT: &str = include_str!("../compatibility/fixtures/reports/run-failing.json");
 const INPUTS: &str =
     "2 3\n1 1 2\n2 1 2\n#1\n1 3\n---\n2\n1 3 4 L\n2 3 2 U\n#Game over!\n---\n2 2\n1 2\n0 3\n#YES";
 const SPECS: &str = include_str!("../engine/forms.specs");

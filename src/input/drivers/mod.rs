@@ -36,9 +36,9 @@ pub(super) enum AnyProvider<'a> {
 }
 
 impl AnyProvider<'_> {
-    /// Whether replay tokens name its inputs, which must then never change.
+    /// Whether users keep tokens or bytes that name its inputs, which must then not change.
     pub fn is_frozen(&self) -> bool {
-        matches!(self, Self::SamplerV1(_) | Self::TinyV1(_) | Self::Extreme(_))
+        matches!(self, Self::SamplerV1(_) | Self::TinyV1(_) | Self::Extreme(_) | Self::Bytes(_))
     }
 }
 

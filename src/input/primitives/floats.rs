@@ -1,6 +1,6 @@
 //! Floating-point numbers.
 //!
-//! A float is recorded as two values: the simplest [`Form`] that holds it, and its number in that
+//! A float is recorded as two values: the simplest [`FloatForm`] that holds it, and its number in that
 //! form. So shrinking first tries whole numbers, then short decimals, and only then lowers its bits.
 
 use std::ops::{Bound, RangeBounds};
@@ -64,14 +64,15 @@ floats!(f32 f64);
 
 /// From the simplest to the least simple.
 #[derive(Clone, Copy, PartialEq)]
-enum Form {
+enum FloatForm {
     Whole,
     Thousandths,
     Rank,
     NotANumber,
 }
 
-const FORMS: [Form; 4] = [Form::Whole, Form::Thousandths, Form::Rank, Form::NotANumber];
+const FORMS: [FloatForm; 4] =
+    [FloatForm::Whole, FloatForm::Thousandths, FloatForm::Rank, FloatForm::NotANumber];
 
 /// The ways to draw a float. Replay tokens depend on this list.
 #[derive(Clone, Copy)]
@@ -95,20 +96,20 @@ const DRAWS: [FloatDraw; 5] = [
 ];
 const EVERYDAY_WIDTH: f64 = 200.0;
 
-impl Form {
+impl FloatForm {
     /// How many of its numbers make 1, if they are evenly spaced.
     fn per_unit(self) -> Option<f64> {
         match self {
-            Form::Whole => Some(1.0),
-            Form::Thousandths => Some(1000.0),
-            Form::Rank | Form::NotANumber => None,
+            FloatForm::Whole => Some(1.0),
+            FloatForm::Thousandths => Some(1000.0),
+            FloatForm::Rank | FloatForm::NotANumber => None,
         }
     }
 
     fn value<T: Float>(self, number: i128) -> T {
         match self.per_unit() {
             Some(per_unit) => T::nearest(number as f64 / per_unit),
-            None if self == Form::Rank => T::of_rank(number),
+            None if self == FloatForm::Rank => T::of_rank(number),
             None => T::nearest(f64::NAN),
         }
     }
@@ -118,7 +119,7 @@ impl Form {
     fn number<T: Float>(self, value: T) -> i128 {
         let wide: f64 = value.into();
         let Some(per_unit) = self.per_unit() else {
-            return if self == Form::Rank && !wide.is_nan() { value.rank() } else { 0 };
+            return if self == FloatForm::Rank && !wide.is_nan() { value.rank() } else { 0 };
         };
         let nearest =
             (wide * per_unit).round().clamp(-T::MAX_EXACT as f64, T::MAX_EXACT as f64) as i128;
@@ -127,9 +128,9 @@ impl Form {
         (nearest + step).clamp(-T::MAX_EXACT, T::MAX_EXACT)
     }
 
-    fn simplest_of<T: Float>(value: T) -> Form {
-        let holds = |form: &Form| form.value::<T>(form.number(value)).rank() == value.rank();
-        FORMS.into_iter().find(holds).unwrap_or(Form::NotANumber)
+    fn simplest_of<T: Float>(value: T) -> FloatForm {
+        let holds = |form: &FloatForm| form.value::<T>(form.number(value)).rank() == value.rank();
+        FORMS.into_iter().find(holds).unwrap_or(FloatForm::NotANumber)
     }
 }
 
@@ -181,7 +182,7 @@ impl<T: Float> FloatRange<T> {
     }
 
     /// The numbers of a form that cover the range. Those at the ends may lie just outside it.
-    fn numbers(self, form: Form) -> Interval {
+    fn numbers(self, form: FloatForm) -> Interval {
         (form.number(self.least), form.number(self.most))
     }
 }
@@ -194,12 +195,12 @@ struct FloatRequests<'n, T> {
 
 impl<'n, T: Float> FloatRequests<'n, T> {
     fn form(&self) -> ValueRequest<'n> {
-        let last = if self.range.has_nan { Form::NotANumber } else { Form::Rank };
+        let last = if self.range.has_nan { FloatForm::NotANumber } else { FloatForm::Rank };
         ValueRequest::new(self.name, Role::Choice, 0, last as i128)
     }
 
     /// Each form has a site of its own, as their numbers have nothing in common.
-    fn number(&self, form: Form) -> ValueRequest<'n> {
+    fn number(&self, form: FloatForm) -> ValueRequest<'n> {
         let (lo, hi) = self.range.numbers(form);
         let request = ValueRequest::new(self.name, Role::Number, lo, hi).for_part(1 + form as u32);
         ValueRequest { is_encoded: true, ..request }
@@ -229,7 +230,7 @@ impl Source<'_> {
         let is_nan = value.into().is_nan();
         let value = if is_nan { T::nearest(f64::NAN) } else { value };
         if self.record.is_some() {
-            let form = Form::simplest_of(value);
+            let form = FloatForm::simplest_of(value);
             self.record_value(&requests.form(), form as i128);
             self.record_value(&requests.number(form), form.number(value));
         }
@@ -274,9 +275,11 @@ impl Source<'_> {
         let part = (FORMS.len() + 1) as u32 + draw as u32;
         let anywhere = |(lo, hi)| ValueRequest::new(name, Role::Letter, lo, hi).for_part(part);
         match draw {
-            FloatDraw::Whole => Form::Whole.value(self.decide(&requests.number(Form::Whole))),
+            FloatDraw::Whole => {
+                FloatForm::Whole.value(self.decide(&requests.number(FloatForm::Whole)))
+            }
             FloatDraw::Thousandths => {
-                Form::Thousandths.value(self.decide(&requests.number(Form::Thousandths)))
+                FloatForm::Thousandths.value(self.decide(&requests.number(FloatForm::Thousandths)))
             }
             FloatDraw::Uniform => {
                 let share = self.decide(&anywhere((0, T::MAX_EXACT))) as f64 / T::MAX_EXACT as f64;
@@ -288,7 +291,9 @@ impl Source<'_> {
                 let legal: Vec<_> = all.filter(|&value| range.contains(value)).collect();
                 legal[self.decide(&anywhere((0, legal.len() as i128 - 1))) as usize]
             }
-            FloatDraw::AnyBits => T::of_rank(self.decide(&anywhere(range.numbers(Form::Rank)))),
+            FloatDraw::AnyBits => {
+                T::of_rank(self.decide(&anywhere(range.numbers(FloatForm::Rank))))
+            }
         }
     }
 }

@@ -10,7 +10,9 @@
 //! leaves the lines that it computed in `target/tmp`.
 //!
 //! Release 1 has no extreme cases, so `extreme.hashes` was recorded by the code that added them.
+//! The same goes for `later_values.hashes`.
 
+mod later_values;
 mod library;
 mod pinned;
 
@@ -68,6 +70,13 @@ fn the_cases_of_specs_never_change() {
 fn the_cases_of_rust_formats_never_change() {
     let lines: Vec<_> = library::formats().iter().flat_map(Pinned::lines).collect();
     assert_recorded("library", &lines);
+}
+
+#[test]
+fn the_cases_of_later_kinds_of_values_never_change() {
+    let formats = later_values::formats();
+    let lines = formats.iter().flat_map(|format| [format.lines(), format.extreme_lines()]);
+    assert_recorded("later_values", &lines.flatten().collect::<Vec<_>>());
 }
 
 #[test]
