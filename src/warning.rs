@@ -73,6 +73,12 @@ pub(crate) enum Warning {
         cases: u64,
     },
     WhileShrinking(Error),
+    /// More inputs of a Rust format were thrown away than were run.
+    HeavyDiscards {
+        problem: String,
+        discarded: u64,
+        rule: Option<String>,
+    },
     /// `DUIPAI_REPLAY` took the place of a search.
     OnlyReplayed {
         problem: String,
@@ -265,6 +271,13 @@ impl fmt::Display for Warning {
                 counted(*cases, "case")
             ),
             Warning::WhileShrinking(error) => write!(f, "while shrinking, {error}"),
+            Warning::HeavyDiscards { problem, discarded, rule } => write!(
+                f,
+                "{} of {problem} broke a rule or met an empty range, which is more than were run, so \
+                 some kinds of input may be untested{}",
+                counted(*discarded, "input"),
+                rule.as_ref().map(|rule| format!("; the last: {rule}")).unwrap_or_default()
+            ),
             Warning::OnlyReplayed { problem } => {
                 write!(f, "DUIPAI_REPLAY is set, so {problem} was run on that input alone")
             }

@@ -1,6 +1,7 @@
 //! Reads `#[duipai(...)]`.
 
-use syn::{Attribute, Expr, LitInt};
+use quote::ToTokens;
+use syn::{Attribute, Expr, LitInt, RangeLimits};
 
 #[derive(Default)]
 pub struct FieldOptions {
@@ -38,11 +39,28 @@ pub fn field_options(attributes: &[Attribute]) -> syn::Result<FieldOptions> {
             if option.is_some() {
                 return Err(meta.error("this is given twice"));
             }
-            *option = Some(meta.value()?.parse()?);
+            let value = meta.value()?.parse()?;
+            if is_empty_range(&value) {
+                return Err(syn::Error::new_spanned(value, "this range is empty"));
+            }
+            *option = Some(value);
             Ok(())
         })?;
     }
     Ok(options)
+}
+
+/// Whether it is a range of integer literals with no value. That would make every input with this
+/// field illegal, and so leave a variant untested.
+fn is_empty_range(value: &Expr) -> bool {
+    let Expr::Range(range) = value else { return false };
+    let integer = |bound: &Option<Box<Expr>>| {
+        bound.to_token_stream().to_string().replace([' ', '_'], "").parse::<i128>().ok()
+    };
+    let (Some(start), Some(end)) = (integer(&range.start), integer(&range.end)) else {
+        return false;
+    };
+    start > end || (start == end && matches!(range.limits, RangeLimits::HalfOpen(_)))
 }
 
 pub fn variant_weight(attributes: &[Attribute]) -> syn::Result<Option<u32>> {

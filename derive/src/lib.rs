@@ -65,6 +65,8 @@ mod tests {
             ("#[duipai(len = 0..=3)] struct S(Vec<u8>);", "goes on a field"),
             ("enum E { #[duipai(range = 0..=3)] A(u8) }", "a variant takes"),
             ("enum E { #[duipai(weight = 0)] A }", "at least 1"),
+            ("struct S(#[duipai(range = 5..5)] u8);", "is empty"),
+            ("struct S(#[duipai(range = -1..=-9)] i8);", "is empty"),
             ("enum E {}", "no value"),
         ] {
             let error = expand(input.parse().unwrap()).unwrap_err().to_string();

@@ -35,7 +35,9 @@ pub fn read_variant(name: &Ident, data: &DataEnum) -> syn::Result<TokenStream> {
     // Generation ends a recursion by taking the first variant, so those that may recurse go last.
     let mut variants: Vec<_> = data.variants.iter().collect();
     let own_names = ["Self", &name.to_string()];
-    variants.sort_by_key(|variant| (mentions(variant, &own_names), mentions(variant, &["Box"])));
+    variants.sort_by_key(|variant| {
+        (mentions(variant, &own_names), mentions(variant, &["Box", "Rc", "Arc"]))
+    });
     let Some(last) = variants.len().checked_sub(1) else {
         return Err(syn::Error::new_spanned(name, "an enum without variants has no value"));
     };

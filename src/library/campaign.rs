@@ -131,7 +131,8 @@ impl Campaign {
     ///
     /// Each child is this executable, started again on the same test or with the same arguments.
     /// So the code before the campaign runs again there, and must come to the same campaign.
-    /// Campaigns before it return an empty report there.
+    /// Campaigns before it return an empty report there. They are told apart by their order and
+    /// their names, so if the order may vary, give each a name of its own.
     pub fn isolate(mut self) -> Self {
         self.is_isolated = true;
         self
@@ -255,7 +256,12 @@ impl Campaign {
 
     fn shrink_file(&self, path: &Path) -> Result<Report, Error> {
         if !corpus::is_input(path) {
-            return self.shrink_artifact(&files::read_bytes(path, campaign::MAX_ARTIFACT_BYTES)?);
+            let bytes = files::read_bytes(path, campaign::MAX_ARTIFACT_BYTES)?;
+            let report = self.shrink_artifact(&bytes)?;
+            // Any bytes spell some input. If these are meant as text, they must be legal as text.
+            if report.findings().next().is_some() || !is_meant_as_text(&bytes) {
+                return Ok(report);
+            }
         }
         let text = corpus::load_input(path)?;
         let input = GivenInput::new(path.display().to_string(), text, Some(path.to_owned()));
@@ -296,6 +302,7 @@ impl Campaign {
             let solutions = report.problems.iter_mut().flat_map(|problem| &mut problem.solutions);
             solutions.for_each(|solution| solution.forget_exhausted());
         }
+        report.warnings.extend(heavy_discards(&report));
         // A finding is worth more than an error beside it, which its report still shows.
         match report.distinct_errors().first() {
             Some(&error) if report.findings().next().is_none() => Err(error.clone()),
@@ -315,7 +322,7 @@ impl Campaign {
         let file = std::env::temp_dir().join(files::random_name("duipai-crash") + ".in");
         let name = printable(self.name.as_bytes());
         CrashNote {
-            heading: format!("\nduipai: the process crashed in {name}, on this input:\n"),
+            heading: format!("\nduipai: the process ended in {name}, on this input:\n"),
             advice: format!(
                 "To shrink it in a child process, run that test again with\n  \
                  DUIPAI_ISOLATE=1 DUIPAI_REPLAY={}\n",
@@ -324,4 +331,22 @@ impl Campaign {
             file,
         }
     }
+}
+
+fn is_meant_as_text(artifact: &[u8]) -> bool {
+    let is_plain = |letter: char| !letter.is_control() || letter.is_ascii_whitespace();
+    str::from_utf8(artifact)
+        .is_ok_and(|text| text.chars().all(is_plain) && text.parse::<Token>().is_err())
+}
+
+/// A rule that most inputs break may keep a whole kind of input from ever being run, as an empty
+/// range in one variant does.
+fn heavy_discards(report: &Report) -> Option<Warning> {
+    let solution = report.solutions().find(|solution| solution.finding().is_none())?;
+    let discards = &solution.generated.discards;
+    (discards.attempts > solution.generated.cases).then(|| Warning::HeavyDiscards {
+        problem: report.problems[0].name.clone(),
+        discarded: discards.attempts,
+        rule: discards.reason.clone(),
+    })
 }

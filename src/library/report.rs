@@ -16,7 +16,11 @@ impl Report {
         // A regression test that no longer runs must not go on passing.
         let is_skipped_input = |warning| matches!(warning, &Warning::IllegalStoredInput(_));
         let has_skipped_input = self.warnings.as_slice().iter().any(is_skipped_input);
-        assert!(self.status() == Status::Passed && !has_skipped_input, "\n{self}");
+        assert!(self.status() == Status::Passed, "\n{self}");
+        assert!(
+            !has_skipped_input,
+            "the corpus has a file that was not run; mend or delete it\n{self}"
+        );
         self.warnings().for_each(console::warn);
     }
 }

@@ -17,6 +17,7 @@ mod summary;
 
 use std::fmt;
 
+use crate::evaluation::Signature;
 use crate::results::{Finding, ProblemResult, Report, SolutionResult};
 
 pub(crate) use finding::Evidence;
@@ -52,10 +53,17 @@ impl fmt::Display for Report {
 
 /// A statement that fails for as long as the finding does, and a variable that does the same.
 fn code_to_reproduce(finding: &Finding) -> String {
+    let has_ended_process = matches!(finding.failure.signature, Signature::Signal(_));
+    let (campaign, isolate) = if has_ended_process {
+        ("campaign.clone().isolate()", "DUIPAI_ISOLATE=1 ")
+    } else {
+        ("campaign", "")
+    };
     let call = match (finding.replay_token(), finding.file()) {
         (Some(token), _) => {
+            let variables = format!("{isolate}DUIPAI_REPLAY={token}");
             return format!(
-                "campaign.replay({token:?}).unwrap().assert(); // or set DUIPAI_REPLAY={token}"
+                "{campaign}.replay({token:?}).unwrap().assert(); // or set {variables}"
             );
         }
         (None, Some(file)) if finding.input.len() > MAX_PASTED_BYTES => {
@@ -63,7 +71,7 @@ fn code_to_reproduce(finding: &Finding) -> String {
         }
         (None, _) => format!("shrink({:?})", finding.input()),
     };
-    format!("campaign.{call}.unwrap().assert();")
+    format!("{campaign}.{call}.unwrap().assert();")
 }
 
 /// The same as `Display`, since this is what `unwrap_err` shows in a user's test.

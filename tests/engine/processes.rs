@@ -55,6 +55,12 @@ mod subjects {
 
     #[test]
     #[ignore = "another test runs it in a process of its own"]
+    fn exits() {
+        crashing(|| std::process::exit(0)).assert();
+    }
+
+    #[test]
+    #[ignore = "another test runs it in a process of its own"]
     fn passes() {
         let report =
             Campaign::new(property("any", list, |_| true)).seed(1).cases(50).run().unwrap();
@@ -121,6 +127,7 @@ fn a_token_or_a_file_is_replayed_from_the_environment() {
     for (name, text, passes, part) in [
         ("crash-1f0c", "3 7 1 1\n", false, "    2 0 7\n"),
         ("fine.in", "1 7\r\n", true, "so crash was run on that input alone"),
+        ("illegal.txt", "1 7000\n", false, "illegal.txt:1:3"),
         ("illegal.in", "1 x\n", false, "illegal.in:1:3"),
     ] {
         let file = folder.path().join(name);
@@ -132,9 +139,11 @@ fn a_token_or_a_file_is_replayed_from_the_environment() {
 #[test]
 #[cfg(unix)]
 fn a_crash_leaves_its_message_and_its_input_and_says_how_to_shrink_it() {
-    for (subject, message) in
-        [("aborts", "the planted message"), ("overflows", "overflowed its stack")]
-    {
+    for (subject, message) in [
+        ("aborts", "the planted message"),
+        ("overflows", "overflowed its stack"),
+        ("exits", "the process"),
+    ] {
         let result = run(subject, &[]);
         let advice = result.1.split("DUIPAI_ISOLATE=1 DUIPAI_REPLAY=").nth(1).expect(&result.1);
         let file = advice.lines().next().unwrap().to_owned();
@@ -160,7 +169,7 @@ fn an_exit_in_a_child_process_is_a_finding() {
     Campaign::new(property("crash", list, |_| true)).seed(1).cases(200).isolate().assert();
     let (verdict, input, report) = isolated(crashing(|| std::process::exit(0)));
     assert_eq!((verdict, &*input), (Verdict::RuntimeError, "2 0 7\n"));
-    assert!(report.contains("ended the process"), "{report}");
+    assert!(report.contains("ended the process") && report.contains(".isolate()."), "{report}");
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::Duration;
 
 use duipai::{Campaign, Invalid, Report, Source, differential, property};
 
@@ -45,6 +46,26 @@ fn a_report_has_its_warnings_and_errors() {
     let report = no_sevens("sevens").corpus(corpus.path()).run();
     let error = report.map_or_else(|error| error, |report| report.errors().next().unwrap().clone());
     assert!(error.to_string().starts_with("cannot "), "{error}");
+}
+
+#[test]
+fn a_property_is_judged_on_every_input_that_it_is_given() {
+    // Only a timed search runs some cases for their cost alone.
+    let campaign = Campaign::new(property("any", list, |_| true)).seed(1);
+    let report = campaign.time(Duration::from_millis(500)).run().unwrap();
+    assert_eq!(report.compared(), report.cases());
+}
+
+#[test]
+fn a_format_that_throws_most_inputs_away_is_pointed_out() {
+    let read = |source: &mut Source<'_>| {
+        source.list("n", 0..=20, |source| {
+            let highest = if source.bool("is broken")? { 4 } else { 9 };
+            source.int("x", 5..=highest)
+        })
+    };
+    let report = Campaign::new(property("p", read, |_| true)).seed(1).run().unwrap();
+    assert!(report.warnings().any(|warning| warning.contains("met an empty range")), "{report}");
 }
 
 #[test]

@@ -91,7 +91,7 @@ fn floats_shrink_to_numbers_that_are_easy_to_read() {
 fn integers_of_128_bits_reach_both_ends_and_shrink() {
     let any: Read<i128> = |source| source.int("x", i128::MIN..=i128::MAX);
     let values = seen(any, |&x| x);
-    assert!([i128::MIN, -1, 0, i128::MAX].iter().all(|x| values.contains(x)));
+    assert!([i128::MIN, -1, 0, 1 << 64, i128::MAX].iter().all(|x| values.contains(x)));
     assert_shrinks_to(any, |&x| x < -1000, "-1001\n");
     let unsigned: Read<u128> = |source| source.int("x", 0..=u128::MAX);
     assert_shrinks_to(unsigned, |&x| x >= 1 << 127, &format!("{}\n", 1u128 << 127));

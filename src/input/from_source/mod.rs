@@ -7,6 +7,9 @@ pub mod fields;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
 use std::hash::{BuildHasher, Hash};
+use std::marker::PhantomData;
+use std::rc::Rc;
+use std::sync::Arc;
 
 use super::{Invalid, Source};
 use fields::InRange;
@@ -94,6 +97,9 @@ formats! {
     [] char = |source, name| source.char(name);
     [] String = |source, name| fields::string(source, name, .., None);
     [T: FromSource] Box<T> = |source, name| T::from_field(source, name).map(Box::new);
+    [T: FromSource] Rc<T> = |source, name| T::from_field(source, name).map(Rc::new);
+    [T: FromSource] Arc<T> = |source, name| T::from_field(source, name).map(Arc::new);
+    [T: ?Sized] PhantomData<T> = |_source, _name| Ok(PhantomData);
     [T: FromSource] Option<T> =
         |source, name| fields::option(source, name, |source| T::from_field(source, name));
     [T: FromSource, const N: usize] [T; N] =

@@ -210,7 +210,7 @@ impl<'n, T: Float> FloatRequests<'n, T> {
 impl Source<'_> {
     /// A float. It shrinks towards whole numbers near zero.
     ///
-    /// A range without an end has the infinity there, and `..` also has NaN. Cases often hold these,
+    /// A range without an end has the infinity there, and `..` also has NaN, in one form. Cases often hold these,
     /// the bounds, `-0.0`, subnormals and the largest finite values, as far as the range has them.
     pub fn float<T: Float>(
         &mut self,

@@ -11,6 +11,9 @@ use crate::input::request::{Interval, ValueRequest};
 use crate::input::{Invalid, Source};
 use sealed::Wide;
 
+/// One wide integer in this many is drawn next to a power of two.
+const POWER_ODDS: usize = 4;
+
 /// The integer types.
 pub trait Integer: sealed::Widen {}
 
@@ -80,7 +83,7 @@ impl Source<'_> {
         if lo > hi {
             return Err(self.invalid(format!("{name} has no legal value: its range is {lo}..{hi}")));
         }
-        let read = match self.reader().map(|reader| reader.token().to_vec()) {
+        let known = match self.reader().map(|reader| reader.token().to_vec()) {
             Some(token) => match WideParts::parse(&token).filter(|it| (lo..=hi).contains(it)) {
                 Some(parts) => Some(parts),
                 None => {
@@ -91,17 +94,17 @@ impl Source<'_> {
                     ));
                 }
             },
-            None => None,
+            None => self.draw_power_of_two(name).map(|parts| parts.clamp(lo, hi)),
         };
         let request = ValueRequest::new(name, Role::Number, lo.high, hi.high);
         let high_request = ValueRequest { is_encoded: true, ..request };
-        let high = read.map_or_else(|| self.decide(&high_request), |parts| parts.high);
+        let high = known.map_or_else(|| self.decide(&high_request), |parts| parts.high);
         let (least, most) = WideParts::range_of_low(high);
         let least = if high == lo.high { lo.low } else { least };
         let most = if high == hi.high { hi.low } else { most };
         let request = ValueRequest::new(name, Role::Number, least, most).for_part(1);
         let low_request = ValueRequest { is_encoded: true, ..request };
-        let low = read.map_or_else(|| self.decide(&low_request), |parts| parts.low);
+        let low = known.map_or_else(|| self.decide(&low_request), |parts| parts.low);
 
         let parts = WideParts { high, low };
         self.record_value(&high_request, high);
@@ -111,6 +114,18 @@ impl Source<'_> {
             out.extend_from_slice(parts.to_string().as_bytes());
         }
         Ok(parts)
+    }
+
+    /// Now and then, a number next to a power of two beyond 64 bits. A provider favours powers of
+    /// two by itself, but cannot see these through [`WideParts`].
+    fn draw_power_of_two(&mut self, name: &str) -> Option<WideParts> {
+        if !self.is_sampling() || self.decide_shape(name, POWER_ODDS) != 1 {
+            return None;
+        }
+        let power = 1u128 << (64 + self.draw_below(64));
+        let power = [1 << 64, 1 << 127, power, power][self.draw_below(4)];
+        let magnitude = power - 1 + self.draw_below(3) as u128;
+        Some(WideParts::of(Wide { is_negative: self.draw_below(2) == 1, magnitude }))
     }
 }
 

@@ -1,5 +1,5 @@
 //! Leaves the input behind when code under test ends the whole process: by an abort, a stack
-//! overflow or a bad memory access.
+//! overflow, a bad memory access or a call of `exit`.
 //!
 //! Only a signal handler still runs then, so this works on Unix alone.
 
@@ -36,6 +36,7 @@ mod system {
     /// After a stack overflow, two handlers run inside each other, and Rust's own stack for
     /// handlers has room for one.
     const HANDLER_STACK_BYTES: usize = 128 << 10;
+    const FAILED_TEST_STATUS: c_int = 101;
     const MAX_PRINTED_BYTES: usize = 2000;
 
     /// What was set for each of the signals before.
@@ -57,7 +58,11 @@ mod system {
 
     impl CrashWatch {
         pub fn new(note: Arc<CrashNote>) -> Self {
-            PREVIOUS_ACTIONS.get_or_init(|| SIGNALS.map(install_handler));
+            PREVIOUS_ACTIONS.get_or_init(|| {
+                // SAFETY: the function lives as long as the program, and does not call `exit`.
+                unsafe { libc::atexit(fail_on_exit) };
+                SIGNALS.map(install_handler)
+            });
             // This makes the thread's list of panics, which the handler reads.
             let _ = panics::catch(|| ());
             let mut handler_stack = vec![0u8; HANDLER_STACK_BYTES];
@@ -133,12 +138,25 @@ mod system {
         }
     }
 
+    /// Returns whether this thread was running code under test.
+    fn leave_note_if_running() -> bool {
+        let Some((watch, input)) = RUNNING.take() else { return false };
+        // SAFETY: both were set, so `during` is still under way on this thread and borrows them.
+        unsafe { (*watch).leave_note(&*input) };
+        true
+    }
+
+    /// `exit(0)` in the code under test would otherwise make every test of the executable pass.
+    extern "C" fn fail_on_exit() {
+        if leave_note_if_running() {
+            // SAFETY: this ends the process at once, and may be called while it is exiting.
+            unsafe { libc::_exit(FAILED_TEST_STATUS) };
+        }
+    }
+
     /// Leaves the note, and then lets the signal take the course that it would have taken.
     extern "C" fn handle(signal: c_int) {
-        if let Some((watch, input)) = RUNNING.take() {
-            // SAFETY: both were set, so `during` is still under way on this thread and borrows them.
-            unsafe { (*watch).leave_note(&*input) };
-        }
+        leave_note_if_running();
         let index = SIGNALS.iter().position(|&handled| handled == signal);
         let previous = PREVIOUS_ACTIONS.get().zip(index).map(|(actions, index)| &actions[index]);
         // SAFETY: the action is one that the system returned. These calls are safe in a handler.

@@ -95,6 +95,10 @@ where
         Outcome::pass()
     }
 
+    fn always_judges(&self) -> bool {
+        true
+    }
+
     fn describe(&self, operations: &Vec<O>) -> Option<String> {
         let mut text = String::new();
         for (number, operation) in (1..).zip(operations) {

@@ -33,6 +33,12 @@ pub trait Problem: Send + Sync + 'static {
     fn describe(&self, _input: &Self::Input) -> Option<String> {
         None
     }
+
+    /// Whether judging costs nothing, so that it is done even in a run that only measures.
+    #[doc(hidden)]
+    fn always_judges(&self) -> bool {
+        false
+    }
 }
 
 /// A problem that describes its inputs by `Debug`.
@@ -61,6 +67,10 @@ impl<P: Problem<Input: Debug>> Problem for WithDebug<P> {
     fn describe(&self, input: &P::Input) -> Option<String> {
         self.0.describe(input).or_else(|| Some(debug_text(input)))
     }
+
+    fn always_judges(&self) -> bool {
+        self.0.always_judges()
+    }
 }
 
 /// A problem made of three closures.
@@ -69,6 +79,7 @@ pub(crate) struct Closures<R, S, J> {
     read: R,
     solve: S,
     judge: J,
+    always_judges: bool,
 }
 
 pub(crate) fn from_closures<I, O, R, S, J>(
@@ -82,7 +93,7 @@ where
     S: Fn(&I) -> O,
     J: Fn(&I, &O) -> Outcome,
 {
-    Closures { name: name.to_owned(), read, solve, judge }
+    Closures { name: name.to_owned(), read, solve, judge, always_judges: false }
 }
 
 impl<I, O, R, S, J> Problem for Closures<R, S, J>
@@ -108,6 +119,10 @@ where
 
     fn judge(&self, input: &I, output: &O) -> Outcome {
         (self.judge)(input, output)
+    }
+
+    fn always_judges(&self) -> bool {
+        self.always_judges
     }
 }
 
@@ -140,7 +155,7 @@ where
     let judge = |_: &I, &held: &bool| {
         if held { Outcome::pass() } else { Outcome::fail("the property does not hold") }
     };
-    from_closures(name, read, holds, judge)
+    Closures { always_judges: true, ..from_closures(name, read, holds, judge) }
 }
 
 /// A [`Problem`] with its types hidden, which is how the engine sees it.
@@ -176,8 +191,11 @@ impl<P: Problem> AnyProblem for P {
         let started = Instant::now();
         let output = self.solve(&input);
         let time = started.elapsed();
-        let outcome =
-            if should_judge() { self.judge(&input, &output) } else { Outcome::undecided() };
+        let outcome = if should_judge() || self.always_judges() {
+            self.judge(&input, &output)
+        } else {
+            Outcome::undecided()
+        };
         Ok(Evaluation::of_call(outcome, time))
     }
 
