@@ -13,6 +13,7 @@ mod tool_command;
 pub(crate) mod units;
 
 pub(crate) use corpus_problems::problems_to_check;
+pub(crate) use kattis::read as read_package;
 pub(crate) use load::LoadedProblem;
 pub(crate) use options::{CONFIG_FILE, Options};
 pub(crate) use problem_files::{ProblemFiles, is_problem_here, refuse_unfinished_config};

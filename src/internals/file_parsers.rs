@@ -5,7 +5,8 @@ use std::path::Path;
 
 use tempfile::TempDir;
 
-use crate::formats::{Options, ProblemFiles};
+use crate::formats;
+use crate::program::{BuildOptions, Toolchain};
 use crate::report::{self, JsonReport};
 
 /// The YAML files of a package, in the order in which the input of [`fuzz_yaml`] has them.
@@ -25,6 +26,8 @@ const OTHER_FILES: [&str; 5] = [
 ];
 
 thread_local! {
+    static TOOLCHAIN: Toolchain =
+        Toolchain::new(&Default::default(), BuildOptions::default()).expect("the default settings");
     static PACKAGE: TempDir = {
         let package = TempDir::new().expect("a temporary folder");
         OTHER_FILES.iter().for_each(|file| write(&package.path().join(file), b"1\n"));
@@ -38,13 +41,13 @@ pub fn fuzz_yaml(bytes: &[u8]) -> bool {
     PACKAGE.with(|package| {
         let mut parts = bytes.split(|&byte| byte == b'\x0c');
         for file in YAML_FILES.map(|file| package.path().join(file)) {
-            match parts.next() {
-                Some(text) => write(&file, text),
-                None => _ = fs::remove_file(file),
+            // Overwriting a file would make some file systems wait for the disk.
+            let _ = fs::remove_file(&file);
+            if let Some(text) = parts.next() {
+                write(&file, text);
             }
         }
-        let files = ProblemFiles::locate(Some(package.path()), &Options::default());
-        let loaded = files.and_then(|files| files.load(Vec::new()));
+        let loaded = TOOLCHAIN.with(|toolchain| formats::read_package(package.path(), toolchain));
         loaded.map_err(|error| assert!(!error.to_string().is_empty())).is_ok()
     })
 }

@@ -53,7 +53,7 @@ property!(reports, 5, |bytes| fuzz_reports(&damaged(REPORT, bytes)));
 
 const LITERALS: &str = include_str!("../../fuzz/seeds/literals/all");
 const YAML: &str = include_str!("../../fuzz/seeds/yaml/current");
-const REPORT: &str = include_str!("../compatibility/fixtures/reports/run-failing.json");
+const REPORT: &str = include_str!("../compatibility/fixtures/files/shards/sum-1.json");
 const INPUTS: &str =
     "2 3\n1 1 2\n2 1 2\n#1\n1 3\n---\n2\n1 3 4 L\n2 3 2 U\n#Game over!\n---\n2 2\n1 2\n0 3\n#YES";
 const SPECS: &str = include_str!("../engine/forms.specs");

@@ -22,7 +22,7 @@ pub(super) use data::DATA_FOLDER;
 pub(super) use programs::source_at;
 pub(super) use submissions::named_by_user;
 
-pub(super) struct Package {
+pub(crate) struct Package {
     pub suite: Suite,
     pub submissions: Vec<SolutionProgram>,
     /// If the suite derives its time limit, the one here means nothing.
@@ -33,7 +33,7 @@ pub(super) fn is_package(folder: &Path) -> bool {
     folder.join(PROBLEM_FILE).is_file()
 }
 
-pub(super) fn read(root: &Path, toolchain: &Toolchain) -> Result<Package, Error> {
+pub(crate) fn read(root: &Path, toolchain: &Toolchain) -> Result<Package, Error> {
     // Paths in messages then have no `./` in front.
     let root = if root == Path::new(".") { Path::new("") } else { root };
     let mut remarks = Remarks::default();
