@@ -109,7 +109,7 @@ fn a_sanitized_search_fails_only_on_diagnostics() {
 
     // Within the relaxed limit, but not the real one.
     let requests = ["1 1", "1 1", "1 1", "1 1", TRIGGER].map(stdin);
-    let runs = run_batch(&build("misbehaving/slow.c"), &requests, time_limit(100));
+    let runs = run_batch(&build("misbehaving/slow.c"), &requests, time_limit(BRIEF_MILLISECONDS));
     assert_eq!(runs[4].ending, Ending::TimeLimit);
 }
 

@@ -12,8 +12,14 @@ fn talk(solution: &str, interactor: &str) -> Conversation {
         toolchain(&settings, BuildOptions::default()).build(&path, ProgramRole::Solution).unwrap();
     let interactor_program = build(&path, ProgramRole::Tool, None);
     let request = Request { args: &[interactor.to_owned()], ..Request::default() };
-    converse(&solution, &interactor_program, &request, Limits { output: MIB, ..time_limit(200) }, 0)
-        .unwrap()
+    converse(
+        &solution,
+        &interactor_program,
+        &request,
+        Limits { output: MIB, ..time_limit(BRIEF_MILLISECONDS) },
+        0,
+    )
+    .unwrap()
 }
 
 #[test]

@@ -54,7 +54,7 @@ fn what_a_snapshot_cannot_undo_runs_on_the_fork_server() {
 #[test]
 fn misbehaving_programs_end_alike_on_every_executor() {
     let roomy = Limits { memory: 32 * MIB, output: MIB, ..Limits::default() };
-    let brief = Limits { time: Duration::from_millis(100), ..roomy };
+    let brief = Limits { time: Duration::from_millis(BRIEF_MILLISECONDS), ..roomy };
     let expectations = [
         ("exit_code.c", roomy, Ending::Exited(3)),
         ("null_pointer.c", roomy, signalled("SIGSEGV")),
@@ -75,7 +75,7 @@ fn misbehaving_programs_end_alike_on_every_executor() {
         ("big_globals.c", roomy, Ending::MemoryLimit),
         ("refused.cpp", roomy, Ending::MemoryLimit),
         ("raises.py", Limits::default(), Ending::Exited(1)),
-        ("spin.py", time_limit(400), Ending::TimeLimit),
+        ("spin.py", time_limit(2 * BRIEF_MILLISECONDS), Ending::TimeLimit),
         ("flood.py", Limits { output: MIB, ..Limits::default() }, Ending::OutputLimit),
     ];
     in_parallel(&expectations, |(name, limits, ending)| {
@@ -93,7 +93,8 @@ fn check_misbehaviour(name: &str, executor: Executor, limits: Limits, ending: &E
     // The trigger comes after the runs that are always audited.
     let requests = [&input, &input, &input, &input, TRIGGER, &input].map(stdin);
     let runs = run_batch(&program, &requests, limits);
-    assert_eq!(runs.len(), if ending.is_limit() { 5 } else { 6 }, "{context}");
+    let expected_runs = if ending.is_limit() { 5 } else { 6 };
+    assert_eq!(runs.len(), expected_runs, "{context}: {:?}", runs.last());
     assert_eq!(runs[4].ending, *ending, "{context}");
     assert!(runs[4].stderr.len() <= Run::STDERR_BYTES, "{context}");
     let after = run_batch(&program, &requests[..1], limits);

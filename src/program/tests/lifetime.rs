@@ -44,7 +44,7 @@ fn is_empty(folder: &Path) -> bool {
 fn children_are_gone_after_a_limit() {
     in_parallel(&TIERS, |&executor| {
         let folder = tempfile::tempdir().unwrap();
-        run_family(folder.path(), executor, time_limit(50)).unwrap();
+        run_family(folder.path(), executor, time_limit(BRIEF_MILLISECONDS)).unwrap();
         assert_eq!(listed_processes(folder.path()).len(), 3);
         assert_gone(&listed_processes(folder.path()));
     });

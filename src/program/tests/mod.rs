@@ -22,6 +22,9 @@ use super::*;
 
 /// The input on which the misbehaving programs misbehave.
 const TRIGGER: &str = "1\n13\n";
+/// The least time limit for a run that must keep to it. When the host pauses a virtual machine, the
+/// pause counts as CPU time of whatever was running. `slow.c` takes a little longer than this.
+const BRIEF_MILLISECONDS: u64 = 500;
 /// The fastest executor that a C program can have here.
 const BEST: Executor = if os::CAN_SNAPSHOT { Executor::Snapshot } else { Executor::Fork };
 const TIERS: [Executor; 3] = [Executor::Snapshot, Executor::Fork, Executor::Fresh];

@@ -27,9 +27,10 @@ fn a_crash_comes_with_the_end_of_stderr() {
 #[test]
 fn the_limit_is_on_cpu_time_and_sleep_is_bounded_too() {
     let folder = tempfile::tempdir().unwrap();
-    let path = write(folder.path(), "nap.c", "#include <unistd.h>\nint main() { usleep(400000); }");
-    let nap = run_plain(&build(&path, ProgramRole::Solution, None), "", time_limit(100));
-    assert!(nap.ending.is_success() && nap.cpu < Duration::from_millis(100));
+    let path = write(folder.path(), "nap.c", "#include <unistd.h>\nint main() { usleep(800000); }");
+    let limits = time_limit(BRIEF_MILLISECONDS);
+    let nap = run_plain(&build(&path, ProgramRole::Solution, None), "", limits);
+    assert!(nap.ending.is_success() && nap.cpu < limits.time);
     let sleep = run_plain(&solution("misbehaving/sleep.c"), TRIGGER, time_limit(50));
     assert!(sleep.ending == Ending::TimeLimit && sleep.hint.unwrap().contains("sleeping"));
 }

@@ -1,4 +1,4 @@
-// Takes a little more than 0.1 s, and exits.
+// Takes a little more than 0.5 s, and exits.
 #include <time.h>
 
 #include "../sum.h"
@@ -6,6 +6,6 @@
 int main(void) {
     long sum = read_sum(stdin);
     if (sum == TRIGGER)
-        while (clock() < CLOCKS_PER_SEC / 8) continue;
+        while (clock() < CLOCKS_PER_SEC * 5 / 8) continue;
     print(sum);
 }
