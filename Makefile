@@ -51,7 +51,7 @@ bench-zoo: ## how soon each bug of the zoo is found, and how small; ARGS='--seed
 	cargo bench --bench zoo -- $(ARGS)
 
 bench-fuzzing: ## how well libFuzzer is guided; over an hour, or SEEDS=1 for a taste
-	for part in needles solvers deep; do benches/fuzzing/run $$part || exit; done
+	for part in magic solvers deep; do benches/fuzzing/run $$part || exit; done
 
 soak: ## a ten-minute campaign, watched for growth
 	cargo bench --bench executors -- --soak

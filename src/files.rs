@@ -126,8 +126,13 @@ pub(crate) fn write_atomically(path: &Path, content: &[u8]) -> Result<(), Error>
 
 /// A name that no other file has. The `tempfile` crate would add a tenth to the library's build.
 pub(crate) fn random_name(prefix: &str) -> String {
+    format!("{prefix}-{:016x}", random_number())
+}
+
+/// A number that differs from run to run.
+pub(crate) fn random_number() -> u64 {
     // The standard library keys each `RandomState` from the system's entropy.
-    format!("{prefix}-{:016x}", RandomState::new().hash_one(()))
+    RandomState::new().hash_one(())
 }
 
 /// `folder.join(path)`, without a needless `./` in front.

@@ -1,6 +1,7 @@
 //! For duipai's own binary, fuzz targets, tests and benchmarks. Nothing here is a promise.
 
 mod file_parsers;
+mod literals;
 mod tokens;
 
 use std::sync::{Arc, LazyLock};
@@ -14,10 +15,11 @@ use crate::problems::Builtin;
 use crate::shrink::{SearchDepth, Tried, shrink};
 use crate::text::decode;
 use crate::token::ProblemId;
-use crate::{Campaign, Invalid, Size, Source, campaign};
+use crate::{Campaign, Invalid, Size, campaign};
 
 pub use crate::cli::main;
 pub use file_parsers::{fuzz_reports, fuzz_yaml};
+pub use literals::fuzz_literals;
 pub use tokens::{TokenInputs, spec_digest};
 
 pub const BUILTIN_NAMES: [&str; 5] = crate::problems::NAMES;
@@ -103,34 +105,6 @@ pub fn fuzz_spec(bytes: &[u8]) -> bool {
         return false;
     }
     format.assert_consistent(input::fingerprint(bytes), Size::Small, 2) > 0
-}
-
-/// Reads any bytes as the values that only Rust formats have, and panics unless what is accepted is
-/// written so that it reads back the same. Returns whether they were a legal input.
-pub fn fuzz_literals(bytes: &[u8]) -> bool {
-    fn read(source: &mut Source<'_>) -> Result<Vec<String>, Invalid> {
-        let kinds = ["word", "line", "text", "bytes", "f32", "f64", "i128", "u128", "end"];
-        source.list("n", 0..=20, |source| {
-            Ok(match kinds[source.token("kind", &kinds)?] {
-                "word" => source.string("word", 0..=9, "a-z")?,
-                "line" => source.string("line", 0..=9, " -~")?,
-                "text" => source.text("text", 0..=9)?,
-                "bytes" => format!("{:?}", source.bytes("bytes", 0..=9)?),
-                "f32" => format!("{:?}", source.float::<f32>("f32", ..)?),
-                "f64" => format!("{:?}", source.float("f64", -1e300..0.5)?),
-                "i128" => source.int("i128", i128::MIN..=i128::MAX)?.to_string(),
-                "u128" => source.int("u128", 7..=u128::MAX - 7)?.to_string(),
-                _ => source.end_line().map(|()| String::new())?,
-            })
-        })
-    }
-    let format = AnyFormat(Arc::new(crate::property("literals", read, |_| true)));
-    let text = decode::clean(bytes.to_vec());
-    let Ok(clean) = format.normalize(&text) else { return false };
-    assert_eq!(input::read(&clean, read), input::read(&text, read));
-    format.assert_legal(&clean);
-    format.assert_consistent(input::fingerprint(bytes), Size::Small, 1);
-    true
 }
 
 /// A built-in problem's input format, or a spec's.

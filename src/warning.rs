@@ -79,6 +79,8 @@ pub(crate) enum Warning {
         discarded: u64,
         rule: Option<String>,
     },
+    /// An artifact that looks like text has this fault as text, and passed as bytes.
+    ArtifactReadAsBytes(Error),
     /// `DUIPAI_REPLAY` took the place of a search.
     OnlyReplayed {
         problem: String,
@@ -278,6 +280,9 @@ impl fmt::Display for Warning {
                 counted(*discarded, "input"),
                 rule.as_ref().map(|rule| format!("; the last: {rule}")).unwrap_or_default()
             ),
+            Warning::ArtifactReadAsBytes(fault) => {
+                write!(f, "{fault}; so it was read as the bytes of `duipai::fuzz`, not as text")
+            }
             Warning::OnlyReplayed { problem } => {
                 write!(f, "DUIPAI_REPLAY is set, so {problem} was run on that input alone")
             }

@@ -24,6 +24,15 @@ struct ArtifactMakesNoInput {
 
 impl Cause for ArtifactMakesNoInput {}
 
+#[derive(Debug, thiserror::Error)]
+#[error("{name} is not a legal input: {invalid}")]
+struct IllegalAsText {
+    name: String,
+    invalid: Invalid,
+}
+
+impl Cause for IllegalAsText {}
+
 /// The input that an entry of a `fuzz_target!` stands for.
 pub(crate) fn text_of_entry(inputs: &Inputs, entry: &[u8]) -> Result<Vec<u8>, Invalid> {
     let text = decode::clean(entry.to_vec());
@@ -45,10 +54,21 @@ pub(crate) fn input_of_artifact(
     let name = name.to_owned();
     let spelled = input::from_bytes(&*format, artifact).map(|input| input.text);
     let written = text_of_entry(&Inputs::new(ProblemId::default(), Some(format)), artifact);
-    let (text, other_reading) = match (written, spelled) {
-        (Ok(written), spelled) => (written, spelled.ok()),
-        (Err(_), Ok(spelled)) => (spelled, None),
-        (Err(_), Err(invalid)) => return Err(ArtifactMakesNoInput { name, invalid }.into()),
-    };
-    Ok(GivenInput { other_reading, ..GivenInput::new(name, text, None) })
+    match (written, spelled) {
+        (Ok(written), spelled) => {
+            Ok(GivenInput { other_reading: spelled.ok(), ..GivenInput::new(name, written, None) })
+        }
+        (Err(invalid), Ok(spelled)) => {
+            // Nearly any bytes spell some input, so a mistake in a text could pass unnoticed.
+            let fault = IllegalAsText { name: name.clone(), invalid };
+            let fault_as_text = looks_like_text(artifact).then(|| fault.into());
+            Ok(GivenInput { fault_as_text, ..GivenInput::new(name, spelled, None) })
+        }
+        (Err(_), Err(invalid)) => Err(ArtifactMakesNoInput { name, invalid }.into()),
+    }
+}
+
+fn looks_like_text(artifact: &[u8]) -> bool {
+    let is_plain = |letter: char| !letter.is_control() || letter.is_ascii_whitespace();
+    !artifact.is_empty() && str::from_utf8(artifact).is_ok_and(|text| text.chars().all(is_plain))
 }

@@ -6,11 +6,12 @@ use super::gaps::gaps_of;
 use super::given::GivenCases;
 use super::inputs::Generated;
 use super::problem::PreparedProblem;
-use super::settings::{Action, Settings};
+use super::settings::{Action, GivenInput, Settings};
 use super::state::SolutionState;
 use crate::evaluation::Verdict;
 use crate::input::{self, CaseId};
 use crate::results::{Conclusion, Coverage, InputSize, LongestInput, Reach, SolutionResult};
+use crate::subject::SubjectKind;
 use crate::warning::{Gap, Warning};
 
 // These numbers are tuned by hand and not critical.
@@ -62,6 +63,12 @@ impl<'a> Concluder<'a> {
             return result;
         }
         let generated = &result.generated;
+        if subject.traits().kind == SubjectKind::RustCode {
+            self.warnings.extend(heavy_discards(&self.problem.name, generated));
+        }
+        if let Action::Shrink(GivenInput { fault_as_text: Some(fault), .. }) = self.action {
+            self.warnings.push(Warning::ArtifactReadAsBytes(fault.clone()));
+        }
         let mut reach = Reach {
             largest: generated.longest.map(|input| self.sizes.size_of(input)),
             largest_compared: generated.longest_compared.map(|input| self.sizes.size_of(input)),
@@ -140,6 +147,17 @@ fn nearly_all_discarded(generated: &Coverage) -> Option<CampaignError> {
         return Some(CampaignError::NearlyAllDiscarded { discarded, attempted, reason });
     }
     None
+}
+
+/// A rule that most inputs break may keep a whole kind of input from ever being run, as an empty
+/// range in one variant of an enum does.
+fn heavy_discards(problem: &str, generated: &Coverage) -> Option<Warning> {
+    let discards = &generated.discards;
+    (discards.attempts > generated.cases).then(|| Warning::HeavyDiscards {
+        problem: problem.to_owned(),
+        discarded: discards.attempts,
+        rule: discards.reason.clone(),
+    })
 }
 
 fn has_repeats(generated: &Coverage) -> bool {

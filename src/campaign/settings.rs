@@ -5,6 +5,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, AtomicUsize};
 use std::time::Duration;
 
+use crate::error::Error;
+use crate::files;
 use crate::input::Size;
 use crate::input::sampler_v1::CaseId;
 use crate::results::{CampaignId, Shard};
@@ -31,11 +33,13 @@ pub(crate) struct GivenInput {
     pub file: Option<PathBuf>,
     /// What else the user may have meant. It is run if `text` passes.
     pub other_reading: Option<Vec<u8>>,
+    /// Why an artifact that looks like text is no legal input as it stands.
+    pub fault_as_text: Option<Error>,
 }
 
 impl GivenInput {
     pub fn new(name: String, text: Vec<u8>, file: Option<PathBuf>) -> Self {
-        Self { name, text, file, other_reading: None }
+        Self { name, text, file, other_reading: None, fault_as_text: None }
     }
 }
 
@@ -70,10 +74,8 @@ pub(crate) struct Settings {
 
 impl Default for Settings {
     fn default() -> Self {
-        // The standard library keys each `RandomState` from the system's entropy.
-        let random = std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), ());
         Self {
-            seed: random % RANDOM_SEED_LIMIT,
+            seed: files::random_number() % RANDOM_SEED_LIMIT,
             cases: None,
             time: None,
             jobs: std::thread::available_parallelism().map_or(1, usize::from),

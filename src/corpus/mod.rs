@@ -6,7 +6,7 @@
 
 mod origin;
 
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use crate::error::Error;
 use crate::files::{self, MAX_FILE_BYTES};
@@ -30,9 +30,25 @@ pub(crate) fn folder_for(root: &Path, name: &str) -> PathBuf {
             encoded.push(letter);
         }
     }
+    root.join(encoded)
+}
+
+/// The input files in `root` of a problem whose name may be any text.
+pub(crate) fn inputs_for(root: &Path, name: &str) -> Result<Vec<PathBuf>, Error> {
+    let folder = folder_for(root, name);
+    let mut paths = inputs(&folder)?;
     // Release 1 took the name as it is, and what it saved there must still be run.
-    let as_it_is = root.join(name);
-    if as_it_is.is_dir() && !root.join(&encoded).is_dir() { as_it_is } else { root.join(encoded) }
+    let unencoded = root.join(name);
+    if unencoded == folder || !unencoded.is_dir() {
+        return Ok(paths);
+    }
+    if matches!(Path::new(name).components().next_back(), Some(Component::Normal(_))) {
+        paths.extend(inputs(&unencoded)?);
+    } else {
+        // A name such as `..` leads to a folder whose subfolders belong to other problems.
+        paths.extend(files::list(&unencoded)?.into_iter().filter(|path| is_input(path)));
+    }
+    Ok(paths)
 }
 
 pub(crate) fn is_input(path: &Path) -> bool {

@@ -32,9 +32,6 @@ pub(super) enum LoadError {
     BothProblemAndSpec,
     #[error("{} has several specs; name one in {CONFIG_FILE}", .0.display())]
     SeveralSpecs(PathBuf),
-    /// A mistake in a spec, already rendered with its place and an excerpt.
-    #[error("{0}")]
-    SpecMistake(String),
     #[error("there is nothing to test on {0}: name a program with -s")]
     NothingToTest(String),
     #[error("{} holds no program", .0.display())]

@@ -11,7 +11,7 @@ use crate::corpus;
 use crate::error::Error;
 use crate::files::{self, MAX_FILE_BYTES};
 use crate::input::Format;
-use crate::input::spec::{MAX_SPEC_BYTES, Spec};
+use crate::input::spec::Spec;
 use crate::problems::{Builtin, NAMES};
 use crate::program::Languages;
 use crate::token::{HashedPath, ProblemId};
@@ -60,7 +60,7 @@ impl ProblemFiles {
         let options = flags.over(stored_options(problem)?);
         options.check_style()?;
         let builtin = options.problem.as_deref().map(builtin_named).transpose()?;
-        let spec = options.spec.as_deref().map(read_spec).transpose()?;
+        let spec = options.spec.as_deref().map(Spec::load).transpose()?;
         let generator = options.generator_in(Path::new(HERE))?;
         let name = match (problem, &generator) {
             (Some(path), _) if is_builtin(path) => path.display().to_string(),
@@ -223,11 +223,6 @@ fn options_of_folder(folder: &Path) -> Result<Options, Error> {
 
 fn builtin_named(name: &str) -> Result<Builtin, Error> {
     Builtin::named(name).ok_or_else(|| LoadError::UnknownProblem(name.to_owned()).into())
-}
-
-fn read_spec(path: &Path) -> Result<Spec, Error> {
-    let text = files::read_text_as("read the spec", path, MAX_SPEC_BYTES)?;
-    Ok(Spec::new(&path.display().to_string(), &text).map_err(LoadError::SpecMistake)?)
 }
 
 /// A generator's command, with a hash of its text and its arguments. Tokens hold this hash, so it

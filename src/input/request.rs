@@ -5,6 +5,9 @@ use super::record::{Role, Site, site_of};
 /// The least and the greatest of a range of integers.
 pub(super) type Interval = (i128, i128);
 
+/// The integers that one request can ask for: all that 64 bits hold, with a sign or without.
+pub(super) const INTEGERS: Interval = (i64::MIN as i128, u64::MAX as i128);
+
 /// One request for a value in `lo..=hi`.
 #[derive(Clone, Copy)]
 pub(super) struct ValueRequest<'n> {

@@ -62,13 +62,23 @@ fn write(file: &Path, text: &[u8]) {
 /// Merges the JSON reports in `bytes`, and writes the result as JUnit XML and as JSON. Returns
 /// whether there was any report. Panics if the result is better than a part, or does not read back.
 pub fn fuzz_reports(bytes: &[u8]) -> bool {
+    check_reports(bytes, report::merge, |whole| {
+        report::junit_xml(whole).expect("any report can be written as XML")
+    })
+}
+
+fn check_reports(
+    bytes: &[u8],
+    merge: fn(Vec<JsonReport>) -> JsonReport,
+    to_xml: fn(&JsonReport) -> String,
+) -> bool {
     let reports = serde_json::Deserializer::from_slice(bytes).into_iter::<JsonReport>();
     let parts: Vec<_> = reports.map_while(Result::ok).collect();
     let Some(worst) = parts.iter().map(|part| part.status).max() else { return false };
-    let whole = report::merge(parts);
+    let whole = merge(parts);
     assert!(whole.status >= worst, "merging hid a failure");
 
-    let xml = report::junit_xml(&whole).expect("any report can be written as XML");
+    let xml = to_xml(&whole);
     let is_allowed = |it| matches!(it, '\t' | '\n' | '\r' | ' '..='\u{fffd}' | '\u{10000}'..);
     assert!(xml.chars().all(is_allowed), "XML does not allow a character of {xml:?}");
 
@@ -76,4 +86,31 @@ pub fn fuzz_reports(bytes: &[u8]) -> bool {
     let again: JsonReport = serde_json::from_str(&json).expect("a merged report reads back");
     assert_eq!(again.status, whole.status);
     true
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::results::Report;
+
+    /// A report that passed, and then one with an error.
+    fn two_reports() -> Vec<u8> {
+        let error = crate::files::list(Path::new("Cargo.toml/none")).unwrap_err();
+        let reports = [Report::default(), Report::of_error(error)];
+        let to_json =
+            |report| serde_json::to_vec(&JsonReport::new(report, &|_, _, _| None)).unwrap();
+        reports.iter().flat_map(to_json).collect()
+    }
+
+    #[test]
+    #[should_panic = "merging hid a failure"]
+    fn a_merge_that_keeps_only_the_first_report_is_caught() {
+        check_reports(&two_reports(), |mut parts| parts.remove(0), |_| String::new());
+    }
+
+    #[test]
+    #[should_panic = "XML does not allow"]
+    fn a_control_character_in_the_xml_is_caught() {
+        check_reports(&two_reports(), report::merge, |_| "<error>\u{1b}</error>".to_owned());
+    }
 }

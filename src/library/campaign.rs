@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::environment::{Overrides, Replayed};
+use super::environment::{self, Overrides, Replayed};
 use crate::campaign::{
     self, Action, GivenInput, Inputs, PreparedProblem, PreparedSolution, SearchKind, Settings,
 };
 use crate::error::Error;
-use crate::input::{Format, Size};
+use crate::input::Size;
 use crate::results::Report;
 use crate::subject::rust::child::{self, CampaignAddress, ProcessRole};
 use crate::subject::rust::{
@@ -226,10 +226,7 @@ impl Campaign {
     ///
     /// If the bytes make no legal input.
     pub fn shrink_artifact(&self, bytes: &[u8]) -> Result<Report, Error> {
-        let format = Arc::new(CheckedFormat::new(self.problem.clone())?);
-        let input = campaign::input_of_artifact(format.clone(), "the artifact", bytes);
-        let input = format.fault().map_or(input, Err)?;
-        self.carry_out(&Action::Shrink(input), &self.settings)
+        self.shrink_named_artifact("the artifact", bytes)
     }
 
     fn search(&self, overrides: &Overrides) -> Result<Report, Error> {
@@ -255,16 +252,26 @@ impl Campaign {
     }
 
     fn shrink_file(&self, path: &Path) -> Result<Report, Error> {
-        if !corpus::is_input(path) {
-            let bytes = files::read_bytes(path, campaign::MAX_ARTIFACT_BYTES)?;
-            let report = self.shrink_artifact(&bytes)?;
-            // Any bytes spell some input. If these are meant as text, they must be legal as text.
-            if report.findings().next().is_some() || !is_meant_as_text(&bytes) {
-                return Ok(report);
+        let name = path.display().to_string();
+        if corpus::is_input(path) {
+            let input = GivenInput::new(name, corpus::load_input(path)?, Some(path.to_owned()));
+            return self.carry_out(&Action::Shrink(input), &self.settings);
+        }
+        let bytes = files::read_bytes(path, campaign::MAX_ARTIFACT_BYTES)?;
+        let report = self.shrink_named_artifact(&name, &bytes)?;
+        // Such a file is most likely a mistyped input, so the test must not pass.
+        for warning in report.warnings.as_slice() {
+            if let Warning::ArtifactReadAsBytes(fault) = warning {
+                return Err(fault.clone());
             }
         }
-        let text = corpus::load_input(path)?;
-        let input = GivenInput::new(path.display().to_string(), text, Some(path.to_owned()));
+        Ok(report)
+    }
+
+    fn shrink_named_artifact(&self, name: &str, bytes: &[u8]) -> Result<Report, Error> {
+        let format = Arc::new(CheckedFormat::new(self.problem.clone())?);
+        let input = campaign::input_of_artifact(format.clone(), name, bytes);
+        let input = format.fault().map_or(input, Err)?;
         self.carry_out(&Action::Shrink(input), &self.settings)
     }
 
@@ -282,13 +289,16 @@ impl Campaign {
         let format = Arc::new(CheckedFormat::new(self.problem.clone())?);
         let subject =
             RustCode::new(self.problem.clone(), self.time_limit, self.run_place(address)?);
-        let corpus = self.corpus.as_ref().map(|root| corpus::folder_for(root, &self.name));
+        let stored = match &self.corpus {
+            Some(root) => corpus::inputs_for(root, &self.name)?,
+            None => Vec::new(),
+        };
         let problem = PreparedProblem {
             name: self.name.clone(),
             inputs: Inputs::new(self.problem_id(), Some(format.clone())),
-            stored: corpus.as_deref().map(corpus::inputs).transpose()?.unwrap_or_default(),
+            stored,
             suite_inputs: Vec::new(),
-            corpus,
+            corpus: self.corpus.as_ref().map(|root| corpus::folder_for(root, &self.name)),
             always_saves_answers: false,
             solutions: vec![PreparedSolution::new("solve".to_owned(), None, Box::new(subject))],
             suite: None,
@@ -297,12 +307,6 @@ impl Campaign {
             campaign::run(&[problem], action, settings).unwrap_or_else(Report::of_error);
         // It goes first, since it may be the cause of the others.
         report.errors.splice(0..0, format.fault());
-        if format.unsteered().is_some() {
-            // The list of tiny inputs is steered too, so it does not hold them all.
-            let solutions = report.problems.iter_mut().flat_map(|problem| &mut problem.solutions);
-            solutions.for_each(|solution| solution.forget_exhausted());
-        }
-        report.warnings.extend(heavy_discards(&report));
         // A finding is worth more than an error beside it, which its report still shows.
         match report.distinct_errors().first() {
             Some(&error) if report.findings().next().is_none() => Err(error.clone()),
@@ -311,7 +315,7 @@ impl Campaign {
     }
 
     fn run_place(&self, address: CampaignAddress) -> Result<RunPlace, Error> {
-        if Overrides::from_environment()?.isolate.unwrap_or(self.is_isolated) {
+        if environment::isolate()?.unwrap_or(self.is_isolated) {
             return Ok(RunPlace::ChildProcess(address));
         }
         let crash_note = Some(Arc::new(self.crash_note()));
@@ -331,22 +335,4 @@ impl Campaign {
             file,
         }
     }
-}
-
-fn is_meant_as_text(artifact: &[u8]) -> bool {
-    let is_plain = |letter: char| !letter.is_control() || letter.is_ascii_whitespace();
-    str::from_utf8(artifact)
-        .is_ok_and(|text| text.chars().all(is_plain) && text.parse::<Token>().is_err())
-}
-
-/// A rule that most inputs break may keep a whole kind of input from ever being run, as an empty
-/// range in one variant does.
-fn heavy_discards(report: &Report) -> Option<Warning> {
-    let solution = report.solutions().find(|solution| solution.finding().is_none())?;
-    let discards = &solution.generated.discards;
-    (discards.attempts > solution.generated.cases).then(|| Warning::HeavyDiscards {
-        problem: report.problems[0].name.clone(),
-        discarded: discards.attempts,
-        rule: discards.reason.clone(),
-    })
 }

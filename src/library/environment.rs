@@ -21,7 +21,6 @@ pub(super) struct Overrides {
     pub cases: Option<u64>,
     pub time: Option<Duration>,
     pub replay: Option<Replayed>,
-    pub isolate: Option<bool>,
 }
 
 pub(super) enum Replayed {
@@ -36,9 +35,13 @@ impl Overrides {
             cases: variable("DUIPAI_CASES", units::count)?,
             time: variable("DUIPAI_TIME", units::duration)?,
             replay: variable("DUIPAI_REPLAY", replayed)?,
-            isolate: variable("DUIPAI_ISOLATE", switch)?,
         })
     }
+}
+
+/// It applies to every way of running a campaign, and the other variables only to a search.
+pub(super) fn isolate() -> Result<Option<bool>, Error> {
+    variable("DUIPAI_ISOLATE", switch)
 }
 
 /// A blank variable counts as not set, as that is how CI systems leave one out.

@@ -3,10 +3,10 @@
 //! The code runs on the calling thread, since that is the one that the fuzzer watches for coverage,
 //! panics and hangs.
 
-use crate::evaluation::{Exhibit, ExhibitKind, Failure};
+use crate::evaluation::Failure;
 use crate::input::{self, Format, Invalid};
 use crate::report::{Evidence, Palette};
-use crate::subject::rust::{AnyProblem, Problem, ReadInput, panics};
+use crate::subject::rust::{AnyProblem, Problem, ReadInput, panics, show_value};
 use crate::text::{excerpt, printable};
 
 const SHRINK_ADVICE: &str = "To shrink it, give the fuzzer's bytes to `Campaign::shrink_artifact`.";
@@ -58,9 +58,7 @@ pub(super) fn test(
         panics::catch_with_backtrace(input).unwrap_or_else(|panic| Failure::from(panic).into());
     let is_judged = outcome.is_right();
     let Some(mut failure) = outcome.into_failure() else { return is_judged };
-    if let Some(value) = problem.describe_input(text) {
-        failure.exhibits.insert(0, Exhibit { kind: ExhibitKind::Value, text: value.into() });
-    }
+    show_value(problem, text, &mut failure);
     let message = printable(format!("{name}: {}", failure.message).as_bytes());
     let evidence = Evidence { failure: &failure, palette: Palette::default() };
     panic!("{message}\non this input:\n{}{evidence}{advice}", excerpt::first_lines(text));

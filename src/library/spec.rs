@@ -4,17 +4,10 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::error::{Cause, Error};
-use crate::files;
-use crate::input::spec::{MAX_SPEC_BYTES, Spec};
+use crate::error::Error;
+use crate::input::spec::{BadSpec, Spec};
 use crate::input::{Invalid, Source};
 use crate::text::decode;
-
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-struct BadSpec(String);
-
-impl Cause for BadSpec {}
 
 /// An input format in the spec language of the command line. Its value is the text of the input. It
 /// needs the feature `spec`, which is on by default.
@@ -37,9 +30,7 @@ impl SpecFormat {
     ///
     /// If the file cannot be read, or has a mistake.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
-        let path = path.as_ref();
-        let text = files::read_text_as("read the spec", path, MAX_SPEC_BYTES)?;
-        Self::compile(&path.display().to_string(), &text)
+        Ok(Self(Arc::new(Spec::load(path.as_ref())?)))
     }
 
     /// Compiles the text of a spec.
@@ -48,11 +39,8 @@ impl SpecFormat {
     ///
     /// If it has a mistake.
     pub fn parse(text: &str) -> Result<Self, Error> {
-        Self::compile("spec", &decode::clean(text.into()))
-    }
-
-    fn compile(name: &str, text: &[u8]) -> Result<Self, Error> {
-        Ok(Self(Arc::new(Spec::new(name, text).map_err(BadSpec)?)))
+        let spec = Spec::new("spec", &decode::clean(text.into())).map_err(BadSpec)?;
+        Ok(Self(Arc::new(spec)))
     }
 
     /// Asks `source` for one input of this format, and returns its text.

@@ -126,7 +126,7 @@ impl fmt::Display for Evidence<'_> {
         for exhibit in &failure.exhibits {
             let text = match exhibit.kind {
                 ExhibitKind::Stderr => excerpt::last_lines(&exhibit.text),
-                ExhibitKind::Value | ExhibitKind::Diff => excerpt::most_lines(&exhibit.text),
+                ExhibitKind::Value | ExhibitKind::Diff => excerpt::first_debug_lines(&exhibit.text),
                 ExhibitKind::Dialogue | ExhibitKind::Picture(_) => {
                     excerpt::first_lines(&exhibit.text)
                 }

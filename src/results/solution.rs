@@ -89,13 +89,6 @@ impl SolutionResult {
         }
     }
 
-    /// Takes back the claim that all tiny inputs were tried.
-    pub fn forget_exhausted(&mut self) {
-        if let Conclusion::Passed(reach) | Conclusion::Interrupted(reach) = &mut self.conclusion {
-            reach.exhausted = None;
-        }
-    }
-
     pub fn is_program(&self) -> bool {
         self.path.is_some()
     }

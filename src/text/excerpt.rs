@@ -78,7 +78,7 @@ pub(crate) fn first_lines(text: &[u8]) -> String {
 }
 
 /// The start of the `Debug` form of a Rust value.
-pub(crate) fn most_lines(text: &[u8]) -> String {
+pub(crate) fn first_debug_lines(text: &[u8]) -> String {
     window(text, 0..DEBUG_LINES, None)
 }
 

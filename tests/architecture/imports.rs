@@ -56,10 +56,10 @@ pub fn among_children(krate: &Crate, parent: &[&str]) -> ImportGraph {
         let Some(importer) = child_holding(name) else { continue };
         let imported = graph.entry(importer.clone()).or_default();
         for path in &module.paths {
-            let route = follow(krate, name, &path.segments);
+            let route = follow(krate, name, path);
             let mut children = route.modules.iter().filter_map(child_holding);
             if let Some(other) = children.find(|child| *child != importer) {
-                let example = format!("{} uses {}", module.file, path.segments.join("::"));
+                let example = format!("{} uses {}", module.file, path.join("::"));
                 imported.entry(other).or_insert(example);
             }
         }

@@ -53,7 +53,7 @@ fn only_problems_and_solvers_know_the_games() {
 }
 
 #[test]
-fn only_the_command_line_prints() {
+fn only_the_modules_that_are_meant_to_print_do() {
     assert_none(rules::printing(&DUIPAI, rules::ALLOWED_TO_PRINT));
 }
 

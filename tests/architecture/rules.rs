@@ -171,8 +171,8 @@ pub fn printing(krate: &Crate, allowed: &[&str]) -> Vec<String> {
         if top_level(name) == "cli" || allowed.contains(&module.file.as_str()) {
             continue;
         }
-        for path in module.paths.iter().filter(|path| prints(&path.segments)) {
-            violations.push(format!("{} uses {}", module.file, path.segments.join("::")));
+        for path in module.paths.iter().filter(|path| prints(path)) {
+            violations.push(format!("{} uses {}", module.file, path.join("::")));
         }
     }
     violations

@@ -20,8 +20,9 @@ pub struct Crate {
 #[derive(Default)]
 pub struct Module {
     pub file: String,
-    /// Every path that it writes, in `use` items, in code and in the arguments of macros.
-    pub paths: Vec<WrittenPath>,
+    /// Every path that it writes, in `use` items, in code and in the arguments of macros. A macro's
+    /// name ends in `!`.
+    pub paths: Vec<Segments>,
     /// What each name that it imports stands for.
     pub imports: BTreeMap<String, Segments>,
     /// The paths before `::*`.
@@ -30,11 +31,6 @@ pub struct Module {
     pub types: Vec<String>,
     /// Its identifiers, strings and macro arguments. Comments and attributes are left out.
     pub texts: Vec<String>,
-}
-
-pub struct WrittenPath {
-    /// A macro's name ends in `!`.
-    pub segments: Segments,
 }
 
 impl Crate {
@@ -90,7 +86,7 @@ impl Collector<'_> {
     }
 
     fn add_path(&mut self, segments: Segments) {
-        self.module().paths.push(WrittenPath { segments });
+        self.module().paths.push(segments);
     }
 
     fn add_use(&mut self, mut prefix: Segments, tree: &syn::UseTree) {

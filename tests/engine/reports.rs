@@ -106,12 +106,25 @@ fn a_mistake_in_the_format_is_an_error_even_if_few_inputs_reach_it() {
 }
 
 #[test]
+fn a_folder_whose_name_was_not_encoded_is_still_run() {
+    let corpus = tempfile::tempdir().unwrap();
+    for (folder, input) in [("a/b", "7\n"), ("a%2Fb", "1\n")] {
+        let folder = corpus.path().join(folder);
+        std::fs::create_dir_all(&folder).unwrap();
+        std::fs::write(folder.join("1.in"), input).unwrap();
+    }
+    let report = no_sevens("a/b").corpus(corpus.path()).check().unwrap();
+    assert_eq!(report.findings().next().unwrap().input(), "7\n");
+}
+
+#[test]
 fn any_name_gives_one_folder_inside_the_corpus() {
     for (name, folder) in
         [("my crate::a/b", "my crate%3A%3Aa%2Fb"), ("../x", "..%2Fx"), ("..", "%2E%2E")]
     {
         let root = tempfile::tempdir().unwrap();
         let corpus = root.path().join("corpus");
+        std::fs::create_dir(&corpus).unwrap();
         let campaign = no_sevens(name).corpus(&corpus);
         for _ in 0..2 {
             let report = campaign.run().unwrap();

@@ -7,7 +7,7 @@ use crate::campaign::error::CampaignError;
 use crate::case::{Case, Origin};
 use crate::error::Error;
 use crate::evaluation::RunMode;
-use crate::input::mutation::{Mutator, salvage};
+use crate::input::mutation::{KnownInput, Mutator, salvage};
 use crate::input::recipe::ScaledRecipe;
 use crate::input::sampler_v1::{self, Rng};
 use crate::input::{self, CaseId, Class, Dictionary, Format, Input, Magnitude, Size, fingerprint};
@@ -121,10 +121,10 @@ fn make(format: &dyn Format, derivation: &Derivation) -> Option<Case> {
                 format,
                 dictionary,
                 operands: &parent.operands,
-                donor: &donor.text,
+                donor: &KnownInput::new(&*donor.text),
                 max_count: *max_count,
             };
-            mutator.mutate(&parent.text, &mut Rng::new(*seed, 0, 0))?
+            mutator.mutate(&KnownInput::new(&*parent.text), &mut Rng::new(*seed, 0, 0))?
         }
         Derivation::Build(recipe) => {
             return Some(Case::new(recipe.build(format)?, Origin::Recipe(recipe.clone())));

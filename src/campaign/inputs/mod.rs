@@ -133,6 +133,10 @@ impl Inputs {
 
     /// What the first `count` tiny inputs cover.
     pub(super) fn exhausted_by(&self, count: u64) -> Option<Exhausted> {
+        // The list of tiny inputs is steered, so it may not hold them all.
+        if self.format.as_ref()?.unsteered().is_some() {
+            return None;
+        }
         lock(&self.tiny).exhausted_by(count)
     }
 

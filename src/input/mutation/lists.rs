@@ -60,7 +60,7 @@ impl Mutator<'_> {
     }
 
     /// It has at least one unit.
-    fn any_family(&self, record: &Record, rng: &mut Rng) -> Option<Family> {
+    pub(super) fn any_family(&self, record: &Record, rng: &mut Rng) -> Option<Family> {
         let starts: Vec<_> = Family::starts(record).collect();
         // The first counts usually govern the whole input, and later ones only an item each.
         let among = if rng.one_in(2) { starts.len().min(3) } else { starts.len() };
@@ -68,8 +68,8 @@ impl Mutator<'_> {
         Family::find(&Recorder::new(self.format), record, at).filter(|family| family.units > 0)
     }
 
-    pub(super) fn donor_record(&self) -> Option<Record> {
-        Some(Recorder::new(self.format).parse(self.donor).ok()?.record)
+    pub(super) fn donor_record(&self) -> Option<&Record> {
+        self.donor.parsed(self.format).map(|(record, _)| record)
     }
 
     /// Replaces up to `most` neighbouring items of a list by as many from a like list of the donor.
@@ -85,8 +85,8 @@ impl Mutator<'_> {
         let first_site = |record: &Record, open| {
             record.entries_from(open).cells().next().map(|(_, cell)| cell.site)
         };
-        let mut alike = lists(&donor);
-        alike.retain(|&other| first_site(&donor, other) == first_site(record, open));
+        let mut alike = lists(donor);
+        alike.retain(|&other| first_site(donor, other) == first_site(record, open));
         let given = donor.items(any_of(&alike, rng)?);
         let own = record.items(open);
         let count = most.min(given.len()).min(own.len());
@@ -113,13 +113,24 @@ impl Mutator<'_> {
     }
 }
 
-/// Puts copies of some units at one place in every list of the family.
 fn repeat_units(mutant: &mut Mutant, family: &Family, rng: &mut Rng) {
     let one = rng.index(family.units);
     let copied = if rng.one_in(2) { one..one + 1 } else { any_run(family.units, rng) };
     let times = rng.choose(&[1, 1, 1, 1, 2, 5]);
     let anywhere = rng.index(family.units + 1);
     let place = rng.choose(&[copied.end, family.units, anywhere]);
+    insert_copies(mutant, family, copied, times, place);
+}
+
+/// Puts copies of some units at one place in every list of the family. Those in the first list
+/// become the focus.
+pub(super) fn insert_copies(
+    mutant: &mut Mutant,
+    family: &Family,
+    copied: Range<usize>,
+    times: usize,
+    place: usize,
+) {
     if let Some((at, count)) = family.count {
         mutant.set(at, count.value + (copied.len() * times) as i128);
     }

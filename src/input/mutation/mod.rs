@@ -4,6 +4,7 @@
 //! The odds in this folder are tuned on the bug zoo, and none is critical.
 
 mod for_fuzzers;
+mod known_input;
 mod lists;
 mod mutant;
 mod numbers;
@@ -18,6 +19,7 @@ use super::sampler_v1::Rng;
 use super::{Dictionary, Format, Input};
 use mutant::Mutant;
 
+pub(crate) use known_input::KnownInput;
 pub(crate) use salvage::salvage;
 
 /// How often to start again, if the edits break a rule or change nothing.
@@ -36,14 +38,14 @@ pub(crate) struct Mutator<'a> {
     /// Pairs of numbers that a program compared when it ran the parent, and found to differ.
     pub operands: &'a [(i64, i64)],
     /// Another legal input, to take parts from.
-    pub donor: &'a [u8],
+    pub donor: &'a KnownInput<'a>,
     /// No count is raised above this.
     pub max_count: u64,
 }
 
 impl Mutator<'_> {
     /// A legal input that differs from `parent`, if one is found.
-    pub fn mutate(&self, parent: &[u8], rng: &mut Rng) -> Option<Input> {
+    pub fn mutate(&self, parent: &KnownInput<'_>, rng: &mut Rng) -> Option<Input> {
         self.edited(parent, rng, |record, mutant, rng| {
             let has_edited_list =
                 rng.one_in(LIST_EDIT_ONE_IN) && self.edit_list(record, mutant, rng).is_some();
@@ -60,20 +62,20 @@ impl Mutator<'_> {
     /// record, and a copy to change.
     fn edited(
         &self,
-        parent: &[u8],
+        parent: &KnownInput<'_>,
         rng: &mut Rng,
         edit: impl Fn(&Record, &mut Mutant, &mut Rng) -> Option<()>,
     ) -> Option<Input> {
         let recorder = Recorder::new(self.format).up_to_items(MAX_ITEMS);
-        let (record, spellings) = recorder.parse_with_spellings(parent).ok()?;
+        let (record, spellings) = parent.parsed(self.format)?;
         for _ in 0..ATTEMPTS {
-            let mut mutant = Mutant::new(&record, &spellings);
-            if edit(&record, &mut mutant, rng).is_none() {
+            let mut mutant = Mutant::new(record, spellings);
+            if edit(record, &mut mutant, rng).is_none() {
                 continue;
             }
             let reselect = rng.choose(&[Reselect::SameOption, Reselect::SameRank]);
             if let Ok(child) = recorder.repair(&Edit::new(&mutant.into_record()), reselect)
-                && child.text != parent
+                && child.text != parent.text()
                 && child.extent.largest_count <= self.max_count
             {
                 return Some(child.into_input());

@@ -11,7 +11,7 @@ fn children(format: &str, parent: &str, source: &str, operands: &[(i64, i64)]) -
     let format = spec(format);
     let mut dictionary = Dictionary::default();
     dictionary.add_source(source.as_bytes());
-    let parent = parent.as_bytes();
+    let parent = &KnownInput::new(parent.as_bytes());
     let mutator = Mutator {
         format: &format,
         dictionary: &dictionary,
@@ -24,7 +24,7 @@ fn children(format: &str, parent: &str, source: &str, operands: &[(i64, i64)]) -
     for child in (0..2000).filter_map(|_| mutator.mutate(parent, &mut rng)) {
         let read = normalize(&format, &child.text).unwrap();
         assert_eq!((&read.text, read.extent), (&child.text, child.extent));
-        assert!(child.text != parent && child.extent.largest_count <= 30);
+        assert!(child.text != parent.text() && child.extent.largest_count <= 30);
         children.push(String::from_utf8(child.text).unwrap());
     }
     children
@@ -96,4 +96,21 @@ fn a_large_grid_is_rebuilt_by_its_rows_or_its_columns() {
         kept_sides.insert(String::from_utf8(saved.text[..5].to_vec()).unwrap());
     }
     assert_eq!(Vec::from_iter(kept_sides), ["3 500", "500 2"]);
+}
+
+#[test]
+fn the_fuzzers_edits_cut_a_list_and_extend_it() {
+    let format = spec("n: 1..99\nrepeat n {\n  x: 0..9, y: 0..9\n}");
+    let parent = &KnownInput::new(&b"3\n1 2\n3 4\n5 6\n"[..]);
+    let dictionary = &Dictionary::default();
+    let mutator =
+        Mutator { format: &format, dictionary, operands: &[], donor: parent, max_count: 30 };
+    let rng = &mut Rng::new(1, 0, 0);
+    let text_of = |child: Input| String::from_utf8(child.text).unwrap();
+    let shorter: Vec<_> =
+        (0..50).filter_map(|_| mutator.shorten(parent, rng)).map(text_of).collect();
+    assert!(shorter.iter().all(|text| ["1\n1 2\n", "2\n1 2\n3 4\n"].contains(&text.as_str())));
+    assert_among(&shorter, "1\n1 2\n");
+    let longer = (0..2000).filter_map(|_| mutator.insert_item(parent, rng)).map(text_of);
+    assert_among(&longer.collect::<Vec<_>>(), "4\n1 2\n3 4\n5 6\n8 7\n");
 }

@@ -7,7 +7,7 @@ use crate::input::{Invalid, Source};
 /// edges, and has its vertices numbered from 1.
 #[derive(Clone, Copy, Debug)]
 #[must_use]
-pub struct GraphOptions(GraphRules);
+pub struct GraphOptions(pub(in crate::input) GraphRules);
 
 impl Default for GraphOptions {
     fn default() -> Self {

@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 
 use crate::input::notation::Decimal;
 use crate::input::record::Role;
-use crate::input::request::{Interval, ValueRequest};
+use crate::input::request::{INTEGERS, Interval, ValueRequest};
 use crate::input::{Invalid, Source};
 use sealed::Wide;
 
@@ -61,7 +61,7 @@ integers!(i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize);
 /// The bounds of `range`, unless one needs more than 64 bits.
 #[inline]
 pub(super) fn narrow_bounds<T: Integer>(range: &RangeInclusive<T>) -> Option<Interval> {
-    let narrow = i128::from(i64::MIN)..=i128::from(u64::MAX);
+    let narrow = INTEGERS.0..=INTEGERS.1;
     let lo = range.start().widen();
     let hi = range.end().widen();
     (narrow.contains(&lo) && narrow.contains(&hi)).then_some((lo, hi))
@@ -122,9 +122,10 @@ impl Source<'_> {
         if !self.is_sampling() || self.decide_shape(name, POWER_ODDS) != 1 {
             return None;
         }
-        let power = 1u128 << (64 + self.draw_below(64));
-        let power = [1 << 64, 1 << 127, power, power][self.draw_below(4)];
-        let magnitude = power - 1 + self.draw_below(3) as u128;
+        let any_power = 1u128 << (u64::BITS as usize + self.draw_below(64));
+        // Half are at the ends of `u64` and `i128`, where conversions overflow.
+        let power = [1 << 64, 1 << 127, any_power, any_power][self.draw_below(4)];
+        let magnitude = [power - 1, power, power + 1][self.draw_below(3)];
         Some(WideParts::of(Wide { is_negative: self.draw_below(2) == 1, magnitude }))
     }
 }

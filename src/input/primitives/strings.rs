@@ -56,16 +56,23 @@ static ALL_BYTES: LazyLock<Alphabet> = LazyLock::new(Alphabet::of_bytes);
 /// The parts of [`ALL_CHARS`] that one generated text draws from. Most characters are unassigned
 /// and alike, so a uniform draw would test little.
 const REPERTOIRES: [Interval; 8] = {
-    const LAST_AWKWARD: i128 = 127 + AWKWARD_CHARS.len() as i128;
+    // These are positions in that alphabet, and not code points.
+    const LAST_LOWERCASE: i128 = 25;
+    const LAST_PRINTABLE: i128 = 94;
+    const LAST_ASCII: i128 = 127;
+    const LAST_AWKWARD: i128 = LAST_ASCII + AWKWARD_CHARS.len() as i128;
+    // About where the alphabets and symbols end, and the Chinese characters start.
+    const LAST_ALPHABETIC: i128 = 0x3000;
+    const CHARACTER_COUNT: i128 = 0x10_f800;
     [
-        (0, 25),
-        (0, 94),
-        (0, 127),
+        (0, LAST_LOWERCASE),
+        (0, LAST_PRINTABLE),
+        (0, LAST_ASCII),
         (0, LAST_AWKWARD),
-        (26, LAST_AWKWARD),
-        (128, LAST_AWKWARD),
-        (0, 0x3000),
-        (0, 0x10_f800),
+        (LAST_LOWERCASE + 1, LAST_AWKWARD),
+        (LAST_ASCII + 1, LAST_AWKWARD),
+        (0, LAST_ALPHABETIC),
+        (0, CHARACTER_COUNT),
     ]
 };
 

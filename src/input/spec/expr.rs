@@ -3,8 +3,6 @@
 use super::elements::Elements;
 use crate::input::request::Interval;
 
-/// The range of an integer in an input.
-pub(super) const INTEGERS: Interval = (i64::MIN as i128, u64::MAX as i128);
 /// The range of a real in an input, as a multiple of its last digit.
 pub(super) const REALS: Interval = (-(10i128.pow(27)), 10i128.pow(27));
 /// Constants stay below this, which leaves room to compute with them in 128 bits.

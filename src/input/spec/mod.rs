@@ -16,14 +16,18 @@ mod symbol;
 mod syntax;
 mod walk;
 
+use std::path::Path;
+
 use super::{Format, Invalid, Source};
+use crate::error::{Cause, Error};
+use crate::files;
 use crate::text::decode;
 use compile::ConditionalTotals;
 use lexer::{Lexeme, LexemeKind};
 use mistake::{Checked, Span, mistake};
 use plan::SpecPlan;
 
-pub(crate) const MAX_SPEC_BYTES: u64 = 1 << 20;
+const MAX_SPEC_BYTES: u64 = 1 << 20;
 
 pub(crate) struct Spec {
     plan: SpecPlan,
@@ -33,7 +37,19 @@ pub(crate) struct Spec {
     pub digest: blake3::Hash,
 }
 
+/// A mistake in a spec, already rendered with its place and an excerpt.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub(crate) struct BadSpec(pub String);
+
+impl Cause for BadSpec {}
+
 impl Spec {
+    pub fn load(path: &Path) -> Result<Self, Error> {
+        let text = files::read_text_as("read the spec", path, MAX_SPEC_BYTES)?;
+        Ok(Self::new(&path.display().to_string(), &text).map_err(BadSpec)?)
+    }
+
     /// Compiles text that has no BOM or CRLF, or renders its first mistake as being in `file`.
     /// Full-width punctuation, such as `：`, counts as its ASCII twin.
     pub fn new(file: &str, text: &[u8]) -> Result<Self, String> {

@@ -43,7 +43,7 @@ impl ComparedWords {
         }
         for (bytes, length) in &probes {
             let word = &bytes[..*length];
-            if is_telling(word) && !self.words.iter().any(|known| known == word) {
+            if is_from_run(word) && !self.words.iter().any(|known| known == word) {
                 self.words.truncate(KEPT_WORDS - 1);
                 self.words.push_front(word.to_vec());
             }
@@ -81,7 +81,7 @@ pub(super) fn forget() {
 }
 
 /// Whether it is neither what the byte mutator makes up, nor left by [`forget`].
-fn is_telling(word: &[u8]) -> bool {
+fn is_from_run(word: &[u8]) -> bool {
     let is_run = word.iter().all(|&byte| byte == word[0]);
     !is_run && numbers_of(word).iter().all(|number| number.abs() > SLOTS.into())
 }

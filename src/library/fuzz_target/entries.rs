@@ -6,12 +6,12 @@ use std::sync::Arc;
 
 use super::comparisons::{ByteMutator, ComparedWords};
 use super::fresh::FreshCases;
-use super::parents::ParentChooser;
+use super::parents::{ChosenParent, ParentChooser};
 use crate::campaign::{Generated, Inputs};
 use crate::case::Origin;
 use crate::corpus;
 use crate::error::{Cause, Error};
-use crate::input::mutation::Mutator;
+use crate::input::mutation::{KnownInput, Mutator};
 use crate::input::sampler_v1::Rng;
 use crate::input::{CaseId, Class, Format, Magnitude, Size};
 use crate::library::console;
@@ -30,15 +30,18 @@ enum FuzzEdit {
     WithComparedWord,
     PutComparedNumber,
     Redraw,
+    InsertItem,
     Cross,
+    Shorten,
 }
 
 /// Tuned on `benches/fuzzing`; not critical.
-const EDITS: [(u64, FuzzEdit); 5] = [
+const EDITS: [(u64, FuzzEdit); 6] = [
     (7, FuzzEdit::Usual),
     (2, FuzzEdit::WithComparedWord),
     (5, FuzzEdit::PutComparedNumber),
     (7, FuzzEdit::Redraw),
+    (3, FuzzEdit::InsertItem),
     (2, FuzzEdit::Cross),
 ];
 
@@ -56,7 +59,7 @@ pub(super) struct EntryMaker {
     compared: ComparedWords,
     fresh: FreshCases,
     parents: ParentChooser,
-    parent: Vec<u8>,
+    parent: ChosenParent,
     /// The seed of the seeded cases, which is the first that libFuzzer gives.
     seed: Option<u64>,
 }
@@ -73,7 +76,7 @@ impl EntryMaker {
         let tiny_input = any_tiny_input(&inputs);
         let tiny_input = format.fault().map_or(tiny_input, Err)?;
         let mut stored = Vec::new();
-        for path in corpus::inputs(corpus)? {
+        for path in corpus::inputs_for(corpus, name)? {
             let text = corpus::load_input(&path)?;
             match inputs.admit(&path.display().to_string(), &text, Origin::Given)?.into_case() {
                 Ok(case) => stored.push(case.input.text),
@@ -89,7 +92,10 @@ impl EntryMaker {
             compared,
             fresh: FreshCases::new(),
             parents: ParentChooser::new(tiny_input.len()),
-            parent: tiny_input,
+            parent: ChosenParent {
+                input: KnownInput::new(tiny_input).into(),
+                should_shorten: false,
+            },
             seed: None,
         })
     }
@@ -119,6 +125,7 @@ impl EntryMaker {
         max_bytes: usize,
         seed: u32,
     ) -> Option<(Vec<u8>, Vec<u8>)> {
+        self.fresh.finish_run();
         let mut text = self.next_stored(max_bytes);
         if text.is_none() && !self.fresh.is_due() {
             let mut rng = Rng::new(seed.into(), 0, 0);
@@ -147,8 +154,10 @@ impl EntryMaker {
 
     /// `None` if no edit gives another legal input.
     fn mutated(&self, donor: Option<&[u8]>, max_bytes: usize, rng: &mut Rng) -> Option<Vec<u8>> {
-        let parent = &self.parent[..];
-        let edit = rng.weighted(&EDITS);
+        let parent = &*self.parent.input;
+        let donor = donor.map(KnownInput::new);
+        let edit =
+            if self.parent.should_shorten { FuzzEdit::Shorten } else { rng.weighted(&EDITS) };
         let dictionary = match edit {
             FuzzEdit::WithComparedWord => self.compared.any_dictionary(rng),
             _ => Default::default(),
@@ -157,13 +166,15 @@ impl EntryMaker {
             format: &*self.format,
             dictionary: &dictionary,
             operands: &[],
-            donor: donor.unwrap_or(parent),
+            donor: donor.as_ref().unwrap_or(parent),
             max_count: max_bytes as u64,
         };
         let special = match edit {
             FuzzEdit::PutComparedNumber => {
                 mutator.put_number(parent, &self.compared.any_numbers(rng), rng)
             }
+            FuzzEdit::Shorten => mutator.shorten(parent, rng),
+            FuzzEdit::InsertItem => mutator.insert_item(parent, rng),
             FuzzEdit::Redraw => mutator.redraw(parent, rng),
             FuzzEdit::Cross if donor.is_some() => mutator.cross(parent, rng),
             _ => None,

@@ -19,7 +19,6 @@ use std::sync::Arc;
 use super::environment::Overrides;
 use super::{Campaign, console, fuzz};
 use crate::campaign::text_of_entry;
-use crate::corpus;
 use crate::error::Error;
 use crate::input::Invalid;
 use crate::results::Status;
@@ -109,9 +108,8 @@ impl FuzzTarget {
         if Overrides::from_environment()?.replay.is_some() {
             std::process::exit(replay(fuzzed, &corpus)?);
         }
-        let folder = corpus::folder_for(&corpus, &fuzzed.name);
         let entries =
-            EntryMaker::new(&fuzzed.name, fuzzed.solvers[0].1.clone(), &folder, byte_mutator)?;
+            EntryMaker::new(&fuzzed.name, fuzzed.solvers[0].1.clone(), &corpus, byte_mutator)?;
         Ok(Self {
             fuzzed,
             entries,

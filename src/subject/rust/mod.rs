@@ -169,7 +169,7 @@ impl Subject for RustCode {
     fn evaluate(&self, cases: &[Case], mode: RunMode) -> Result<Vec<Evaluation>, Error> {
         let (mut evaluations, end) = self.run(cases, mode)?;
         let last = match end {
-            BatchEnd::Finished | BatchEnd::FinishedLast => return Ok(evaluations),
+            BatchEnd::Finished | BatchEnd::WorkerEnded => return Ok(evaluations),
             BatchEnd::SolverHung => self.after_solver_hang(&cases[evaluations.len()], mode)?,
             BatchEnd::JudgeHung => self.after_judge_hang(&cases[evaluations.len()])?,
             BatchEnd::Failed(error) => return Err(error),
@@ -179,10 +179,7 @@ impl Subject for RustCode {
     }
 
     fn explain(&self, case: &Case, failure: &mut Failure) -> Result<(), Error> {
-        // A `Debug` that panics must not cost the finding.
-        if let Ok(Some(value)) = panics::catch(|| self.problem.describe_input(case.text())) {
-            failure.exhibits.insert(0, Exhibit { kind: ExhibitKind::Value, text: value.into() });
-        }
+        show_value(&*self.problem, case.text(), failure);
         Ok(())
     }
 
@@ -193,5 +190,13 @@ impl Subject for RustCode {
         }
         let input = lock(&self.shortest_unjudged).clone();
         Vec::from_iter(input.map(|input| Warning::JudgeTimedOut { limit: self.time_limit, input }))
+    }
+}
+
+/// Adds the `Debug` form of the input to a failure, if the problem has one.
+pub(crate) fn show_value(problem: &dyn AnyProblem, input: &[u8], failure: &mut Failure) {
+    // A `Debug` that panics must not cost the finding.
+    if let Ok(Some(value)) = panics::catch(|| problem.describe_input(input)) {
+        failure.exhibits.insert(0, Exhibit { kind: ExhibitKind::Value, text: value.into() });
     }
 }

@@ -84,7 +84,7 @@ pub(super) enum BatchEnd {
     Finished,
     /// The last evaluation is whole, but the worker can do no more: its case ended just as a step
     /// passed the limit, or it ended the process.
-    FinishedLast,
+    WorkerEnded,
     SolverHung,
     JudgeHung,
     Failed(Error),
@@ -151,7 +151,7 @@ impl Worker {
         let evaluations = std::mem::take(&mut *lock(&self.state.evaluations));
         let end = match hung_step {
             Ok(None) => BatchEnd::Finished,
-            Ok(Some(step)) if step / STEPS_PER_CASE < evaluations.len() => BatchEnd::FinishedLast,
+            Ok(Some(step)) if step / STEPS_PER_CASE < evaluations.len() => BatchEnd::WorkerEnded,
             Ok(Some(step)) if step.is_multiple_of(STEPS_PER_CASE) => BatchEnd::SolverHung,
             Ok(Some(_)) => BatchEnd::JudgeHung,
             Err(error) => BatchEnd::Failed(error),

@@ -3,6 +3,7 @@
 use super::Compiler;
 use super::items::LineStart;
 use super::options::OptionList;
+use crate::input::GraphOptions;
 use crate::input::graph::GraphRules;
 use crate::input::spec::expr::{Expr, Operator};
 use crate::input::spec::mistake::{Checked, Span, mistake};
@@ -100,16 +101,20 @@ impl Compiler<'_> {
 }
 
 fn graph_rules(options: &OptionList) -> GraphRules {
-    let simple = options.has("simple");
-    let acyclic = options.has("dag");
-    let rooted = options.has("reachable");
-    GraphRules {
-        loops: !(simple || acyclic || options.has("noloops")),
-        parallel: !simple,
-        connected: rooted || options.has("connected"),
-        rooted,
-        directed: acyclic || rooted || options.has("directed"),
-        acyclic,
-        ..GraphRules::ANY
+    type AddRule = fn(GraphOptions) -> GraphOptions;
+    let named: [(&str, AddRule); 6] = [
+        ("simple", GraphOptions::simple),
+        ("noloops", GraphOptions::no_loops),
+        ("connected", GraphOptions::connected),
+        ("directed", GraphOptions::directed),
+        ("dag", GraphOptions::dag),
+        ("reachable", GraphOptions::reachable),
+    ];
+    let mut graph = GraphOptions::new();
+    for (name, add) in named {
+        if options.has(name) {
+            graph = add(graph);
+        }
     }
+    graph.0
 }

@@ -8,9 +8,9 @@ use crate::input::compound::{ArrayOrder, GridShape, PlannedValues, Shuffle, Sort
 use crate::input::notation::{Decimal, Notation, Ranges, WordList};
 use crate::input::provider::{Provider, Retries, RetryScope};
 use crate::input::record::{ListKind, Role};
-use crate::input::request::{Interval, ValueRequest};
+use crate::input::request::{INTEGERS, Interval, ValueRequest};
 use crate::input::spec::elements::Elements;
-use crate::input::spec::expr::{Expr, INTEGERS, REALS, Slot};
+use crate::input::spec::expr::{Expr, REALS, Slot};
 use crate::input::spec::plan::{Domain, LineItem};
 use crate::input::spec::steer::{OpenLoop, Steering};
 

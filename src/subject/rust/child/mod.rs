@@ -5,6 +5,7 @@
 //! A fork would be quicker, but it would keep the locks of other threads and lose the threads.
 
 mod address;
+mod outcome_fields;
 mod process;
 mod serve;
 mod wire;

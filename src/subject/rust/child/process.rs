@@ -107,7 +107,7 @@ impl ChildWorker {
         failure.signature = Signature::Signal(status);
         failure.add_stderr(printed.trim_ascii_start());
         evaluations.push(Evaluation::of_call(failure.into(), Duration::ZERO));
-        BatchEnd::FinishedLast
+        BatchEnd::WorkerEnded
     }
 
     /// Ends the process, unless it has ended already, and says how it did.

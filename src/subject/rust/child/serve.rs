@@ -30,7 +30,7 @@ pub(crate) fn serve(problem: Arc<dyn AnyProblem>, stack_bytes: usize) -> ! {
             (None, BatchEnd::JudgeHung) => ChildReply::JudgeHung,
             (None, _) => ChildReply::SolverHung,
         });
-        if matches!(end, BatchEnd::FinishedLast) {
+        if matches!(end, BatchEnd::WorkerEnded) {
             worker = Worker::start(problem.clone(), stack_bytes, None);
         }
     }

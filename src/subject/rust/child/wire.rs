@@ -6,9 +6,8 @@
 use std::io::{self, BufRead, Read, Write};
 use std::time::Duration;
 
-use crate::evaluation::{
-    BriefAnswer, Evaluation, ExhibitKind, Failure, Judgement, Outcome, Signature, Verdict,
-};
+use super::outcome_fields;
+use crate::evaluation::Evaluation;
 
 const MARKER: &[u8] = b"\0duipai message\0\n";
 /// How much of the other text before a message is kept.
@@ -60,52 +59,28 @@ impl ChildReply {
     pub fn receive(from: &mut impl BufRead, printed: &mut Vec<u8>) -> Option<Self> {
         let fields = receive(from, printed)?;
         let fields: Vec<&[u8]> = fields.iter().map(Vec::as_slice).collect();
-        let (outcome, time) = match fields[..] {
-            [b"ready"] => return Some(Self::Ready),
-            [b"judging"] => return Some(Self::Judging),
-            [b"solver hung"] => return Some(Self::SolverHung),
-            [b"judge hung"] => return Some(Self::JudgeHung),
-            [b"failed", message] => return Some(Self::Failed(text(message))),
-            [b"undecided", time] => (Outcome::undecided(), time),
-            [b"right", time] => (Outcome::pass(), time),
-            [b"right", time, answer] => {
-                (Outcome { answer: Some(BriefAnswer::of_output(answer)), ..Outcome::pass() }, time)
+        Some(match fields[..] {
+            [b"ready"] => Self::Ready,
+            [b"judging"] => Self::Judging,
+            [b"solver hung"] => Self::SolverHung,
+            [b"judge hung"] => Self::JudgeHung,
+            [b"failed", message] => Self::Failed(text(message)),
+            [b"evaluated", time, ref outcome @ ..] => {
+                let evaluation =
+                    Evaluation::of_call(outcome_fields::read(outcome)?, duration(time)?);
+                Self::Evaluated(Box::new(evaluation))
             }
-            [b"panicked", time, message, place] => {
-                let failure = Failure::new(Verdict::RuntimeError, text(message));
-                (Failure { signature: Signature::Panic(text(place)), ..failure }.into(), time)
-            }
-            [b"wrong", time, message, diff] => (
-                Failure::wrong_answer(text(message)).with_exhibit(ExhibitKind::Diff, diff).into(),
-                time,
-            ),
             _ => return None,
-        };
-        Some(Self::Evaluated(Box::new(Evaluation::of_call(outcome, duration(time)?))))
+        })
     }
 }
 
-/// Sends all that the public ways to make an [`Outcome`] can put in one.
 fn send_evaluation(out: &mut impl Write, evaluation: &Evaluation) -> io::Result<()> {
     let time = nanos(evaluation.cost.time);
-    match &evaluation.outcome.judgement {
-        Judgement::Undecided => send(out, &[b"undecided", &time]),
-        Judgement::Right(_) => match evaluation.outcome.answer.as_ref().and_then(BriefAnswer::text)
-        {
-            Some(answer) => send(out, &[b"right", &time, answer]),
-            None => send(out, &[b"right", &time]),
-        },
-        Judgement::Wrong(failure) => {
-            let message = failure.message.as_bytes();
-            if let Signature::Panic(place) = &failure.signature {
-                return send(out, &[b"panicked", &time, message, place.as_bytes()]);
-            }
-            send(
-                out,
-                &[b"wrong", &time, message, failure.exhibit(ExhibitKind::Diff).unwrap_or_default()],
-            )
-        }
-    }
+    let outcome = outcome_fields::write(&evaluation.outcome);
+    let mut fields = vec![&b"evaluated"[..], &time];
+    fields.extend(outcome.iter().map(Vec::as_slice));
+    send(out, &fields)
 }
 
 fn send(out: &mut impl Write, fields: &[&[u8]]) -> io::Result<()> {

@@ -1,9 +1,9 @@
-//! Conditions that random inputs never meet. `NEEDLE` names the one to look for.
+//! Conditions that random inputs never meet. `MAGIC` names the one to look for.
 
 use std::hint::black_box;
 
 pub fn name() -> String {
-    std::env::var("NEEDLE").expect("NEEDLE is set")
+    std::env::var("MAGIC").expect("MAGIC is set")
 }
 
 pub fn constant_32(name: &str) -> i32 {
