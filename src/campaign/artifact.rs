@@ -6,6 +6,7 @@
 
 use std::sync::Arc;
 
+use super::error::IllegalInput;
 use super::inputs::{Generated, Inputs};
 use super::settings::GivenInput;
 use crate::error::{Cause, Error};
@@ -23,15 +24,6 @@ struct ArtifactMakesNoInput {
 }
 
 impl Cause for ArtifactMakesNoInput {}
-
-#[derive(Debug, thiserror::Error)]
-#[error("{name} is not a legal input: {invalid}")]
-struct IllegalAsText {
-    name: String,
-    invalid: Invalid,
-}
-
-impl Cause for IllegalAsText {}
 
 /// The input that an entry of a `fuzz_target!` stands for.
 pub(crate) fn text_of_entry(inputs: &Inputs, entry: &[u8]) -> Result<Vec<u8>, Invalid> {
@@ -60,7 +52,7 @@ pub(crate) fn input_of_artifact(
         }
         (Err(invalid), Ok(spelled)) => {
             // Nearly any bytes spell some input, so a mistake in a text could pass unnoticed.
-            let fault = IllegalAsText { name: name.clone(), invalid };
+            let fault = IllegalInput::BreaksFormat { file: name.clone(), invalid };
             let fault_as_text = looks_like_text(artifact).then(|| fault.into());
             Ok(GivenInput { fault_as_text, ..GivenInput::new(name, spelled, None) })
         }

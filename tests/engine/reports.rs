@@ -108,13 +108,13 @@ fn a_mistake_in_the_format_is_an_error_even_if_few_inputs_reach_it() {
 #[test]
 fn a_folder_whose_name_was_not_encoded_is_still_run() {
     let corpus = tempfile::tempdir().unwrap();
-    for (folder, input) in [("a/b", "7\n"), ("a%2Fb", "1\n")] {
+    for (folder, input) in [("a/b", "1 7\n"), ("a%2Fb", "1 1\n")] {
         let folder = corpus.path().join(folder);
         std::fs::create_dir_all(&folder).unwrap();
         std::fs::write(folder.join("1.in"), input).unwrap();
     }
     let report = no_sevens("a/b").corpus(corpus.path()).check().unwrap();
-    assert_eq!(report.findings().next().unwrap().input(), "7\n");
+    assert_eq!(report.findings().next().unwrap().input(), "1 7\n");
 }
 
 #[test]

@@ -9,8 +9,8 @@
 use std::collections::VecDeque;
 use std::hint::black_box;
 
-use crate::input::Dictionary;
 use crate::input::sampler_v1::Rng;
+use crate::input::{Decimal, Dictionary, Notation};
 
 /// `libfuzzer_sys::fuzzer_mutate`. Only the user's crate depends on that one.
 pub(crate) type ByteMutator = fn(data: &mut [u8], size: usize, max_size: usize) -> usize;
@@ -83,11 +83,18 @@ pub(super) fn forget() {
 /// Whether it is neither what the byte mutator makes up, nor left by [`forget`].
 fn is_from_run(word: &[u8]) -> bool {
     let is_run = word.iter().all(|&byte| byte == word[0]);
-    !is_run && numbers_of(word).iter().all(|number| number.abs() > SLOTS.into())
+    !is_run && binary_numbers_of(word).iter().all(|number| number.abs() > SLOTS.into())
 }
 
-/// Its value in each byte order, with a sign and without, if it is as wide as an integer type.
+/// The number that it spells, as a word of a `-dict` file may. Also its value in each byte order,
+/// with a sign and without, if it is as wide as an integer type.
 fn numbers_of(word: &[u8]) -> Vec<i128> {
+    let mut numbers = binary_numbers_of(word);
+    numbers.extend(Decimal.parse(word));
+    numbers
+}
+
+fn binary_numbers_of(word: &[u8]) -> Vec<i128> {
     if ![2, 4, 8].contains(&word.len()) {
         return Vec::new();
     }

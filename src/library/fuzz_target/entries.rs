@@ -1,15 +1,12 @@
 //! Makes the entries that libFuzzer runs: the stored inputs first, and then mutations of its corpus
 //! with seeded cases among them.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use super::comparisons::{ByteMutator, ComparedWords};
 use super::fresh::FreshCases;
 use super::parents::{ChosenParent, ParentChooser};
 use crate::campaign::{Generated, Inputs};
-use crate::case::Origin;
-use crate::corpus;
 use crate::error::{Cause, Error};
 use crate::input::mutation::{KnownInput, Mutator};
 use crate::input::sampler_v1::Rng;
@@ -17,7 +14,6 @@ use crate::input::{CaseId, Class, Format, Magnitude, Size};
 use crate::library::console;
 use crate::subject::rust::CheckedFormat;
 use crate::token::ProblemId;
-use crate::warning::Warning;
 
 /// How many seeded cases are tried before giving up on a legal one.
 const FRESH_ATTEMPTS: u64 = 100;
@@ -56,6 +52,7 @@ pub(super) struct EntryMaker {
     inputs: Inputs,
     /// Those that have not been run yet, with the shortest last.
     stored: Vec<Vec<u8>>,
+    has_dropped_long_case: bool,
     compared: ComparedWords,
     fresh: FreshCases,
     parents: ParentChooser,
@@ -68,27 +65,18 @@ impl EntryMaker {
     pub fn new(
         name: &str,
         format: Arc<dyn Format>,
-        corpus: &Path,
         byte_mutator: ByteMutator,
     ) -> Result<Self, Error> {
         let format = Arc::new(CheckedFormat::new(format)?);
         let inputs = Inputs::new(ProblemId::named(name), Some(format.clone()));
         let tiny_input = any_tiny_input(&inputs);
         let tiny_input = format.fault().map_or(tiny_input, Err)?;
-        let mut stored = Vec::new();
-        for path in corpus::inputs_for(corpus, name)? {
-            let text = corpus::load_input(&path)?;
-            match inputs.admit(&path.display().to_string(), &text, Origin::Given)?.into_case() {
-                Ok(case) => stored.push(case.input.text),
-                Err(illegal) => console::warn(Warning::IllegalStoredInput(illegal)),
-            }
-        }
-        stored.sort_by_key(|text| std::cmp::Reverse(text.len()));
         let compared = ComparedWords::new(byte_mutator);
         Ok(Self {
             format,
             inputs,
-            stored,
+            stored: Vec::new(),
+            has_dropped_long_case: false,
             compared,
             fresh: FreshCases::new(),
             parents: ParentChooser::new(tiny_input.len()),
@@ -98,6 +86,12 @@ impl EntryMaker {
             },
             seed: None,
         })
+    }
+
+    /// Makes these inputs the first entries, if they are short enough.
+    pub fn start_from(&mut self, mut stored: Vec<Vec<u8>>) {
+        stored.sort_by_key(|text| std::cmp::Reverse(text.len()));
+        self.stored = stored;
     }
 
     /// Reads what the last run compared. See [`ComparedWords::read`] for when to call it.
@@ -126,7 +120,7 @@ impl EntryMaker {
         seed: u32,
     ) -> Option<(Vec<u8>, Vec<u8>)> {
         self.fresh.finish_run();
-        let mut text = self.next_stored(max_bytes);
+        let mut text = self.stored.pop_if(|text| text.len() <= max_bytes);
         if text.is_none() && !self.fresh.is_due() {
             let mut rng = Rng::new(seed.into(), 0, 0);
             text = self.mutated(donor, max_bytes, &mut rng).filter(|text| text.len() <= max_bytes);
@@ -139,17 +133,6 @@ impl EntryMaker {
                 (0..FRESH_ATTEMPTS).find_map(|_| self.seeded(seed, max_bytes))
             }
         }
-    }
-
-    fn next_stored(&mut self, max_bytes: usize) -> Option<Vec<u8>> {
-        let text = self.stored.pop_if(|text| text.len() <= max_bytes);
-        if text.is_none() && !self.stored.is_empty() {
-            let count = std::mem::take(&mut self.stored).len();
-            console::warn(format_args!(
-                "{count} of the stored inputs are not run, as -max_len is {max_bytes}"
-            ));
-        }
-        text
     }
 
     /// `None` if no edit gives another legal input.
@@ -195,7 +178,15 @@ impl EntryMaker {
         } else {
             format!("{}\n", self.inputs.token(seed, id)).into_bytes()
         };
-        (entry.len() <= max_bytes).then_some((entry, text))
+        if entry.len() <= max_bytes {
+            return Some((entry, text));
+        }
+        if !std::mem::replace(&mut self.has_dropped_long_case, true) {
+            console::warn(format_args!(
+                "long inputs are not run, as -max_len={max_bytes} leaves no room for their tokens"
+            ));
+        }
+        None
     }
 }
 

@@ -19,10 +19,14 @@ use std::sync::Arc;
 use super::environment::Overrides;
 use super::{Campaign, console, fuzz};
 use crate::campaign::text_of_entry;
+use crate::case::Origin;
+use crate::corpus;
 use crate::error::Error;
 use crate::input::Invalid;
 use crate::results::Status;
 use crate::subject::rust::{AnyProblem, Problem, ReadInput};
+use crate::text::printable_path;
+use crate::warning::Warning;
 pub(crate) use comparisons::ByteMutator;
 use entries::EntryMaker;
 
@@ -108,15 +112,36 @@ impl FuzzTarget {
         if Overrides::from_environment()?.replay.is_some() {
             std::process::exit(replay(fuzzed, &corpus)?);
         }
-        let entries =
-            EntryMaker::new(&fuzzed.name, fuzzed.solvers[0].1.clone(), &corpus, byte_mutator)?;
-        Ok(Self {
+        let entries = EntryMaker::new(&fuzzed.name, fuzzed.solvers[0].1.clone(), byte_mutator)?;
+        let mut target = Self {
             fuzzed,
             entries,
             next: None,
             unjudged_runs: Some(0),
             has_met_illegal_entry: false,
-        })
+        };
+        let stored = target.test_stored_inputs(&corpus)?;
+        target.entries.start_from(stored);
+        Ok(target)
+    }
+
+    /// Returns those that are legal. They are tested before libFuzzer starts, so that neither
+    /// `-max_len` nor `-runs` can leave one out.
+    fn test_stored_inputs(&self, corpus: &Path) -> Result<Vec<Vec<u8>>, Error> {
+        let mut legal = Vec::new();
+        for path in corpus::inputs_for(corpus, &self.fuzzed.name)? {
+            let file = printable_path(&path).to_string();
+            let text = corpus::load_input(&path)?;
+            match self.entries.inputs().admit(&file, &text, Origin::Given)?.into_case() {
+                Ok(case) => {
+                    let prepared = self.prepare(Vec::new(), case.input.text);
+                    self.test(&prepared, &format!("It is stored in {file}."));
+                    legal.push(prepared.text);
+                }
+                Err(illegal) => console::warn(Warning::IllegalStoredInput(illegal)),
+            }
+        }
+        Ok(legal)
     }
 
     fn mutate(&mut self, parent: &[u8], donor: Option<&[u8]>, out: &mut [u8], seed: u32) -> usize {
@@ -161,10 +186,7 @@ impl FuzzTarget {
             }
         }
         let Some(next) = &self.next else { return false };
-        let mut is_judged = false;
-        for ((name, problem), input) in self.fuzzed.solvers.iter().zip(&next.inputs) {
-            is_judged |= fuzz::test(name, &**problem, &next.text, input, SHRINK_ADVICE);
-        }
+        let is_judged = self.test(next, SHRINK_ADVICE);
         self.unjudged_runs = self.unjudged_runs.filter(|_| !is_judged).map(|runs| runs + 1);
         if self.unjudged_runs == Some(MAX_UNJUDGED_RUNS) {
             console::warn("no answer has been judged so far, so only crashes can be found");
@@ -172,13 +194,27 @@ impl FuzzTarget {
         true
     }
 
-    fn note_illegal(&mut self, invalid: &Invalid) {
-        if !self.has_met_illegal_entry {
-            self.has_met_illegal_entry = true;
-            console::warn(format_args!(
-                "files that are no legal input are not run; in the first, {invalid}"
-            ));
+    /// Returns whether any answer was judged. `advice` ends the message of a failure.
+    fn test(&self, prepared: &PreparedEntry, advice: &str) -> bool {
+        let mut is_judged = false;
+        for ((name, problem), input) in self.fuzzed.solvers.iter().zip(&prepared.inputs) {
+            is_judged |= fuzz::test(name, &**problem, &prepared.text, input, advice);
         }
+        is_judged
+    }
+
+    fn note_illegal(&mut self, invalid: &Invalid) {
+        if std::mem::replace(&mut self.has_met_illegal_entry, true) {
+            return;
+        }
+        // Whoever names a file wants to know whether it still fails, and 0 would say that it does not.
+        if std::env::args_os().skip(1).any(|argument| Path::new(&argument).is_file()) {
+            console::print(format_args!("duipai: error: the file is no legal input: {invalid}"));
+            std::process::exit(2);
+        }
+        console::warn(format_args!(
+            "files that are no legal input are not run; in the first, {invalid}"
+        ));
     }
 }
 
