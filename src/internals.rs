@@ -7,8 +7,9 @@ mod tokens;
 use std::sync::{Arc, LazyLock};
 
 use crate::input::edit::{Recorder, Reselect, mutate};
+use crate::input::mutation::{KnownInput, Mutator};
 use crate::input::sampler_v1::{self, CaseId, Class, Rng, TinyInputs};
-use crate::input::{self, Format, Input, spec};
+use crate::input::{self, Dictionary, Format, Input, Magnitude, spec};
 use crate::library::fuzz_all;
 use crate::library::fuzz_target::Fuzzed;
 use crate::problems::Builtin;
@@ -130,6 +131,25 @@ impl AnyFormat {
             &mut case,
         )?;
         Ok(case.text)
+    }
+
+    /// How many of the first `cases` plain cases of this size needed more than one draft.
+    pub fn redrawn_cases(&self, seed: u64, size: Size, cases: u64) -> usize {
+        let class = Class::Sampled(size, Magnitude::Full);
+        let drafts_lost = |index| {
+            sampler_v1::generate(&*self.0, seed, CaseId { class, index }, &mut Input::default())
+        };
+        (0..cases).filter(|&index| drafts_lost(index) != Ok(0)).count()
+    }
+
+    /// What the guided search makes of a legal input in this many attempts.
+    pub fn mutants(&self, text: &[u8], attempts: u64) -> Vec<Vec<u8>> {
+        let parent = &KnownInput::new(text);
+        let dictionary = &Dictionary::default();
+        let mutator =
+            Mutator { format: &*self.0, dictionary, operands: &[], donor: parent, max_count: 100 };
+        let rng = &mut Rng::new(input::fingerprint(text), 0, 0);
+        (0..attempts).filter_map(|_| Some(mutator.mutate(parent, rng)?.text)).collect()
     }
 
     /// The first of the exhaustive tiny inputs.

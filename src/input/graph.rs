@@ -4,6 +4,7 @@
 use foldhash::HashSet;
 
 use super::edit::{ShouldStop, sort_until_stopped, until_stopped};
+use super::graph_limits::GraphLimits;
 
 pub(super) type Edge = (u32, u32);
 
@@ -26,6 +27,7 @@ pub(super) struct GraphRules {
     pub rooted: bool,
     /// The number that the first vertex has in the text.
     pub first: i128,
+    pub limits: GraphLimits,
 }
 
 impl GraphRules {
@@ -37,6 +39,7 @@ impl GraphRules {
         acyclic: false,
         rooted: false,
         first: 1,
+        limits: GraphLimits::NONE,
     };
     /// With one edge fewer than vertices, being connected rules out everything else.
     pub const TREE: Self = Self { connected: true, ..Self::ANY };
@@ -45,8 +48,14 @@ impl GraphRules {
     pub fn allow_size(self, vertices: usize, edges: usize) -> bool {
         let Ok(vertices) = u32::try_from(vertices) else { return false };
         let fewest = self.fewest_edges(vertices.into());
-        let most = self.most_edges(vertices.into());
+        let most =
+            self.most_edges(vertices.into()).min(self.limits.most_edges(vertices.into(), self));
         fewest >= 0 && (fewest..=most).contains(&(edges as i128))
+    }
+
+    /// Whether checking the edges takes memory for each vertex, even one that has none.
+    pub fn needs_table_of_vertices(self) -> bool {
+        self.acyclic || self.limits != GraphLimits::NONE
     }
 
     fn fewest_edges(self, vertices: i128) -> i128 {
@@ -297,7 +306,7 @@ fn direct_from_first(vertices: usize, edges: &mut [Edge], should_stop: ShouldSto
 }
 
 /// The second halves of the `sorted` pairs that start with `first`.
-fn paired_with(sorted: &[(u32, u32)], first: u32) -> impl Iterator<Item = u32> {
+pub(super) fn paired_with(sorted: &[(u32, u32)], first: u32) -> impl Iterator<Item = u32> {
     let start = sorted.partition_point(|pair| pair.0 < first);
     sorted[start..].iter().take_while(move |pair| pair.0 == first).map(|pair| pair.1)
 }

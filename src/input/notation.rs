@@ -163,6 +163,8 @@ impl<S: AsRef<str>> Notation for WordList<'_, S> {
 pub(super) struct Ranges {
     pub ranges: Vec<Interval>,
     pub step: i128,
+    /// How many digits each is written with, if it has leading zeros.
+    pub width: Option<usize>,
 }
 
 impl Ranges {
@@ -184,11 +186,8 @@ impl Ranges {
         }
         0
     }
-}
 
-impl Notation for Ranges {
-    fn parse(&self, token: &[u8]) -> Option<i128> {
-        let value = Decimal.parse(token)?;
+    pub fn rank(&self, value: i128) -> Option<i128> {
         let mut before = 0;
         for &(lo, hi) in &self.ranges {
             if (lo..=hi).contains(&value) && (value - lo) % self.step == 0 {
@@ -199,15 +198,44 @@ impl Notation for Ranges {
         None
     }
 
+    /// The first of the integers from `from` on, upwards if `direction` is 1 and else downwards.
+    pub fn next_value(&self, from: i128, direction: i128) -> Option<i128> {
+        let rounding = if direction > 0 { self.step - 1 } else { 0 };
+        let nearest = |&(lo, hi): &Interval| {
+            let value = lo + (from.max(lo).min(hi) - lo + rounding) / self.step * self.step;
+            ((lo..=hi).contains(&value) && (value - from) * direction >= 0).then_some(value)
+        };
+        self.ranges.iter().filter_map(nearest).min_by_key(|value| value * direction)
+    }
+}
+
+impl Notation for Ranges {
+    fn parse(&self, token: &[u8]) -> Option<i128> {
+        self.rank(match self.width {
+            Some(width) => parse_digits(token).filter(|_| token.len() == width)?,
+            None => Decimal.parse(token)?,
+        })
+    }
+
     fn write(&self, rank: i128, out: &mut Vec<u8>) {
-        push_integer(out, self.value(rank));
+        let value = self.value(rank);
+        if let Some(width) = self.width {
+            let digits = value.checked_ilog10().unwrap_or(0) as usize + 1;
+            out.extend(std::iter::repeat_n(b'0', width.saturating_sub(digits)));
+        }
+        push_integer(out, value);
     }
 
     fn describe(&self, _: i128, _: i128) -> String {
         let ranges: Vec<_> = self.ranges.iter().map(|&(lo, hi)| Decimal.describe(lo, hi)).collect();
-        let steps =
-            if self.step > 1 { format!(" in steps of {}", self.step) } else { String::new() };
-        ranges.join(" or ") + &steps
+        let mut text = ranges.join(" or ");
+        if self.step > 1 {
+            let _ = write!(text, " in steps of {}", self.step);
+        }
+        if let Some(width) = self.width {
+            let _ = write!(text, ", written with {width} digits");
+        }
+        text
     }
 
     fn magnitude(&self, rank: i128) -> Option<u128> {

@@ -10,8 +10,6 @@ use super::request::{Position, ValueRequest};
 use super::spelling::Spellings;
 use super::unsteered::SteeringUse;
 use super::{Extent, Format, Input, Invalid, MAX_VALUES};
-use crate::text::decode;
-use crate::text::quoted;
 
 /// The most list items in one input. A value in a list inside a list is two items.
 const MAX_ITEMS: u64 = 2 * MAX_VALUES;
@@ -45,6 +43,8 @@ pub struct Source<'a> {
     pub(super) max_items: u64,
     /// While branches are tried in turn, errors carry no place, since finding one scans the text.
     pub(super) is_trying_branches: bool,
+    /// Whether values are written with no space between them.
+    pub(super) is_in_joined_token: bool,
 }
 
 /// A point to go back to, when a generated value breaks a rule or a branch does not parse.
@@ -56,6 +56,7 @@ pub(super) struct Checkpoint {
     extent: Extent,
     sizes: Option<Vec<(String, u64)>>,
     items: u64,
+    is_in_joined_token: bool,
 }
 
 /// Starting, ending and going back.
@@ -77,6 +78,7 @@ impl<'a> Source<'a> {
             items: 0,
             max_items: MAX_ITEMS,
             is_trying_branches: false,
+            is_in_joined_token: false,
         }
     }
 
@@ -174,6 +176,7 @@ impl<'a> Source<'a> {
             extent: self.extent,
             sizes: self.sizes.clone(),
             items: self.items,
+            is_in_joined_token: self.is_in_joined_token,
         }
     }
 
@@ -186,12 +189,14 @@ impl<'a> Source<'a> {
         }
         if let Some(reader) = self.reader() {
             reader.cursor = checkpoint.cursor;
+            reader.part_length = None;
         }
         self.open_ended = None;
         self.position = checkpoint.position;
         self.extent = checkpoint.extent;
         self.sizes.clone_from(&checkpoint.sizes);
         self.items = checkpoint.items;
+        self.is_in_joined_token = checkpoint.is_in_joined_token;
     }
 
     /// Whether [`Self::retry`] may run anything twice.
@@ -254,10 +259,23 @@ impl Source<'_> {
         notation: &impl Notation,
         planned: Option<i128>,
     ) -> Result<i128, Invalid> {
+        let value = self.proposed_value(request, notation, planned)?;
+        self.put_value(request, notation, value);
+        Ok(value)
+    }
+
+    /// Reads or decides a value, without writing or recording it.
+    #[inline]
+    pub(super) fn proposed_value(
+        &mut self,
+        request: &ValueRequest,
+        notation: &impl Notation,
+        planned: Option<i128>,
+    ) -> Result<i128, Invalid> {
         if request.lo > request.hi {
             return Err(self.empty_range(request));
         }
-        let value = match (&mut self.driver, planned) {
+        Ok(match (&mut self.driver, planned) {
             (Driver::Text(_), _) => self.read_token(request, notation)?,
             (Driver::Repair(replay), Some(value)) => {
                 // The plan was made from this cell, which must still be passed.
@@ -266,7 +284,17 @@ impl Source<'_> {
             }
             (Driver::Generate(_), Some(value)) => value,
             (_, None) => self.decide(request),
-        };
+        })
+    }
+
+    /// Writes and records a value that was read or decided.
+    #[inline]
+    pub(super) fn put_value(
+        &mut self,
+        request: &ValueRequest,
+        notation: &impl Notation,
+        value: i128,
+    ) {
         if let Some(out) = self.begin_token() {
             notation.write(value, out);
         }
@@ -279,7 +307,6 @@ impl Source<'_> {
             }
         }
         self.record_value(request, value);
-        Ok(value)
     }
 
     #[inline]
@@ -322,7 +349,7 @@ impl Source<'_> {
         if self.open_ended.is_some() {
             OpenEndedString::quote(self.open_ended.take(), out);
         }
-        if is_mid_line(out) {
+        if is_mid_line(out) && !self.is_in_joined_token {
             out.push(b' ');
         }
         Some(out)
@@ -416,59 +443,7 @@ impl Source<'_> {
     }
 }
 
-/// Errors.
-impl Source<'_> {
-    /// The error for a broken rule, placed at the last token if a text is being read.
-    #[cold]
-    pub(super) fn invalid(&self, rule: String) -> Invalid {
-        match &self.driver {
-            Driver::Text(reader) if !self.is_trying_branches => {
-                Invalid::new(rule, Some(reader.place()))
-            }
-            _ => Invalid::new(rule, None),
-        }
-    }
-
-    #[cold]
-    fn empty_range(&self, request: &ValueRequest) -> Invalid {
-        let ValueRequest { name, lo, hi, .. } = request;
-        self.invalid(format!("{name} has no legal value: its range is {lo}..{hi}"))
-    }
-
-    /// The error for a token where `what` should have ended.
-    #[cold]
-    pub(super) fn expected_end(&mut self, what: &str) -> Invalid {
-        let token = self.reader().map(|reader| quoted(reader.token_on_any_line()));
-        let token = token.unwrap_or_default();
-        self.invalid(format!("{what} should end here, but goes on with {token}"))
-    }
-
-    /// The error for a token that is not `wanted`. An empty token is a missing one.
-    #[cold]
-    pub(super) fn unexpected(&mut self, name: &str, wanted: &str, token: &[u8]) -> Invalid {
-        let found = if !token.is_empty() {
-            format!("not {}{}", quoted(token), spelling_hint(&String::from_utf8_lossy(token)))
-        } else if self.reader().is_some_and(|reader| reader.at_end()) {
-            "but the input ends".to_owned()
-        } else {
-            "but the line ends".to_owned()
-        };
-        self.invalid(format!("{name} must be {wanted}, {found}"))
-    }
-}
-
 #[inline]
 pub(super) fn is_mid_line(text: &[u8]) -> bool {
     text.last().is_some_and(|&byte| byte != b'\n')
-}
-
-/// A clause to end a message with, if `token` looks right to a person.
-fn spelling_hint(token: &str) -> String {
-    let unsigned = token.trim_start_matches(['-', '+']);
-    let is_padded = token.starts_with('+') || (unsigned.starts_with('0') && token.len() > 1);
-    if is_padded && unsigned.bytes().all(|byte| byte.is_ascii_digit()) {
-        " (write integers without a plus sign or leading zeros)".to_owned()
-    } else {
-        decode::look_alike_hint(token)
-    }
 }

@@ -6,6 +6,7 @@ mod derived;
 mod extreme;
 mod formats;
 mod golden;
+mod guarantees;
 mod processes;
 mod reports;
 mod sampler;

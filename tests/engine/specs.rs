@@ -138,7 +138,7 @@ fn mistakes_are_found_before_anything_is_generated() {
         ("graph(5, 3, connected)", "at least n-1 edges"),
         ("graph(5, 3, simpel)", "did you mean `simple`?"),
         ("a[3][3]: shuffle(1..2, each 3)", "differ in size"),
-        ("n: 1..2^64", "beyond 64 bits"),
+        ("n: 2^64 | 1", "beyond 64 bits"),
         ("n: 1..5/0", "cannot be worked out"),
         ("n: 1..1.5", "not an integer"),
         ("n: 1..9\nn: 1..9", "already defined"),

@@ -164,7 +164,7 @@ impl Alphabet {
         Self { quoting: Quoting::EscapedBytes, ..Self::of_letters("\0-\u{ff}".to_owned(), letters) }
     }
 
-    fn of_letters(written: String, mut letters: Vec<char>) -> Self {
+    pub fn of_letters(written: String, mut letters: Vec<char>) -> Self {
         let mut seen = foldhash::HashSet::default();
         letters.retain(|&letter| seen.insert(letter));
         let mut sorted: Vec<_> = letters.iter().copied().zip(0..).collect();
@@ -207,6 +207,25 @@ impl Alphabet {
 
     pub fn len(&self) -> usize {
         self.letters.len() + if self.has_all_chars { ALL_CHARS } else { 0 }
+    }
+
+    /// Changes the letters that break the alphabet's rule. Returns false if no string of this length
+    /// keeps it.
+    pub fn fit(&self, string: &mut [u32]) -> bool {
+        let Some(mut follower) = RuleFollower::new(self, string.len()) else { return false };
+        for (at, letter) in string.iter_mut().enumerate() {
+            *letter = follower.next(at, *letter);
+        }
+        true
+    }
+
+    pub fn spell(&self, string: &[u32]) -> String {
+        string.iter().map(|&index| self.letter(index)).collect()
+    }
+
+    /// The index of each letter of `text`, if it has no others.
+    pub fn indices(&self, text: &str) -> Option<Vec<u32>> {
+        text.chars().map(|letter| self.index(letter)).collect()
     }
 
     pub fn has_space(&self) -> bool {

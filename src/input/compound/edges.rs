@@ -3,6 +3,7 @@
 use crate::input::drivers::Driver;
 use crate::input::edit::until_stopped;
 use crate::input::graph::{self, Edge, EdgeChecker, GraphRules};
+use crate::input::graph_limits::{self, LimitChecker};
 use crate::input::notation::Decimal;
 use crate::input::provider::Provider;
 use crate::input::record::{ListKind, Role};
@@ -23,15 +24,21 @@ impl Source<'_> {
             let rule = format!("no such graph has {vertices} vertices and {count} edges");
             return Err(self.invalid(rule));
         }
-        // Looking for a cycle takes a table of all vertices.
-        self.check_room(if rules.acyclic { count.max(vertices) } else { count })?;
+        self.check_room(if rules.needs_table_of_vertices() { count.max(vertices) } else { count })?;
         let last = rules.first + vertices as i128 - 1;
         let request = ValueRequest::new("a vertex", Role::Vertex, rules.first, last);
         let proposed = self.proposed_edges(&request, rules, count);
         let should_stop = self.should_stop();
         let planned =
-            proposed.map(|proposed| graph::repair(rules, vertices, count, proposed, should_stop));
+            proposed.map(|edges| graph_limits::repair(rules, vertices, count, edges, should_stop));
         self.check_stop()?;
+        if planned.as_ref().is_some_and(|edges| edges.len() < count) {
+            let rule =
+                format!("no such graph with {vertices} vertices and {count} edges was found");
+            return Err(self.invalid(rule));
+        }
+        let mut limits =
+            LimitChecker::new(rules.limits, if planned.is_none() { vertices } else { 0 });
         let mut checker = planned.is_none().then(|| EdgeChecker::new(rules, vertices, count));
         // Only kept for the rules that cannot be checked edge by edge.
         let mut read = Vec::new();
@@ -44,7 +51,10 @@ impl Source<'_> {
             let v = self.planned_value(&request, &Decimal, planned.map(|edge| label(edge.1)))?;
             if let Some(checker) = &mut checker {
                 let edge = ((u - rules.first) as u32, (v - rules.first) as u32);
-                checker.add(edge).map_err(|fault| self.invalid(format!("edge {u} {v} {fault}")))?;
+                checker
+                    .add(edge)
+                    .and_then(|()| limits.add(edge))
+                    .map_err(|fault| self.invalid(format!("edge {u} {v} {fault}")))?;
                 if rules.acyclic || rules.rooted {
                     read.push(edge);
                 }

@@ -25,6 +25,46 @@ struct PlacedMark {
     letter: u32,
 }
 
+/// Takes the letters of a grid or a string, one at a time.
+pub(in crate::input) trait LetterSink {
+    /// May change a letter that was proposed.
+    #[inline]
+    fn steer(&mut self, proposed: u32, _source: &mut Source<'_>) -> u32 {
+        proposed
+    }
+
+    fn take(&mut self, letter: u32);
+}
+
+impl<F: FnMut(u32)> LetterSink for F {
+    #[inline]
+    fn take(&mut self, letter: u32) {
+        self(letter);
+    }
+}
+
+/// Passes the letters of a grid on, and counts its marks.
+struct MarkCounter<'s, S> {
+    sink: &'s mut S,
+    first_mark: u32,
+    times_seen: Vec<usize>,
+}
+
+impl<S: LetterSink> LetterSink for MarkCounter<'_, S> {
+    #[inline]
+    fn steer(&mut self, proposed: u32, source: &mut Source<'_>) -> u32 {
+        self.sink.steer(proposed, source)
+    }
+
+    #[inline]
+    fn take(&mut self, letter: u32) {
+        if let Some(mark) = letter.checked_sub(self.first_mark) {
+            self.times_seen[mark as usize] += 1;
+        }
+        self.sink.take(letter);
+    }
+}
+
 impl Source<'_> {
     /// A string whose length `length` asks for. It goes to `each_letter` one letter at a time, so
     /// that a long one is not held a second time. Returns its length.
@@ -43,10 +83,16 @@ impl Source<'_> {
         length: &ValueRequest,
         alphabet: &Alphabet,
         preferred: Interval,
-        each_letter: impl FnMut(u32),
+        mut each_letter: impl FnMut(u32),
     ) -> Result<usize, Invalid> {
         let any = ValueRequest::new(length.name, Role::Letter, 0, alphabet.len() as i128 - 1);
-        self.marked_letters(length, &ValueRequest { preferred, ..any }, alphabet, &[], each_letter)
+        self.marked_letters(
+            length,
+            &ValueRequest { preferred, ..any },
+            alphabet,
+            &[],
+            &mut each_letter,
+        )
     }
 
     /// A grid, with each row as one string on a line of its own.
@@ -55,7 +101,7 @@ impl Source<'_> {
         name: &str,
         shape: GridShape,
         alphabet: &Alphabet,
-        mut each_letter: impl FnMut(u32),
+        sink: &mut impl LetterSink,
     ) -> Result<(), Invalid> {
         let GridShape { rows, columns, marks } = shape;
         let cells = rows.saturating_mul(columns);
@@ -68,7 +114,7 @@ impl Source<'_> {
         let unmarked = ValueRequest::new(name, Role::Letter, 0, i128::from(first_mark) - 1);
         let placed = self.place_marks(length.site, cells, first_mark..alphabet.len() as u32);
         self.check_stop()?;
-        let mut times_seen = vec![0; marks];
+        let mut counter = MarkCounter { sink, first_mark, times_seen: vec![0; marks] };
         let mut row_start = 0;
         self.repeat(rows, |source| {
             let in_row: Vec<_> = placed
@@ -77,14 +123,10 @@ impl Source<'_> {
                 .map(|mark| PlacedMark { at: mark.at - row_start, ..*mark })
                 .collect();
             row_start += columns;
-            source.marked_letters(&length, &unmarked, alphabet, &in_row, |letter| {
-                if let Some(mark) = letter.checked_sub(first_mark) {
-                    times_seen[mark as usize] += 1;
-                }
-                each_letter(letter);
-            })?;
+            source.marked_letters(&length, &unmarked, alphabet, &in_row, &mut counter)?;
             source.end_line()
         })?;
+        let times_seen = counter.times_seen;
         let Some(mark) = times_seen.iter().position(|&times| times != 1) else { return Ok(()) };
         let letter = alphabet.letter(first_mark + mark as u32);
         let times = times_seen[mark];
@@ -126,7 +168,7 @@ impl Source<'_> {
         request: &ValueRequest,
         alphabet: &Alphabet,
         marks: &[PlacedMark],
-        mut each_letter: impl FnMut(u32),
+        sink: &mut impl LetterSink,
     ) -> Result<usize, Invalid> {
         let name = length.name;
         let first_mark = request.hi as u32 + 1;
@@ -171,6 +213,7 @@ impl Source<'_> {
                 (None, Some(provided)) => provided[at],
                 (None, None) => self.decide(request) as u32,
             };
+            let proposed = sink.steer(proposed, self);
             let mut letter = follower.next(at, proposed);
             if letter != proposed
                 && let Some(reader) = self.reader()
@@ -188,7 +231,7 @@ impl Source<'_> {
             if is_generating {
                 generated.push(letter);
             }
-            each_letter(letter);
+            sink.take(letter);
         }
         self.close(outer);
         if let Some(provider) = self.provider() {
@@ -210,7 +253,7 @@ impl Source<'_> {
     }
 
     /// The next string of the text, if its length is legal and all its letters are in `alphabet`.
-    fn read_letters(
+    pub(super) fn read_letters(
         &mut self,
         length: &ValueRequest,
         alphabet: &Alphabet,

@@ -52,6 +52,12 @@ impl<'n> Shuffle<'n> {
         Ok(Self { request, each, planned: planned.into_iter(), times_read })
     }
 
+    /// The values that are still to be handed out, counted from the first kind. They may be
+    /// reordered. There are none if the values are read.
+    pub fn pending(&mut self) -> &mut [u32] {
+        self.planned.as_mut_slice()
+    }
+
     #[inline]
     pub fn next(&mut self, source: &mut Source<'_>) -> Result<i128, Invalid> {
         self.next_in(&Decimal, source)

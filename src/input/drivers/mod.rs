@@ -36,6 +36,10 @@ pub(super) enum AnyProvider<'a> {
 }
 
 impl AnyProvider<'_> {
+    pub fn is_sampler_1(&self) -> bool {
+        matches!(self, Self::SamplerV1(_) | Self::TinyV1(_) | Self::Bytes(_))
+    }
+
     /// Whether users keep tokens or bytes that name its inputs, which must then not change.
     pub fn is_frozen(&self) -> bool {
         matches!(self, Self::SamplerV1(_) | Self::TinyV1(_) | Self::Extreme(_) | Self::Bytes(_))

@@ -16,6 +16,8 @@ pub(in crate::input) struct TextReader<'a> {
     text: Cow<'a, [u8]>,
     pub cursor: TextCursor,
     ignore_lines: bool,
+    /// While the parts of a joined token are read: how many bytes at the cursor the next one has.
+    pub part_length: Option<usize>,
 }
 
 #[inline]
@@ -25,7 +27,7 @@ fn is_space(byte: u8) -> bool {
 
 impl<'a> TextReader<'a> {
     pub fn new(text: Cow<'a, [u8]>) -> Self {
-        Self { text, cursor: TextCursor::default(), ignore_lines: false }
+        Self { text, cursor: TextCursor::default(), ignore_lines: false, part_length: None }
     }
 
     /// Makes a line break count as any other space.
@@ -72,11 +74,30 @@ impl<'a> TextReader<'a> {
     /// It is empty if there is none.
     #[inline]
     pub fn token(&mut self) -> &[u8] {
+        if let Some(length) = self.part_length.take() {
+            let start = self.cursor.at;
+            self.cursor = TextCursor { at: start + length, token: start, mid_line: true };
+            return &self.text[start..start + length];
+        }
         let start = self.token_start();
         // The first test is only a shortcut, which settles nearly every byte.
         let end = self.skip(start, |byte| byte > b' ' || !(is_space(byte) || byte == b'\n'));
         self.cursor = TextCursor { at: end, token: start, mid_line: true };
         &self.text[start..end]
+    }
+
+    /// What is not yet read of the token at the cursor, up to `most` bytes.
+    pub fn rest_of_token(&self, most: usize) -> &[u8] {
+        let ahead = &self.text[self.cursor.at..];
+        let is_in_token = |&&byte: &&u8| !(is_space(byte) || byte == b'\n');
+        &ahead[..ahead.iter().take(most).take_while(is_in_token).count()]
+    }
+
+    /// How many tokens are left on this line.
+    pub fn tokens_on_line(&self) -> usize {
+        let start = self.token_start();
+        let line = &self.text[start..self.skip(start, |byte| byte != b'\n')];
+        line.split(|&byte| is_space(byte)).filter(|token| !token.is_empty()).count()
     }
 
     /// Keeps the next token from being looked for past a blank line.

@@ -32,6 +32,14 @@ impl Elements {
         }
     }
 
+    pub fn len(&self) -> usize {
+        match self {
+            Self::Narrow(values) => values.len(),
+            Self::Middle(values) => values.len(),
+            Self::Wide(values) => values.len(),
+        }
+    }
+
     pub fn get(&self, at: usize) -> Option<i128> {
         match self {
             Self::Narrow(values) => values.get(at).map(|&value| value.into()),

@@ -1,6 +1,12 @@
 //! Integer expressions over earlier values. Conditions are 0 or 1.
 
+use std::cmp::Ordering;
+
 use super::elements::Elements;
+use super::sets::{SetId, ValueSet};
+use super::texts::TextComparison;
+use crate::input::MAX_VALUES;
+use crate::input::number_theory::gcd;
 use crate::input::request::Interval;
 
 /// The range of a real in an input, as a multiple of its last digit.
@@ -8,12 +14,42 @@ pub(super) const REALS: Interval = (-(10i128.pow(27)), 10i128.pow(27));
 /// Constants stay below this, which leaves room to compute with them in 128 bits.
 pub(super) const CONSTANT_LIMIT: i128 = 1 << 120;
 /// The interval of an expression about which nothing is known.
-const ANYTHING: Interval = (-CONSTANT_LIMIT, CONSTANT_LIMIT);
+pub(super) const ANYTHING: Interval = (-CONSTANT_LIMIT, CONSTANT_LIMIT);
 
 /// Names a field: its place in the plan, which is also the order fields are read in.
 pub(super) type Slot = usize;
-/// Names the running total of one `sum(...)`.
+/// Names the running total of one `sum(...)`, `count(...)`, `max(a)` or `min(a)`.
 pub(super) type TotalId = usize;
+
+/// How a running total takes in a term.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Fold {
+    Sum,
+    /// A sum of terms that are 0 or 1.
+    Count,
+    Max,
+    Min,
+}
+
+impl Fold {
+    /// The total of no terms. With these, any bound on all the terms holds of none.
+    pub fn start(self) -> i128 {
+        match self {
+            Fold::Sum | Fold::Count => 0,
+            Fold::Max => ANYTHING.0,
+            Fold::Min => ANYTHING.1,
+        }
+    }
+
+    #[inline]
+    pub fn add(self, total: i128, term: i128) -> i128 {
+        match self {
+            Fold::Sum | Fold::Count => total.saturating_add(term),
+            Fold::Max => total.max(term),
+            Fold::Min => total.min(term),
+        }
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Operator {
@@ -27,6 +63,7 @@ pub(super) enum Operator {
     Max,
     /// The absolute difference.
     Distance,
+    Gcd,
     AtMost,
     Equal,
     Unequal,
@@ -41,7 +78,12 @@ pub(super) enum Expr {
     Value(Slot),
     /// An element of an array, by its offset from the first.
     Element(Slot, Box<Expr>),
+    /// The same in two dimensions, by its offsets from the first row and the first column.
+    Cell(Slot, Box<Expr>, Box<Expr>),
     Total(TotalId),
+    SetSize(SetId),
+    /// -1, 0 or 1, as the first text is less than the second, equal to it or greater.
+    CompareTexts(Box<TextComparison>),
     Binary(Operator, Box<Expr>, Box<Expr>),
 }
 
@@ -53,6 +95,22 @@ pub(super) struct Environment {
     pub totals: Vec<i128>,
     /// By slot, if any array is indexed.
     pub arrays: Vec<Elements>,
+    /// By slot, if any array is indexed: the length of a row.
+    pub columns: Vec<usize>,
+    /// The element whose rules are being tested, by its slot and offset. Its value is the latest.
+    pub current: Option<(Slot, usize)>,
+    /// By slot, if any field's text is used: that of its latest value.
+    pub texts: Vec<String>,
+    pub sets: Vec<ValueSet>,
+}
+
+impl Environment {
+    fn element(&self, slot: Slot, offset: usize) -> Option<i128> {
+        if self.current == Some((slot, offset)) {
+            return Some(self.latest[slot]);
+        }
+        self.arrays.get(slot)?.get(offset)
+    }
 }
 
 impl Operator {
@@ -68,6 +126,7 @@ impl Operator {
             Operator::Min | Operator::And => Some(a.min(b)),
             Operator::Max | Operator::Or => Some(a.max(b)),
             Operator::Distance => a.checked_sub(b)?.checked_abs(),
+            Operator::Gcd => gcd(a.unsigned_abs(), b.unsigned_abs()).try_into().ok(),
             Operator::AtMost => Some((a <= b).into()),
             Operator::Equal => Some((a == b).into()),
             Operator::Unequal => Some((a != b).into()),
@@ -95,6 +154,7 @@ impl Operator {
                 Some((0, overlap.into()))
             }
             Operator::Unequal => Some((0, 1)),
+            Operator::Gcd => Some((0, a.0.abs().max(a.1.abs()).max(b.0.abs()).max(b.1.abs()))),
             Operator::Distance => corners().map(|(_, most)| (0, most)),
             _ => corners(),
         };
@@ -142,10 +202,15 @@ impl Expr {
 
     fn eval_compound(&self, values: &Environment) -> Option<i128> {
         match self {
-            Expr::Element(slot, offset) => {
-                let offset = usize::try_from(offset.eval(values)?).ok()?;
-                values.arrays.get(*slot)?.get(offset)
+            Expr::Element(slot, _) | Expr::Cell(slot, ..) => {
+                values.element(*slot, self.offset(values)?)
             }
+            Expr::SetSize(set) => Some(values.sets.get(*set)?.len() as i128),
+            Expr::CompareTexts(comparison) => Some(match comparison.eval(values) {
+                Ordering::Less => -1,
+                Ordering::Equal => 0,
+                Ordering::Greater => 1,
+            }),
             Expr::Total(total) => values.totals.get(*total).copied(),
             Expr::Binary(operator, left, right) => match (operator, left.eval(values)?) {
                 (Operator::And, 0) => Some(0),
@@ -153,6 +218,55 @@ impl Expr {
                 (_, left) => operator.apply(left, right.eval(values)?),
             },
             Expr::Number(_) | Expr::Value(_) => self.eval(values),
+        }
+    }
+
+    /// Where the element that this names is in its array, if it names one that can be there.
+    fn offset(&self, values: &Environment) -> Option<usize> {
+        let index = |expr: &Expr| usize::try_from(expr.eval(values)?).ok();
+        match self {
+            Expr::Element(_, offset) => index(offset),
+            Expr::Cell(slot, row, column) => {
+                let columns = *values.columns.get(*slot)?;
+                let column = index(column).filter(|&column| column < columns)?;
+                index(row)?.checked_mul(columns)?.checked_add(column)
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether it names an element that its array does not have, or not yet.
+    pub fn names_missing_element(&self, values: &Environment) -> bool {
+        self.has_part(&|part| {
+            matches!(part, Expr::Element(..) | Expr::Cell(..)) && part.eval(values).is_none()
+        })
+    }
+
+    /// Whether its result may change with the latest value of `slot`.
+    pub fn depends_on_latest(&self, slot: Slot, values: &Environment) -> bool {
+        self.has_part(&|part| match part {
+            Expr::Value(found) => *found == slot,
+            Expr::Element(found, _) | Expr::Cell(found, ..) => {
+                *found == slot && values.current == part.offset(values).map(|at| (slot, at))
+            }
+            _ => false,
+        })
+    }
+
+    /// The condition that holds just when this one does not.
+    pub fn negated(&self) -> Expr {
+        let Expr::Binary(operator, left, right) = self else {
+            return self.clone().join(Operator::Equal, Expr::Number(0));
+        };
+        let left = &**left;
+        let right = &**right;
+        match operator {
+            Operator::And => left.negated().join(Operator::Or, right.negated()),
+            Operator::Or => left.negated().join(Operator::And, right.negated()),
+            Operator::AtMost => right.clone().plus(1).at_most(left.clone()),
+            Operator::Equal => left.clone().join(Operator::Unequal, right.clone()),
+            Operator::Unequal => left.clone().join(Operator::Equal, right.clone()),
+            _ => self.clone().join(Operator::Equal, Expr::Number(0)),
         }
     }
 
@@ -165,8 +279,10 @@ impl Expr {
     pub fn interval(&self, of_slot: &impl Fn(Slot) -> Interval) -> Interval {
         match self {
             Expr::Number(number) => (*number, *number),
-            Expr::Value(slot) | Expr::Element(slot, _) => of_slot(*slot),
+            Expr::Value(slot) | Expr::Element(slot, _) | Expr::Cell(slot, ..) => of_slot(*slot),
             Expr::Total(_) => ANYTHING,
+            Expr::SetSize(_) => (0, MAX_VALUES.into()),
+            Expr::CompareTexts(_) => (-1, 1),
             Expr::Binary(operator, left, right) => {
                 operator.interval(left.interval(of_slot), right.interval(of_slot))
             }
@@ -181,26 +297,44 @@ impl Expr {
             visited += 1;
             match part {
                 Expr::Element(_, offset) => parts.push(offset),
-                Expr::Binary(_, left, right) => parts.extend([&**left, &**right]),
+                Expr::Binary(_, left, right) | Expr::Cell(_, left, right) => {
+                    parts.extend([&**left, &**right]);
+                }
                 _ => {}
             }
         }
         parts
     }
 
+    pub fn has_part(&self, is_wanted: &impl Fn(&Expr) -> bool) -> bool {
+        is_wanted(self)
+            || match self {
+                Expr::Element(_, offset) => offset.has_part(is_wanted),
+                Expr::Binary(_, left, right) | Expr::Cell(_, left, right) => {
+                    left.has_part(is_wanted) || right.has_part(is_wanted)
+                }
+                _ => false,
+            }
+    }
+
     /// The fields it reads, in ascending order.
     pub fn slots(&self) -> Vec<Slot> {
-        let slot = |part: &Expr| match part {
-            Expr::Value(slot) | Expr::Element(slot, _) => Some(*slot),
-            _ => None,
-        };
-        let mut slots: Vec<_> = self.parts().into_iter().filter_map(slot).collect();
+        let mut slots = Vec::new();
+        for part in self.parts() {
+            match part {
+                Expr::Value(slot) | Expr::Element(slot, _) | Expr::Cell(slot, ..) => {
+                    slots.push(*slot);
+                }
+                Expr::CompareTexts(comparison) => slots.extend(comparison.slots()),
+                _ => {}
+            }
+        }
         slots.sort_unstable();
         slots.dedup();
         slots
     }
 
     pub fn uses(&self, wanted: Operator) -> bool {
-        self.parts().iter().any(|part| matches!(part, Expr::Binary(found, ..) if *found == wanted))
+        self.has_part(&|part| matches!(part, Expr::Binary(found, ..) if *found == wanted))
     }
 }

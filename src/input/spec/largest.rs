@@ -2,7 +2,7 @@
 
 use super::expr::{Environment, Expr, REALS, Slot};
 use super::mistake::{Checked, Span, mistake};
-use super::plan::{Axis, BlockId, BoundKind, Domain, LineItem, SpecPlan, Step, Times};
+use super::plan::{Axis, BlockId, BoundKind, Domain, LineItem, SpecPlan, Step, Times, Update};
 use super::steer::Steering;
 use crate::input::MAX_VALUES;
 
@@ -52,21 +52,33 @@ impl LargestInput<'_> {
         for step in &self.plan.blocks[block].steps {
             held = match step {
                 Step::Line(items) => held + self.line(items, held, terms)?,
-                Step::Edges { rules, vertices, count, rest, span } => {
-                    // Looking for a cycle takes a table of all vertices.
-                    let table = if rules.acyclic { self.eval(vertices) } else { 0 };
+                Step::Edges { rules, vertices, count, rest, span, .. } => {
+                    let table =
+                        if rules.needs_table_of_vertices() { self.eval(vertices) } else { 0 };
                     let count = self.eval(count).max(0);
                     let edges = count.saturating_mul(2 + self.line(rest, 0, terms)?);
                     within_limit(held.saturating_add(edges.max(table)), *span)?
                 }
+                Step::Pairs { count, rest, span, .. } => {
+                    let pairs =
+                        self.eval(count).max(0).saturating_mul(2 + self.line(rest, 0, terms)?);
+                    within_limit(held.saturating_add(pairs), *span)?
+                }
                 Step::Repeat { times, body, span, .. } => {
                     within_limit(held.saturating_add(self.repeat(times, *body, terms)?), *span)?
                 }
-                Step::Choose { branches, .. } => held + self.largest_of(branches, terms)?,
+                Step::Choose { branches, .. } => {
+                    let blocks: Vec<_> = branches.iter().map(|branch| branch.block).collect();
+                    held + self.largest_of(&blocks, terms)?
+                }
                 Step::If { then, otherwise, .. } => {
                     held + self.largest_of(&[*then, *otherwise], terms)?
                 }
-                Step::Require { .. } => held,
+                Step::Update(Update::Assign(slot, value)) => {
+                    self.values.latest[*slot] = self.eval(value);
+                    held
+                }
+                Step::Require { .. } | Step::Update(_) => held,
             };
         }
         Ok(held)
@@ -105,6 +117,9 @@ impl LargestInput<'_> {
         for item in items {
             let mut cells = 1i128;
             for axis in &item.axes {
+                if let Some(length) = axis.uncounted {
+                    self.field(length.slot, terms);
+                }
                 cells = cells.saturating_mul(self.axis(axis).max(1));
             }
             held = held.saturating_add(self.field(item.slot, terms));
@@ -131,12 +146,13 @@ impl LargestInput<'_> {
         };
         // The widest range of any field, within which steering cannot overflow.
         let lo = lo.clamp(REALS.0, REALS.1);
-        let hi = hi.clamp(lo, REALS.1);
+        let hi = hi.clamp(lo, REALS.1).min(field.longest_drawn.max(lo));
         let mut steering = Steering {
             plan: self.plan,
             values: &mut self.values,
             loops: &[],
             share_of_total: |spare, _| Some(spare),
+            is_sampler_1: false,
         };
         let (least, most) = steering.narrow(slot, (lo, hi), |value| value);
         let is_bounded = field.total_bounds.iter().any(|bound| bound.kind == BoundKind::Upper);

@@ -1,7 +1,7 @@
 //! Splits a spec into lexemes.
 
 use winnow::ascii::digit1;
-use winnow::combinator::{alt, opt, preceded, repeat};
+use winnow::combinator::{alt, delimited, opt, preceded, repeat};
 use winnow::error::EmptyError;
 use winnow::prelude::*;
 use winnow::token::{none_of, one_of, take_till, take_while};
@@ -11,6 +11,8 @@ use super::symbol::{SPELLINGS, Symbol};
 
 /// The most digits that a number may have after its point.
 pub(super) const MAX_DECIMALS: u32 = 18;
+/// The most digits that a bound beyond 64 bits may have.
+pub(super) const MAX_LONG_DIGITS: usize = 100_001;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum LexemeKind {
@@ -19,8 +21,12 @@ pub(super) enum LexemeKind {
         digits: i128,
         scale: u32,
     },
+    /// The digits of an integer that is too large for a `Number`.
+    Long(String),
     Name(String),
     Text(String),
+    /// What stands between the slashes of a regular expression.
+    Pattern(String),
     Symbol(Symbol),
     LineEnd,
     End,
@@ -61,7 +67,27 @@ fn number(input: &mut &str) -> LexResult<Option<LexemeKind>> {
     let fraction = opt(preceded('.', digit1)).parse_next(input)?.unwrap_or_default();
     let exponent = preceded(one_of(['e', 'E']), (opt(one_of(['+', '-'])), digit1).take());
     let exponent = opt(exponent).parse_next(input)?.unwrap_or("0");
-    Ok(exact_number(whole, fraction, exponent))
+    Ok(exact_number(whole, fraction, exponent).or_else(|| long_integer(whole, fraction, exponent)))
+}
+
+fn long_integer(whole: &str, fraction: &str, exponent: &str) -> Option<LexemeKind> {
+    let digits = whole.replace('_', "") + fraction;
+    let zeros = exponent.parse::<usize>().ok()?.checked_sub(fraction.len())?;
+    (digits.len().saturating_add(zeros) <= MAX_LONG_DIGITS)
+        .then(|| LexemeKind::Long(digits + &"0".repeat(zeros)))
+}
+
+fn pattern(input: &mut &str) -> LexResult<LexemeKind> {
+    let piece = alt((('\\', none_of('\n')).void(), none_of(['/', '\n']).void()));
+    let inside = repeat::<_, _, (), _, _>(0.., piece).take();
+    let written: &str = delimited('/', inside, '/').parse_next(input)?;
+    Ok(LexemeKind::Pattern(written.to_owned()))
+}
+
+/// Whether a slash that follows these lexemes starts a pattern, as there is nothing to divide.
+fn is_pattern_place(before: &[Lexeme]) -> bool {
+    use Symbol::{Colon, Comma, Join};
+    before.last().is_some_and(|last| matches!(last.kind, LexemeKind::Symbol(Colon | Comma | Join)))
 }
 
 fn exact_number(whole: &str, fraction: &str, exponent: &str) -> Option<LexemeKind> {
@@ -105,14 +131,18 @@ pub(super) fn lexemes(text: &str) -> Checked<Vec<Lexeme>> {
         let Some(first) = rest.chars().next() else { break };
         let line_end = '\n'.value(LexemeKind::LineEnd);
         let other = alt((line_end, quoted.map(LexemeKind::Text), name, symbol)).map(Some);
-        let lexed = alt((number, other)).parse_next(&mut rest);
+        let lexed = if first == '/' && is_pattern_place(&lexemes) {
+            pattern(&mut rest).map(Some)
+        } else {
+            alt((number, other)).parse_next(&mut rest)
+        };
         let span = Span { start, end: text.len() - rest.len() };
         let here = Span { start, end: start + first.len_utf8() };
         match lexed {
             Ok(Some(kind)) => lexemes.push(Lexeme { kind, span }),
-            Ok(None) => {
-                let hint = "numbers go up to 2^64-1; for longer ones use `digits(1..1000)`";
-                return mistake(span, "this number is out of reach", hint);
+            Ok(None) => return out_of_reach(span),
+            Err(_) if first == '/' => {
+                return mistake(here, "this regular expression is never closed", "end it with /");
             }
             Err(_) if matches!(first, '"' | '\'') => {
                 return mistake(here, "this quote is never closed", format!("end it with {first}"));
@@ -124,6 +154,13 @@ pub(super) fn lexemes(text: &str) -> Checked<Vec<Lexeme>> {
     lexemes.extend([LexemeKind::LineEnd, LexemeKind::End].map(|kind| Lexeme { kind, span: end }));
     Ok(lexemes)
 }
+
+pub(super) fn out_of_reach<T>(span: Span) -> Checked<T> {
+    mistake(span, "this number is out of reach", LONG_INTEGER_HINT)
+}
+
+pub(super) const LONG_INTEGER_HINT: &str = "expressions go up to 2^64-1; a plain range goes up to \
+    `1..10^100000`, and for longer integers use `digits(1..1e6)`";
 
 fn hint_for(unexpected: char) -> &'static str {
     match unexpected {

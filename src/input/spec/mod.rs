@@ -1,8 +1,10 @@
 //! The spec language: a few lines that describe a problem's input. See `docs/specs.md`.
 //!
 //! Text goes through `lexer` and `parser` to a `syntax` tree, which `compile` checks and turns into
-//! a `plan`. `walk` then runs the plan as an input format.
+//! a `plan`. `walk` then runs the plan as an input format. To keep to the spec's rules, it first lets
+//! `steer` narrow the range of a value, and then moves what was drawn to the nearest that is `allowed`.
 
+mod allowed;
 mod compile;
 mod elements;
 mod expr;
@@ -10,10 +12,14 @@ mod largest;
 mod lexer;
 mod mistake;
 mod parser;
+mod pattern;
 mod plan;
+mod restrictions;
+mod sets;
 mod steer;
 mod symbol;
 mod syntax;
+mod texts;
 mod walk;
 
 use std::path::Path;
@@ -22,7 +28,7 @@ use super::{Format, Invalid, Source};
 use crate::error::{Cause, Error};
 use crate::files;
 use crate::text::decode;
-use compile::ConditionalTotals;
+use compile::PlanKind;
 use lexer::{Lexeme, LexemeKind};
 use mistake::{Checked, Span, mistake};
 use plan::SpecPlan;
@@ -64,12 +70,12 @@ impl Spec {
         }
         let lexemes = lexer::lexemes(text)?;
         let statements = parser::parse(&lexemes)?;
-        let plan = compile::compile(text, &statements, ConditionalTotals::Steer)?;
+        let plan = compile::compile(text, &statements, PlanKind::First)?;
         // Refuses a spec whose largest input would hold too many values.
         largest::check(&plan)?;
         let mut unsteered = None;
-        if plan.has_conditional_total {
-            unsteered = Some(compile::compile(text, &statements, ConditionalTotals::OnlyCheck)?);
+        if plan.needs_second_plan {
+            unsteered = Some(compile::compile(text, &statements, PlanKind::Second)?);
         }
         Ok(Self { plan, unsteered, digest: digest(lexemes) })
     }
@@ -99,7 +105,8 @@ fn digest(mut lexemes: Vec<Lexeme>) -> blake3::Hash {
     for lexeme in lexemes.into_iter().skip_while(is_line_end) {
         let spelled = match lexeme.kind {
             LexemeKind::Number { digits, scale } => format!("{digits}e-{scale}"),
-            LexemeKind::Name(name) => name,
+            LexemeKind::Long(text) | LexemeKind::Name(text) => text,
+            LexemeKind::Pattern(pattern) => format!("/{pattern}"),
             // The quote tells a string from a name with the same letters.
             LexemeKind::Text(text) => format!("\"{text}"),
             LexemeKind::Symbol(symbol) => symbol.text().to_owned(),

@@ -2,14 +2,20 @@
 
 use super::lexer::{Lexeme, LexemeKind};
 use super::mistake::{Checked, Span, mistake};
-use super::symbol::Symbol;
-use super::syntax::{Declaration, Dimension, Form, SpecStatement, Term, Word};
+use super::symbol::{Comparator, Symbol};
+use super::syntax::{
+    AssignOperator, Assignment, Declaration, Dimension, Form, SpecLine, SpecStatement, Term, Word,
+};
 
 const MAX_BLOCK_DEPTH: usize = 12;
 /// The most operators, brackets and calls in one expression, which also bounds its depth.
 const MAX_OPERATORS: usize = 200;
 /// The options that are followed by a value.
-const KEYS: [&str; 5] = ["each", "from", "step", "until", "once"];
+const KEYS: [&str; 11] =
+    ["each", "from", "step", "until", "once", "in", "where", "per", "width", "factors", "degree"];
+/// The words that end the declarations of a line.
+const LINE_ENDINGS: [&str; 2] = ["if", "then"];
+const EQUALS: Symbol = Symbol::Compare(Comparator::Equal);
 
 struct SpecParser<'t> {
     /// What is not yet parsed. Nothing takes [`LexemeKind::End`], so this is never empty.
@@ -82,9 +88,18 @@ impl<'t> SpecParser<'t> {
             && matches!(self.after_next(), LexemeKind::Symbol(Symbol::Colon | Symbol::OpenBracket))
     }
 
+    /// Whether a name and `=`, `+=` or `-=` come after this many lexemes.
+    fn is_at_assignment(&self, skipped: usize) -> bool {
+        let kind = |at: usize| self.rest.get(skipped + at).map(|lexeme| &lexeme.kind);
+        let is = |at, symbol| kind(at) == Some(&LexemeKind::Symbol(symbol));
+        let has_sign = is(1, Symbol::Plus) || is(1, Symbol::Minus);
+        matches!(kind(0), Some(LexemeKind::Name(_))) && is(1 + usize::from(has_sign), EQUALS)
+    }
+
     fn expected<T>(&self, wanted: &str, hint: &str) -> Checked<T> {
         let found = match &self.next().kind {
-            LexemeKind::Number { .. } => "a number".to_owned(),
+            LexemeKind::Number { .. } | LexemeKind::Long(_) => "a number".to_owned(),
+            LexemeKind::Pattern(_) => "a regular expression".to_owned(),
             LexemeKind::Name(name) => format!("`{name}`"),
             LexemeKind::Text(text) => format!("{text:?}"),
             LexemeKind::Symbol(symbol) => format!("`{}`", symbol.text()),
@@ -137,6 +152,10 @@ impl SpecParser<'_> {
     fn statement(&mut self, depth: usize) -> Checked<SpecStatement> {
         if self.is_at_declared_name() {
             self.line()
+        } else if self.is_at_assignment(0) {
+            self.assignment().map(SpecStatement::Assign)
+        } else if self.is_at_assignment(1) && self.take_keyword("let").is_some() {
+            self.assignment().map(SpecStatement::Let)
         } else if self.take_keyword("repeat").is_some() {
             let dimension = self.dimension()?;
             let options = self.options()?;
@@ -169,10 +188,38 @@ impl SpecParser<'_> {
 
     fn line(&mut self) -> Checked<SpecStatement> {
         let mut declarations = vec![self.declaration()?];
-        while self.take(Symbol::Comma).is_some() {
-            declarations.push(self.declaration()?);
+        while self.next_is(Symbol::Comma) || self.next_is(Symbol::Join) {
+            let joins_previous = self.next_is(Symbol::Join);
+            self.advance();
+            declarations.push(Declaration { joins_previous, ..self.declaration()? });
         }
-        Ok(SpecStatement::Line(declarations))
+        let guard = self.take_keyword("if").map(|_| self.term()).transpose()?;
+        let mut assignments = Vec::new();
+        if self.take_keyword("then").is_some() {
+            assignments.push(self.assignment()?);
+            while self.take(Symbol::Comma).is_some() {
+                assignments.push(self.assignment()?);
+            }
+        }
+        Ok(SpecStatement::Line(SpecLine { declarations, guard, assignments }))
+    }
+
+    fn assignment(&mut self) -> Checked<Assignment> {
+        let hint = "write `size = 0`, `size += 1` or `live -= x`";
+        let Some(target) = self.take_word() else { return self.expected("a name", hint) };
+        let operator = if self.take(Symbol::Plus).is_some() {
+            AssignOperator::Add
+        } else if self.take(Symbol::Minus).is_some() {
+            AssignOperator::Subtract
+        } else {
+            AssignOperator::Set
+        };
+        self.expect(EQUALS, hint)?;
+        if self.take(Symbol::OpenBrace).is_none() {
+            return Ok(Assignment { target, operator, value: Some(self.term()?) });
+        }
+        self.expect(Symbol::CloseBrace, "a set starts empty, as `{}`; add to it with `+=`")?;
+        Ok(Assignment { target, operator, value: None })
     }
 
     fn declaration(&mut self) -> Checked<Declaration> {
@@ -186,7 +233,14 @@ impl SpecParser<'_> {
             }
             self.expect(Symbol::Colon, "say what the values are, as in `a[n]: 1..9`")?;
         }
-        Ok(Declaration { name, dimensions, domain: self.term()?, options: self.options()? })
+        let domain = self.term()?;
+        Ok(Declaration {
+            name,
+            dimensions,
+            domain,
+            options: self.options()?,
+            joins_previous: false,
+        })
     }
 
     fn dimension(&mut self) -> Checked<Dimension> {
@@ -194,13 +248,18 @@ impl SpecParser<'_> {
         if index.is_some() {
             self.take_keyword("in");
         }
-        Ok(Dimension { index, term: self.term()? })
+        let term = self.term()?;
+        Ok(Dimension { index, term: self.with_step(term)? })
     }
 
     fn options(&mut self) -> Checked<Vec<Term>> {
         let mut options = Vec::new();
-        while let Some(word) = self.take_word() {
-            options.push(if KEYS.contains(&word.text.as_str()) {
+        while !LINE_ENDINGS.iter().any(|word| self.next().kind.is_word(word))
+            && let Some(word) = self.take_word()
+        {
+            options.push(if word.text == "not" && self.take_keyword("in").is_some() {
+                Term::keyed(Word { text: "not in".to_owned(), ..word }, self.term()?)
+            } else if KEYS.contains(&word.text.as_str()) {
                 Term::keyed(word, self.term()?)
             } else {
                 Term { form: Form::Name(word.text), span: word.span }
@@ -267,6 +326,12 @@ impl SpecParser<'_> {
             LexemeKind::Text(text) => {
                 Ok(Term { form: Form::Text(text.clone()), span: self.advance() })
             }
+            LexemeKind::Long(digits) => {
+                Ok(Term { form: Form::Long(digits.clone()), span: self.advance() })
+            }
+            LexemeKind::Pattern(written) => {
+                Ok(Term { form: Form::Pattern(written.clone()), span: self.advance() })
+            }
             LexemeKind::Symbol(Symbol::OpenParen) => {
                 let open = self.advance_operator()?;
                 let inner = self.binary(0)?;
@@ -280,10 +345,12 @@ impl SpecParser<'_> {
     /// An element, a call, or just the name.
     fn after_name(&mut self, name: Word) -> Checked<Term> {
         if self.next_is(Symbol::OpenBracket) {
-            self.advance_operator()?;
-            let index = self.binary(0)?;
-            let close = self.expect(Symbol::CloseBracket, "close the bracket")?;
-            Ok(Term { span: name.span.to(close), form: Form::Element(name, Box::new(index)) })
+            let (index, close) = self.index()?;
+            if !self.next_is(Symbol::OpenBracket) {
+                return Ok(Term { span: name.span.to(close), form: Form::Element(name, index) });
+            }
+            let (column, close) = self.index()?;
+            Ok(Term { span: name.span.to(close), form: Form::Cell(name, index, column) })
         } else if self.next_is(Symbol::OpenParen) {
             self.advance_operator()?;
             let mut arguments = vec![self.argument()?];
@@ -299,6 +366,24 @@ impl SpecParser<'_> {
         }
     }
 
+    /// `[i]`, with the span of its closing bracket.
+    fn index(&mut self) -> Checked<(Box<Term>, Span)> {
+        self.advance_operator()?;
+        let index = self.binary(0)?;
+        Ok((Box::new(index), self.expect(Symbol::CloseBracket, "close the bracket")?))
+    }
+
+    /// A length, with the `step` that may follow it.
+    fn with_step(&mut self, length: Term) -> Checked<Term> {
+        if !self.next().kind.is_word("step") {
+            return Ok(length);
+        }
+        self.advance_operator()?;
+        let step = self.binary(0)?;
+        let span = length.span.to(step.span);
+        Ok(Term { form: Form::Stepped(Box::new(length), Box::new(step)), span })
+    }
+
     fn argument(&mut self) -> Checked<Term> {
         // A value may be called `from` too, so a key is only one if a term follows it.
         let term_follows = match self.after_next() {
@@ -311,6 +396,7 @@ impl SpecParser<'_> {
         {
             return Ok(Term::keyed(key, self.binary(0)?));
         }
-        self.binary(0)
+        let term = self.binary(0)?;
+        self.with_step(term)
     }
 }

@@ -1,9 +1,12 @@
 //! A checked spec, ready to be walked.
 
 use super::elements::Elements;
-use super::expr::{Environment, Expr, Slot, TotalId};
+use super::expr::{Environment, Expr, Fold, Slot, TotalId};
 use super::mistake::Span;
-use crate::input::compound::{Alphabet, ArrayOrder};
+use super::restrictions::Restrictions;
+use super::sets::{SetId, ValueSet};
+use super::texts::TextExpr;
+use crate::input::compound::{Alphabet, ArrayOrder, PairShape};
 use crate::input::graph::GraphRules;
 use crate::input::notation::FixedPoint;
 use crate::input::record::Site;
@@ -15,19 +18,29 @@ pub(super) struct SpecPlan {
     pub fields: Vec<Field>,
     /// Block 0 is the whole spec.
     pub blocks: Vec<Block>,
-    /// How many running totals there are: one for each `sum(...)`.
-    pub totals: usize,
-    /// Whether some bound on a total is in a block that its terms are not in, and so may be skipped.
-    pub has_conditional_total: bool,
+    /// The kind of each running total.
+    pub totals: Vec<Fold>,
+    /// How many sets there are.
+    pub sets: usize,
+    /// Whether sampler 1 steers in a way that keeps it from some legal inputs: by a bound on a total
+    /// that only some inputs must keep, or not at all by one on the sum of two totals.
+    pub needs_second_plan: bool,
 }
 
 impl SpecPlan {
     pub fn new_environment(&self) -> Environment {
-        let any_indexed = self.fields.iter().any(|field| field.is_indexed);
+        let slots_if = |is_needed: fn(&Field) -> bool| {
+            if self.fields.iter().any(is_needed) { self.fields.len() } else { 0 }
+        };
+        let arrays = slots_if(|field| field.is_indexed);
         Environment {
             latest: vec![0; self.fields.len()],
-            totals: vec![0; self.totals],
-            arrays: vec![Elements::default(); if any_indexed { self.fields.len() } else { 0 }],
+            totals: vec![0; self.totals.len()],
+            arrays: vec![Elements::default(); arrays],
+            columns: vec![0; arrays],
+            current: None,
+            texts: vec![String::new(); slots_if(|field| field.keeps_text)],
+            sets: vec![ValueSet::default(); self.sets],
         }
     }
 }
@@ -37,8 +50,10 @@ pub(super) type BlockId = usize;
 #[derive(Default)]
 pub(super) struct Block {
     pub steps: Vec<Step>,
-    /// The totals that start from zero each time the block does.
+    /// The totals that start anew each time the block does.
     pub totals: Vec<TotalId>,
+    /// The same for sets.
+    pub sets: Vec<SetId>,
 }
 
 /// One statement of a block.
@@ -48,7 +63,17 @@ pub(super) enum Step {
         rules: GraphRules,
         vertices: Expr,
         count: Expr,
+        max_degree: Option<Expr>,
         /// What follows the two ends on each edge's line.
+        rest: Vec<LineItem>,
+        span: Span,
+    },
+    /// Intervals, or the vertices of a polygon, with a line for each.
+    Pairs {
+        shape: PairShape,
+        count: Expr,
+        /// The bounds of the first number of each pair, and of the second.
+        bounds: [(Expr, Expr); 2],
         rest: Vec<LineItem>,
         span: Span,
     },
@@ -58,10 +83,9 @@ pub(super) enum Step {
         body: BlockId,
         span: Span,
     },
-    /// Each branch is a block of one line.
     Choose {
         name: String,
-        branches: Vec<BlockId>,
+        branches: Vec<ChooseBranch>,
     },
     If {
         condition: Expr,
@@ -73,6 +97,31 @@ pub(super) enum Step {
         /// The message for an input that breaks it.
         rule: String,
     },
+    Update(Update),
+}
+
+pub(super) struct ChooseBranch {
+    /// One line, and then any updates.
+    pub block: BlockId,
+    /// The condition after its `if`, with the message for a line that comes when that does not hold.
+    pub guard: Option<(Expr, String)>,
+    /// Its fields that the state may leave without a possible value, which closes the branch.
+    pub may_run_out: Vec<Slot>,
+}
+
+/// A change to a variable or a set.
+pub(super) enum Update {
+    Assign(Slot, Expr),
+    Clear(SetId),
+    Insert(SetId, MemberExpr),
+    Remove(SetId, MemberExpr),
+}
+
+pub(super) enum MemberExpr {
+    Number(Expr),
+    Text(TextExpr),
+    /// Every element of an array.
+    Elements(Slot),
 }
 
 pub(super) enum Times {
@@ -84,6 +133,8 @@ pub(super) enum Times {
 pub(super) struct Until {
     pub lo: Expr,
     pub hi: Expr,
+    /// Their number goes up from `lo` in steps of this.
+    pub step: i128,
     /// The tokens of the line that ends them, or `None` if the end of the input does.
     pub closing: Option<Vec<String>>,
 }
@@ -93,6 +144,15 @@ pub(super) struct Until {
 pub(super) struct Axis {
     pub length: Expr,
     pub index: Option<AxisIndex>,
+    /// Set if the end of the line shows the length, as for `a[1..5]`.
+    pub uncounted: Option<UncountedLength>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct UncountedLength {
+    /// A field that stands for the length, and is not in the input.
+    pub slot: Slot,
+    pub step: i128,
 }
 
 /// The `i` of `i in 2..n`.
@@ -112,6 +172,11 @@ pub(super) struct LineItem {
     pub own_lines: bool,
     /// Whether the domain can differ from one element to the next.
     pub varies: bool,
+    /// An array with no spaces between its values.
+    pub is_joined: bool,
+    /// Whether it shares a token with the item before it, and with the one after it.
+    pub joins_previous: bool,
+    pub joins_next: bool,
 }
 
 impl LineItem {
@@ -136,6 +201,8 @@ pub(super) enum Domain {
     Ranges {
         ranges: Vec<(Expr, Expr)>,
         step: i128,
+        /// How many digits each is written with, if it has leading zeros.
+        width: Option<usize>,
     },
     Words(Vec<String>),
     /// A string of `lo` to `hi` letters.
@@ -157,8 +224,30 @@ pub(super) enum Domain {
         kinds: Expr,
         each: Expr,
     },
-    /// Counts along an axis and is not in the input.
+    /// The parent of each vertex of a tree whose vertices are numbered from `first`.
+    Parents {
+        first: i128,
+        /// Whether the first vertex is the root, and has no element.
+        skips_root: bool,
+    },
+    /// Counts along an axis. Like those below, it is not in the input.
     Index,
+    /// A number of `let`.
+    Variable,
+    /// A `let` that never changes, and so is only a name for an expression.
+    Definition(Expr),
+    Set(SetId),
+}
+
+impl Domain {
+    pub fn is_in_input(&self) -> bool {
+        !matches!(self, Domain::Index | Domain::Variable | Domain::Definition(_) | Domain::Set(_))
+    }
+
+    /// Whether its values are strings or tokens.
+    pub fn is_text(&self) -> bool {
+        matches!(self, Domain::Words(_) | Domain::Letters { .. })
+    }
 }
 
 /// One name of a spec.
@@ -187,6 +276,13 @@ pub(super) struct Field {
     pub total_bounds: Vec<TotalBound>,
     /// What it adds to which total, each time it is read.
     pub adds: Vec<(TotalId, Expr)>,
+    /// The totals that count its letters, each with whether each letter of its alphabet counts.
+    pub letter_counts: Vec<(TotalId, Vec<bool>)>,
+    /// Whether the text of its latest value is kept, for expressions and sets.
+    pub keeps_text: bool,
+    pub restrictions: Restrictions,
+    /// No longer string is generated. It matters for a pattern that has no longest match.
+    pub longest_drawn: i128,
 }
 
 impl Field {
@@ -196,7 +292,27 @@ impl Field {
 
     /// Whether reading it involves nothing but its domain.
     pub fn is_plain(&self) -> bool {
-        !self.is_steered() && self.filters.is_empty() && self.adds.is_empty() && !self.is_indexed
+        !self.is_steered()
+            && self.filters.is_empty()
+            && self.adds.is_empty()
+            && !self.is_indexed
+            && self.restrictions.is_empty()
+    }
+
+    /// How many digits each of its values has, if it is an integer and they all have as many.
+    pub fn digit_count(&self) -> Option<usize> {
+        let (lo, hi) = self.interval;
+        let digits = |value: i128| value.checked_ilog10().unwrap_or(0) as usize + 1;
+        match self.domain {
+            Domain::Ranges { width: Some(width), .. } => Some(width),
+            Domain::Real { .. } | Domain::Words(_) | Domain::Letters { .. } => None,
+            _ => (lo >= 0 && digits(lo) == digits(hi)).then(|| digits(lo)),
+        }
+    }
+
+    /// Whether its values are looked at before they are written.
+    pub fn is_restricted(&self) -> bool {
+        self.keeps_text || !self.letter_counts.is_empty() || !self.restrictions.is_empty()
     }
 }
 
@@ -213,6 +329,8 @@ pub(super) struct TotalBound {
     pub kind: BoundKind,
     /// How many loops are open where the total starts.
     pub outer_loops: usize,
+    /// Whether sampler 1 heeds it. It must not heed one that release 1 did not have.
+    pub steers_sampler_1: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -19,6 +19,17 @@ impl OpenLoop {
     }
 }
 
+/// How many rounds of the innermost loop follow this one within all but the `outer` loops, if each
+/// loop is as long as it is now.
+pub(super) fn later_rounds(loops: &[OpenLoop], outer: usize) -> u64 {
+    let mut later = 0u64;
+    for open in loops.iter().skip(outer) {
+        let later_here = open.length.saturating_sub(open.index + 1);
+        later = later.saturating_mul(open.length).saturating_add(later_here);
+    }
+    later
+}
+
 pub(super) struct Steering<'s, F> {
     pub plan: &'s SpecPlan,
     /// The latest values of the field being steered, and of later ones, are overwritten.
@@ -27,6 +38,7 @@ pub(super) struct Steering<'s, F> {
     pub loops: &'s [OpenLoop],
     /// See [`Provider::share_of_total`](crate::input::provider::Provider::share_of_total).
     pub share_of_total: F,
+    pub is_sampler_1: bool,
 }
 
 impl<F: FnMut(i128, u64) -> Option<i128>> Steering<'_, F> {
@@ -47,6 +59,9 @@ impl<F: FnMut(i128, u64) -> Option<i128>> Steering<'_, F> {
             });
         }
         for bound in &field.total_bounds {
+            if self.is_sampler_1 && !bound.steers_sampler_1 {
+                continue;
+            }
             // The elements of one array have this very range, which is tighter than any guess.
             let is_element = !field.axes.is_empty() && bound.term == Expr::Value(slot);
             let term_range =
@@ -66,11 +81,7 @@ impl<F: FnMut(i128, u64) -> Option<i128>> Steering<'_, F> {
     /// The most, or the least, that the next term of a total may be, if each one after it lies
     /// within `term_range`. `None` if that cannot be worked out.
     fn allowance(&mut self, bound: &TotalBound, term_range: Interval) -> Option<i128> {
-        let mut later_terms = 0u64;
-        for open in self.loops.iter().skip(bound.outer_loops) {
-            let later_here = open.length.saturating_sub(open.index + 1);
-            later_terms = later_terms.saturating_mul(open.length).saturating_add(later_here);
-        }
+        let later_terms = later_rounds(self.loops, bound.outer_loops);
         let left = bound.limit.eval(self.values)?.checked_sub(self.values.totals[bound.total])?;
         let reserved = i128::from(later_terms).checked_mul(bound.kind.easiest(term_range))?;
         let allowance = left.checked_sub(reserved)?;

@@ -15,6 +15,8 @@ pub(super) enum Symbol {
     Remainder,
     Power,
     Comma,
+    /// Between the parts of one token.
+    Join,
     Colon,
     OpenParen,
     CloseParen,
@@ -35,7 +37,7 @@ pub(super) enum Comparator {
 }
 
 /// Every spelling that is not a word. One that starts with another comes before it.
-pub(super) const SPELLINGS: [(&str, Symbol); 32] = [
+pub(super) const SPELLINGS: [(&str, Symbol); 33] = [
     ("..=", Symbol::Range),
     ("..", Symbol::Range),
     ("**", Symbol::Power),
@@ -61,6 +63,7 @@ pub(super) const SPELLINGS: [(&str, Symbol); 32] = [
     ("^", Symbol::Power),
     ("|", Symbol::Bar),
     (",", Symbol::Comma),
+    ("&", Symbol::Join),
     (":", Symbol::Colon),
     ("(", Symbol::OpenParen),
     (")", Symbol::CloseParen),
@@ -92,6 +95,7 @@ impl Symbol {
             Symbol::Remainder => "%",
             Symbol::Power => "^",
             Symbol::Comma => ",",
+            Symbol::Join => "&",
             Symbol::Colon => ":",
             Symbol::OpenParen => "(",
             Symbol::CloseParen => ")",

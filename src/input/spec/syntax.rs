@@ -1,5 +1,7 @@
 //! The syntax tree of a spec. It knows shapes only: what a name or a call means is decided later.
 
+use foldhash::HashSet;
+
 use super::mistake::Span;
 use super::symbol::Symbol;
 
@@ -20,6 +22,10 @@ pub(super) struct Term {
 pub(super) enum Form {
     /// `digits / 10^scale`
     Number { digits: i128, scale: u32 },
+    /// `1e100`, as its digits
+    Long(String),
+    /// `/[a-z]+/`
+    Pattern(String),
     /// `"add"`
     Text(String),
     /// `n`
@@ -28,6 +34,10 @@ pub(super) enum Form {
     Call(Word, Vec<Term>),
     /// `a[i]`
     Element(Word, Box<Term>),
+    /// `a[i][j]`
+    Cell(Word, Box<Term>, Box<Term>),
+    /// `2..100 step 2`, as a length
+    Stepped(Box<Term>, Box<Term>),
     /// `n + 1`, `1..n`. A sign is written as `0 - n`.
     Binary(Symbol, Box<Term>, Box<Term>),
     /// `each m`, `from 0`
@@ -49,15 +59,63 @@ pub(super) struct Declaration {
     pub domain: Term,
     /// Names and keyed terms.
     pub options: Vec<Term>,
+    /// Whether `&` comes before it, and not a comma.
+    pub joins_previous: bool,
+}
+
+/// `"pop", x: 1..9 if size > 0 then size -= 1`
+#[derive(Debug)]
+pub(super) struct SpecLine {
+    pub declarations: Vec<Declaration>,
+    pub guard: Option<Term>,
+    pub assignments: Vec<Assignment>,
+}
+
+/// `size += 1`, or what follows `let`.
+#[derive(Debug)]
+pub(super) struct Assignment {
+    pub target: Word,
+    pub operator: AssignOperator,
+    /// `None` for the empty set, `{}`.
+    pub value: Option<Term>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum AssignOperator {
+    Set,
+    Add,
+    Subtract,
 }
 
 #[derive(Debug)]
 pub(super) enum SpecStatement {
-    Line(Vec<Declaration>),
+    Line(SpecLine),
+    Let(Assignment),
+    Assign(Assignment),
     Repeat { dimension: Dimension, options: Vec<Term>, body: Vec<SpecStatement> },
     Choose { keyword: Span, branches: Vec<SpecStatement> },
     If { condition: Term, then: Vec<SpecStatement>, otherwise: Vec<SpecStatement> },
     Require(Term),
+}
+
+impl SpecStatement {
+    /// Adds the name of each variable that this statement changes, or one inside it.
+    pub fn collect_assigned<'s>(&'s self, names: &mut HashSet<&'s str>) {
+        let blocks: [&[SpecStatement]; 2] = match self {
+            Self::Line(line) => {
+                names.extend(line.assignments.iter().map(|it| it.target.text.as_str()));
+                return;
+            }
+            Self::Assign(assignment) => {
+                names.insert(&assignment.target.text);
+                return;
+            }
+            Self::Let(_) | Self::Require(_) => return,
+            Self::Repeat { body, .. } | Self::Choose { branches: body, .. } => [body, &[]],
+            Self::If { then, otherwise, .. } => [then, otherwise],
+        };
+        blocks.into_iter().flatten().for_each(|inner| inner.collect_assigned(names));
+    }
 }
 
 impl Term {

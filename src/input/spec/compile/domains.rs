@@ -1,6 +1,7 @@
 //! What the values of a field may be.
 
 use super::Compiler;
+use super::items::{WHOLE_LINE_CALLS, cell_count};
 use super::options::OptionList;
 use super::terms::FUNCTIONS;
 use crate::input::compound::{Alphabet, StringRule};
@@ -8,9 +9,9 @@ use crate::input::notation::FixedPoint;
 use crate::input::request::INTEGERS;
 use crate::input::request::Interval;
 use crate::input::spec::expr::{Expr, Operator, REALS};
-use crate::input::spec::lexer::MAX_DECIMALS;
+use crate::input::spec::lexer::{LONG_INTEGER_HINT, MAX_DECIMALS};
 use crate::input::spec::mistake::{Checked, Span, mistake, suggestion};
-use crate::input::spec::plan::Domain;
+use crate::input::spec::plan::{Axis, Domain};
 use crate::input::spec::syntax::{Form, Term, Word};
 
 /// Each domain that is written as a call, with an example.
@@ -22,19 +23,30 @@ const CALLS: [(&str, &str); 6] = [
     ("grid", "grid(n, m, \".#\", once \"ST\")"),
     ("shuffle", "shuffle(1..n, each m)"),
 ];
+/// The most digits that an integer of 64 bits has.
+const MAX_WIDTH: i128 = 20;
 
 impl Compiler<'_> {
     /// The domain that `term` describes, with the least and the most that a value of it can be.
-    /// `cells` is how many values the field has, if it is an array.
     pub(super) fn domain(
         &mut self,
         term: &Term,
         options: &OptionList,
-        cells: Option<&Expr>,
+        axes: &[Axis],
     ) -> Checked<(Domain, Interval)> {
+        let cells = cell_count(axes);
+        let cells = cells.as_ref();
         let is_perm = matches!(&term.form, Form::Name(name) if name == "perm");
-        if !is_perm && let Some(from) = options.get("from") {
-            return mistake(from.span, "`from` does not apply here", "it follows `perm`");
+        let is_parents = matches!(&term.form, Form::Name(name) if name == "parents" && self.find(name, term.span).is_err());
+        if !is_perm
+            && !is_parents
+            && let Some(from) = options.get("from")
+        {
+            return mistake(
+                from.span,
+                "`from` does not apply here",
+                "it follows `perm` or `parents`",
+            );
         }
         if term.as_range().is_none()
             && let Some(step) = options.get("step")
@@ -48,6 +60,7 @@ impl Compiler<'_> {
                 let kinds = cells.cloned().unwrap_or(Expr::Number(0));
                 self.shuffle(first, kinds, Expr::Number(1), cells, term.span)
             }
+            _ if is_parents => self.parents(axes, options.get("from"), term.span),
             Form::Call(name, arguments) if !FUNCTIONS.contains(&name.text.as_str()) => {
                 self.called_domain(name, arguments, cells, term.span)
             }
@@ -55,18 +68,63 @@ impl Compiler<'_> {
         }
     }
 
+    /// The same integers, written with leading zeros.
+    pub(super) fn with_width(
+        &mut self,
+        domain: Domain,
+        (lo, hi): Interval,
+        width: &Term,
+    ) -> Checked<Domain> {
+        let digits = self.constant(width, 1, MAX_WIDTH)?;
+        let (ranges, step) = match domain {
+            Domain::Integer { lo, hi } => (vec![(lo, hi)], 1),
+            Domain::Ranges { ranges, step, .. } => (ranges, step),
+            _ => {
+                return mistake(
+                    width.span,
+                    "`width` does not apply here",
+                    "it follows a range of integers",
+                );
+            }
+        };
+        if lo < 0 || hi >= 10i128.pow(digits as u32) {
+            let message = format!("not all of these values are written with {digits} digits");
+            return mistake(width.span, message, format!("they go from {lo} to {hi}"));
+        }
+        Ok(Domain::Ranges { ranges, step, width: Some(digits as usize) })
+    }
+
+    fn parents(
+        &mut self,
+        axes: &[Axis],
+        from: Option<&Term>,
+        span: Span,
+    ) -> Checked<(Domain, Interval)> {
+        let first = from.map_or(Ok(1), |from| self.constant(from, 0, 1))?;
+        let hint = "write `p[n]: parents`, or `p[i in 2..n]: parents` if vertex 1 is the root and has no value";
+        let [axis] = axes else {
+            return mistake(span, "only one line of values can be `parents`", hint);
+        };
+        let skips_root = match axis.index.as_ref().map(|index| &index.first) {
+            None => false,
+            Some(&Expr::Number(start)) if start == first || start == first + 1 => start > first,
+            Some(_) => return mistake(span, "these indices are not those of the vertices", hint),
+        };
+        let last = first + self.interval(&axis.length).1 + i128::from(skips_root) - 1;
+        Ok((Domain::Parents { first, skips_root }, (first - i128::from(!skips_root), last)))
+    }
+
     fn bound(&mut self, term: &Term) -> Checked<Expr> {
         let bound = self.integer(term)?;
         let (least, most) = self.interval(&bound);
         if least > INTEGERS.1 || most < INTEGERS.0 {
-            let hint = "integers go from -2^63 to 2^64-1; for longer ones use `digits(1..1000)`";
-            return mistake(term.span, "this is beyond 64 bits", hint);
+            return mistake(term.span, "this is beyond 64 bits", LONG_INTEGER_HINT);
         }
         Ok(bound)
     }
 
     /// `lo..hi`, or one value for both.
-    fn range(&mut self, term: &Term) -> Checked<(Expr, Expr)> {
+    pub(super) fn range(&mut self, term: &Term) -> Checked<(Expr, Expr)> {
         let (lo, hi) = term.as_range().unwrap_or((term, term));
         Ok((self.bound(lo)?, self.bound(hi)?))
     }
@@ -88,7 +146,7 @@ impl Compiler<'_> {
                 return Ok((Domain::Integer { lo: lo.clone(), hi: hi.clone() }, interval));
             }
         }
-        Ok((Domain::Ranges { ranges, step }, interval))
+        Ok((Domain::Ranges { ranges, step, width: None }, interval))
     }
 
     fn words(&self, parts: &[&Term]) -> Checked<Vec<String>> {
@@ -134,9 +192,7 @@ impl Compiler<'_> {
                 self.letters(length, alphabet)
             }
             ("string", [length, letters, each]) => self.even_string(length, letters, each, span),
-            ("digits", [length]) => {
-                self.letters(length, built_in_alphabet("0-9").obeying(StringRule::Number))
-            }
+            ("digits", [length]) => self.letters(length, number_alphabet()),
             ("brackets", [length]) => {
                 self.letters(length, built_in_alphabet("()").obeying(StringRule::Balanced))
             }
@@ -150,9 +206,10 @@ impl Compiler<'_> {
                 let each = each.map_or(Ok(Expr::Number(1)), |each| self.length(each))?;
                 self.shuffle(lo.clone(), Expr::range_size(&lo, &hi), each, cells, span)
             }
-            ("tree" | "graph", _) => mistake(
+            ("prime", _) => mistake(span, "`prime` follows a range", "write `p: 2..1e9 prime`"),
+            (kind, _) if WHOLE_LINE_CALLS.contains(&kind) => mistake(
                 span,
-                "a tree or graph has no name and starts its line",
+                "a tree, a graph, a polygon or a list of intervals has no name and starts its line",
                 "write `tree(n), w: 1..9`",
             ),
             _ => wrong_call(name, span),
@@ -273,8 +330,12 @@ fn wrong_call<T>(name: &Word, span: Span) -> Checked<T> {
         return mistake(span, message, format!("write `x: {example}`"));
     }
     let hint = suggestion(called, CALLS.iter().map(|(known, _)| *known));
-    let all = "write a range, perm, real, string, digits, brackets, grid or shuffle";
+    let all = "write a range, a /pattern/, perm, parents, real, string, digits, brackets, grid or shuffle";
     mistake(name.span, format!("unknown domain `{called}`"), hint.as_deref().unwrap_or(all))
+}
+
+pub(super) fn number_alphabet() -> Alphabet {
+    built_in_alphabet("0-9").obeying(StringRule::Number)
 }
 
 fn built_in_alphabet(letters: &str) -> Alphabet {
@@ -288,7 +349,7 @@ fn text_of(term: &Term) -> Checked<&str> {
     }
 }
 
-fn alphabet(term: &Term, more: &str) -> Checked<Alphabet> {
+pub(super) fn alphabet(term: &Term, more: &str) -> Checked<Alphabet> {
     Alphabet::with_more(text_of(term)?, more)
         .or_else(|rule| mistake(term.span, rule, "write \"a-z0-9\" or \"+*-\""))
 }

@@ -1,34 +1,47 @@
 //! Turns the syntax of a spec into a [`SpecPlan`], finding every mistake that shows without running it.
 
+mod aggregates;
+mod choose;
+mod conditions;
 mod domains;
 mod edges;
 mod items;
+mod joined;
 mod options;
+mod pairs;
+mod restrictions;
 mod rules;
+mod state;
+mod strings;
 mod terms;
+mod totals;
+
+use foldhash::{HashMap, HashSet};
 
 use super::expr::{Expr, Operator, Slot};
 use super::mistake::{Checked, Span, mistake};
 use super::plan::{Axis, AxisIndex, Block, BlockId, Domain, Field, SpecPlan, Step, Times, Until};
-use super::syntax::{Dimension, Form, SpecStatement, Term, Word};
+use super::restrictions::Restrictions;
+use super::syntax::{Dimension, Form, SpecLine, SpecStatement, Term, Word};
 use crate::input::record::site_of;
 use crate::input::request::Interval;
 use options::OptionList;
 
 const MAX_FIELDS: usize = 2000;
 
-/// What to do with a bound on a total that only some inputs must keep, as in
-/// `if op == 1 { require sum(a) <= 10 }`.
+/// Sampler 1 must steer as release 1 did, and that keeps it from some legal inputs of some specs.
+/// Those are compiled a second time, and half of their cases follow each plan.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum ConditionalTotals {
-    /// Generate every input within the bound, which reaches the inputs that must keep it.
-    Steer,
-    /// Generate without regard to it, which reaches the others.
-    OnlyCheck,
+pub(super) enum PlanKind {
+    /// Every input is generated within a bound on a total, even one that only some must keep, as in
+    /// `if op == 1 { require sum(a) <= 10 }`. Sampler 1 ignores a bound on `sum(a) + sum(b)`.
+    First,
+    /// The first kind of bound is only checked, and the second steers.
+    Second,
 }
 
 struct Compiler<'t> {
-    conditional_totals: ConditionalTotals,
+    kind: PlanKind,
     text: &'t str,
     plan: SpecPlan,
     /// The open blocks, outermost first.
@@ -41,22 +54,34 @@ struct Compiler<'t> {
     repeats: Vec<Option<Expr>>,
     /// Branches that no first token tells from their siblings: a line might fit several.
     ambiguous: Vec<BlockId>,
-    totals: Vec<rules::Total>,
+    totals: Vec<totals::Total>,
     /// Inside `sum`, where arrays and the names of closed blocks can be used.
     is_in_sum: bool,
     /// Whether what is demanded here holds in every legal input, and so may steer.
     may_steer: bool,
     /// Where the spec said that the input ends.
     end_of_file: Option<Span>,
+    /// The array whose `where` this is, in which its name stands for one element.
+    own_array: Option<Slot>,
+    /// The names that are changed anywhere in the spec.
+    assigned: HashSet<&'t str>,
+    /// For each variable, the fields that have gone into it.
+    variable_sources: HashMap<Slot, Vec<Slot>>,
+    /// How many fields there were at the last change to a variable or a set.
+    fields_at_last_update: usize,
+    /// For each set, whether it holds texts, once that is known.
+    set_holds_texts: Vec<Option<bool>>,
 }
 
-pub(super) fn compile(
-    text: &str,
-    statements: &[SpecStatement],
-    conditional_totals: ConditionalTotals,
+pub(super) fn compile<'t>(
+    text: &'t str,
+    statements: &'t [SpecStatement],
+    kind: PlanKind,
 ) -> Checked<SpecPlan> {
+    let mut assigned = HashSet::default();
+    statements.iter().for_each(|statement| statement.collect_assigned(&mut assigned));
     let mut compiler = Compiler {
-        conditional_totals,
+        kind,
         text,
         plan: SpecPlan::default(),
         path: Vec::new(),
@@ -68,13 +93,20 @@ pub(super) fn compile(
         is_in_sum: false,
         may_steer: true,
         end_of_file: None,
+        own_array: None,
+        assigned,
+        variable_sources: HashMap::default(),
+        fields_at_last_update: 0,
+        set_holds_texts: Vec::new(),
     };
     compiler.block(statements, None)?;
-    if compiler.plan.blocks[0].steps.iter().all(|step| matches!(step, Step::Require { .. })) {
+    let reads_nothing = |step: &Step| matches!(step, Step::Require { .. } | Step::Update(_));
+    if compiler.plan.blocks[0].steps.iter().all(reads_nothing) {
         let hint = "write a line for each line of the input, such as `n: 1..100`";
         return mistake(Span::default(), "the spec describes no input", hint);
     }
-    compiler.plan.totals = compiler.totals.len();
+    compiler.plan.totals = compiler.totals.iter().map(|total| total.fold).collect();
+    compiler.plan.sets = compiler.set_holds_texts.len();
     Ok(compiler.plan)
 }
 
@@ -101,38 +133,77 @@ impl Compiler<'_> {
     }
 
     fn block(&mut self, statements: &[SpecStatement], repeats: Option<Expr>) -> Checked<BlockId> {
+        self.block_of(repeats, |compiler| {
+            statements.iter().try_for_each(|it| compiler.statement(it))
+        })
+    }
+
+    /// A block whose steps `fill` adds.
+    fn block_of(
+        &mut self,
+        repeats: Option<Expr>,
+        fill: impl FnOnce(&mut Self) -> Checked<()>,
+    ) -> Checked<BlockId> {
         let id = self.open_block(repeats);
         let visible = self.visible.len();
-        for statement in statements {
-            let step = self.statement(statement)?;
-            self.plan.blocks[id].steps.push(step);
-        }
+        fill(self)?;
         self.path.pop();
         self.visible.truncate(visible);
         Ok(id)
     }
 
-    fn statement(&mut self, statement: &SpecStatement) -> Checked<Step> {
+    fn innermost_block(&mut self) -> &mut Block {
+        &mut self.plan.blocks[self.path[self.path.len() - 1]]
+    }
+
+    fn statement(&mut self, statement: &SpecStatement) -> Checked<()> {
         if let Some(span) = self.end_of_file
-            && !matches!(statement, SpecStatement::Require(_))
+            && !matches!(
+                statement,
+                SpecStatement::Require(_) | SpecStatement::Let(_) | SpecStatement::Assign(_)
+            )
         {
             let hint = "only `require` can follow it; a closing line is written `until \"0 0\"`";
             return mistake(span, "more input follows `until eof`", hint);
         }
-        match statement {
-            SpecStatement::Line(items) => self.line(items),
-            SpecStatement::Repeat { dimension, options, body } => {
-                self.repeat(dimension, options, body)
+        let step = match statement {
+            SpecStatement::Line(SpecLine { guard: Some(guard), .. }) => {
+                let hint = "write `if ... { ... }` around the line, or `where ...` after a value";
+                return mistake(guard.span, "only a branch of `choose` can end with `if`", hint);
             }
-            SpecStatement::Choose { keyword, branches } => self.choose(*keyword, branches),
+            SpecStatement::Line(line) => return self.line_with_updates(line),
+            SpecStatement::Let(assignment) => return self.definition(assignment),
+            SpecStatement::Assign(assignment) => self.update(assignment)?,
+            SpecStatement::Repeat { dimension, options, body } => {
+                self.repeat(dimension, options, body)?
+            }
+            SpecStatement::Choose { keyword, branches } => self.choose(*keyword, branches)?,
             SpecStatement::If { condition, then, otherwise } => {
                 let condition = self.condition(condition)?;
                 let then = self.block(then, None)?;
                 let otherwise = self.block(otherwise, None)?;
-                Ok(Step::If { condition, then, otherwise })
+                Step::If { condition, then, otherwise }
             }
-            SpecStatement::Require(term) => self.require(term),
+            SpecStatement::Require(term) => self.require(term)?,
+        };
+        self.innermost_block().steps.push(step);
+        Ok(())
+    }
+
+    fn line_with_updates(&mut self, line: &SpecLine) -> Checked<()> {
+        let step = self.line(&line.declarations)?;
+        if let (Step::Edges { .. } | Step::Pairs { .. }, [first, ..]) =
+            (&step, &line.assignments[..])
+        {
+            let hint = "it stands for many lines; add their values up with `sum`";
+            return mistake(first.target.span, "`then` cannot follow this", hint);
         }
+        self.innermost_block().steps.push(step);
+        for assignment in &line.assignments {
+            let update = self.update(assignment)?;
+            self.innermost_block().steps.push(update);
+        }
+        Ok(())
     }
 
     fn repeat(
@@ -155,6 +226,9 @@ impl Compiler<'_> {
         let body = self.block(body, Some(most))?;
         self.visible.truncate(visible);
         self.open_counts.truncate(open_counts);
+        if let Times::Counted(axis) = &times {
+            self.demand_enough_unique_values(body, &axis.length)?;
+        }
         if matches!(times, Times::Until(Until { closing: None, .. })) {
             self.end_of_file = options.get("until").map(|until| until.span);
         }
@@ -181,50 +255,9 @@ impl Compiler<'_> {
         if let Some(index) = &dimension.index {
             return mistake(index.span, "a repeat with `until` has no index", "remove it");
         }
-        let (lo, hi) = self.length_range(&dimension.term)?;
-        Ok(Until { lo, hi, closing })
-    }
-
-    fn choose(&mut self, span: Span, lines: &[SpecStatement]) -> Checked<Step> {
-        let mut branches = Vec::new();
-        // A line's first token shows its branch if each branch starts with tokens of its own.
-        let mut first_tokens = foldhash::HashSet::default();
-        let mut is_ambiguous = false;
-        for line in lines {
-            let branch = self.block(std::slice::from_ref(line), None)?;
-            let items = match &self.plan.blocks[branch].steps[..] {
-                [Step::Line(items)] if self.is_one_line(items) => items,
-                _ => {
-                    let hint = "for longer branches, read a token and follow it with `if op == \"x\" { ... }`";
-                    return mistake(
-                        span,
-                        "each branch of `choose` must be one line of input",
-                        hint,
-                    );
-                }
-            };
-            if items.iter().all(|item| self.may_be_empty(item)) {
-                let hint = "start it with a fixed token, or an empty line could not be told from a missing one";
-                return mistake(
-                    self.plan.fields[items[0].slot].span,
-                    "this branch may be an empty line",
-                    hint,
-                );
-            }
-            match self.spellings(&items[0]) {
-                Some(tokens) => {
-                    for token in tokens {
-                        is_ambiguous |= !first_tokens.insert(token);
-                    }
-                }
-                None => is_ambiguous = true,
-            }
-            branches.push(branch);
-        }
-        if is_ambiguous {
-            self.ambiguous.extend(&branches);
-        }
-        Ok(Step::Choose { name: format!("choice {}", branches[0]), branches })
+        let (range, step) = self.without_step(&dimension.term)?;
+        let (lo, hi) = self.length_range(range)?;
+        Ok(Until { lo, hi, step, closing })
     }
 
     /// Compiles a dimension and opens it. Its index becomes visible, and its counts multiply with
@@ -239,7 +272,7 @@ impl Compiler<'_> {
                 let length = Expr::range_size(&first, &last).join(Operator::Max, Expr::Number(0));
                 let slot = self.add_field(name, Domain::Index, interval)?;
                 self.visible.push(slot);
-                Axis { length, index: Some(AxisIndex { slot, first }) }
+                Axis { length, index: Some(AxisIndex { slot, first }), uncounted: None }
             }
             (Some(_), None) => {
                 return mistake(term.span, "an index needs a range", "write `i in 1..n`");
@@ -249,7 +282,7 @@ impl Compiler<'_> {
                             or, for a repeat with no count in the input, add `until eof`";
                 return mistake(term.span, "a range is not a length", hint);
             }
-            (None, None) => Axis { length: self.length(term)?, index: None },
+            (None, None) => Axis { length: self.length(term)?, index: None, uncounted: None },
         };
         let counts = self.mark_counts(&axis.length);
         self.open_counts.extend(counts);
@@ -260,7 +293,9 @@ impl Compiler<'_> {
     fn mark_counts(&mut self, length: &Expr) -> Vec<Slot> {
         let fields = &mut self.plan.fields;
         let mut counts = length.slots();
-        counts.retain(|&slot| !matches!(fields[slot].domain, Domain::Index));
+        let sources = counts.iter().filter_map(|slot| self.variable_sources.get(slot));
+        counts.extend(sources.flatten().copied().collect::<Vec<_>>());
+        counts.retain(|&slot| fields[slot].domain.is_in_input());
         // The counts of `n*m` multiply with each other, and those of `n+m` do not.
         let factors = if length.uses(Operator::Multiply) { &counts[..] } else { &[] };
         for &count in &counts {
@@ -307,6 +342,10 @@ impl Compiler<'_> {
             filters: Vec::new(),
             total_bounds: Vec::new(),
             adds: Vec::new(),
+            letter_counts: Vec::new(),
+            keeps_text: false,
+            restrictions: Restrictions::default(),
+            longest_drawn: i128::MAX,
         });
         Ok(self.plan.fields.len() - 1)
     }

@@ -31,6 +31,11 @@ impl<'s> OptionList<'s> {
         self.0.iter().find(|(found, _)| *found == name).map(|&(_, value)| value)
     }
 
+    /// The value of each option with this name.
+    pub fn all(&self, name: &str) -> Vec<&'s Term> {
+        self.0.iter().filter(|(found, _)| *found == name).map(|&(_, value)| value).collect()
+    }
+
     pub fn has(&self, name: &str) -> bool {
         self.get(name).is_some()
     }

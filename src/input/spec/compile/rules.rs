@@ -3,19 +3,18 @@
 //!
 //! Sampler 1's inputs depend on what is attached where, so that must not change for it.
 
-use super::{Compiler, ConditionalTotals};
-use crate::input::spec::expr::{Expr, Operator, Slot, TotalId};
+use super::totals::Total;
+use super::{Compiler, PlanKind};
+use crate::input::spec::expr::{Expr, Fold, Operator, Slot, TotalId};
 use crate::input::spec::mistake::{Checked, Span, mistake};
 use crate::input::spec::plan::{BoundKind, Domain, Field, Step, TotalBound};
 use crate::input::spec::syntax::Term;
 
-/// One `sum(...)`.
-#[derive(Clone)]
-pub(super) struct Total {
-    /// Each field that adds to it, with what it adds.
-    terms: Vec<(Slot, Expr)>,
-    /// How many blocks are open where it starts from zero.
-    depth: usize,
+/// Whether release 1 steered by a bound, and so sampler 1 may.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum BoundOrigin {
+    OneTotal,
+    SumOfTotals,
 }
 
 /// How a condition can change as one of its fields goes from low to high.
@@ -70,51 +69,80 @@ impl Compiler<'_> {
                 self.steer(*left);
                 self.steer(*right);
             }
+            _ if condition.uses(Operator::Gcd)
+                || condition.has_part(&|it| matches!(it, Expr::CompareTexts(_))) =>
+            {
+                if let Some(slot) = self.deciding_slot(&condition) {
+                    self.plan.fields[slot].restrictions.steering.push(condition);
+                }
+            }
             Expr::Binary(Operator::Equal, left, right) if is_monotone => {
                 self.steer(left.clone().at_most(*right.clone()));
                 self.steer(right.at_most(*left));
             }
-            Expr::Binary(Operator::AtMost, ref left, ref right) => match (&**left, &**right) {
-                (&Expr::Total(total), limit) if self.is_known_before(limit, total) => {
-                    self.bound_total(total, limit, BoundKind::Upper)
+            Expr::Binary(Operator::AtMost, ref left, ref right) => {
+                let monotonicity =
+                    if is_monotone { Monotonicity::Monotone } else { Monotonicity::Unknown };
+                match (&**left, &**right) {
+                    _ if self.has_aggregate(&condition) => self.steer_aggregate(left, right),
+                    (&Expr::Total(total), limit) if self.is_known_before(limit, total) => {
+                        return self.bound_total(
+                            total,
+                            limit,
+                            BoundKind::Upper,
+                            BoundOrigin::OneTotal,
+                        );
+                    }
+                    (limit, &Expr::Total(total)) if self.is_known_before(limit, total) => {
+                        return self.bound_total(
+                            total,
+                            limit,
+                            BoundKind::Lower,
+                            BoundOrigin::OneTotal,
+                        );
+                    }
+                    (sum, limit) => self.bound_sum_of_totals(sum, limit),
                 }
-                (limit, &Expr::Total(total)) if self.is_known_before(limit, total) => {
-                    self.bound_total(total, limit, BoundKind::Lower)
-                }
-                _ if is_monotone => self.attach(condition, Monotonicity::Monotone),
-                _ => self.attach(condition, Monotonicity::Unknown),
-            },
+                self.attach(condition, monotonicity);
+            }
             _ => self.attach(condition, Monotonicity::Unknown),
         }
     }
 
     /// The last field that `expr` depends on, through totals too.
     fn last_slot(&self, expr: &Expr) -> Option<Slot> {
-        let slot = |part: &Expr| match part {
-            Expr::Value(slot) | Expr::Element(slot, _) => Some(*slot),
+        let last_of_total = |part: &Expr| match part {
             Expr::Total(total) => self.totals[*total].terms.last().map(|(slot, _)| *slot),
             _ => None,
         };
-        expr.parts().into_iter().filter_map(slot).max()
+        expr.parts().into_iter().filter_map(last_of_total).chain(expr.slots()).max()
     }
 
     /// Whether all the fields of `limit` are read before any that the total adds up.
-    fn is_known_before(&self, limit: &Expr, total: TotalId) -> bool {
-        let first = self.totals[total].terms.iter().flat_map(|(_, term)| term.slots()).min();
-        self.last_slot(limit) < first
+    pub(super) fn is_known_before(&self, limit: &Expr, total: TotalId) -> bool {
+        let terms = self.totals[total].terms.iter().flat_map(|(_, term)| term.slots());
+        // What a term is compared with, as in `count(a > k)`, may come before the limit.
+        let fields = self.totals[total].terms.iter().map(|(slot, _)| *slot);
+        let first = if self.totals[total].fold == Fold::Sum { terms.min() } else { fields.min() };
+        self.last_slot(limit) < first && !self.uses_state(limit)
+    }
+
+    /// The last field that a condition depends on, if the condition is settled once that is drawn.
+    fn deciding_slot(&self, condition: &Expr) -> Option<Slot> {
+        let slot = self.last_slot(condition)?;
+        let field = &self.plan.fields[slot];
+        let is_single_value = field.axes.is_empty() && field.domain.is_in_input();
+        // From another block, the condition might not be reached at all.
+        let is_in_this_block = field.path == self.path;
+        let has_stale_state = self.uses_state(condition) && slot < self.fields_at_last_update;
+        let is_direct = condition.slots().contains(&slot);
+        (is_direct && is_single_value && is_in_this_block && !has_stale_state).then_some(slot)
     }
 
     /// Attaches a condition to the last field that it depends on, if that one can decide it.
     fn attach(&mut self, condition: Expr, monotonicity: Monotonicity) {
-        let Some(slot) = self.last_slot(&condition) else { return };
+        let Some(slot) = self.deciding_slot(&condition) else { return };
         let field = &mut self.plan.fields[slot];
-        let is_direct = condition.parts().contains(&&Expr::Value(slot));
-        let is_single_value = field.axes.is_empty() && !matches!(field.domain, Domain::Index);
-        // From another block, the condition might not be reached at all.
-        let is_in_this_block = field.path == self.path;
-        if !(is_direct && is_single_value && is_in_this_block) {
-            return;
-        }
         let is_ordered = !matches!(field.domain, Domain::Words(_));
         if monotonicity == Monotonicity::Monotone && is_ordered {
             field.bounds.push(condition);
@@ -123,17 +151,86 @@ impl Compiler<'_> {
         }
     }
 
+    /// How many of the first `depth` open blocks are loops.
+    pub(super) fn loops_within(&self, depth: usize) -> usize {
+        self.path[..depth].iter().filter(|&&block| self.repeats[block].is_some()).count()
+    }
+
+    /// Steers towards `sum <= limit`, if `sum` is like `sum(a) + sum(b)`.
+    fn bound_sum_of_totals(&mut self, sum: &Expr, limit: &Expr) {
+        let Some(totals) = added_totals(sum).filter(|totals| totals.len() > 1) else { return };
+        let mut terms = Vec::new();
+        for &total in &totals {
+            let [term] = &self.totals[total].terms[..] else { return };
+            let is_like_first = self.totals[total].depth == self.totals[totals[0]].depth;
+            if !is_like_first || !self.is_known_before(limit, total) {
+                return;
+            }
+            terms.push(term.clone());
+        }
+        self.plan.needs_second_plan = true;
+        let fields = &self.plan.fields;
+        let is_beside_first = |(slot, _): &(Slot, Expr)| {
+            fields[*slot].axes.is_empty() && fields[*slot].path == fields[terms[0].0].path
+        };
+        if terms.iter().all(is_beside_first) {
+            // Values of the same rounds make up one term, as in `sum(n + m)`.
+            let last = terms.iter().map(|(slot, _)| *slot).max().unwrap_or_default();
+            let term = terms
+                .into_iter()
+                .fold(Expr::Number(0), |all, (_, term)| term.join(Operator::Add, all));
+            let depth = self.totals[totals[0]].depth;
+            let merged = Total { terms: vec![(last, term)], depth, fold: Fold::Sum };
+            if let Ok(total) = self.start_total(merged, Span::default()) {
+                self.add_terms(total);
+                self.bound_total(total, limit, BoundKind::Upper, BoundOrigin::SumOfTotals);
+            }
+            return;
+        }
+        for (&total, (slot, _)) in totals.iter().zip(&terms) {
+            let mut left = limit.clone();
+            for (&other, other_term) in
+                totals.iter().zip(&terms).filter(|(other, _)| **other != total)
+            {
+                left = left.join(Operator::Subtract, Expr::Total(other));
+                if other_term.0 > *slot {
+                    left = left.join(Operator::Subtract, self.least_to_come(other_term, *slot));
+                }
+            }
+            self.bound_total(total, &left, BoundKind::Upper, BoundOrigin::SumOfTotals);
+        }
+    }
+
+    /// The least that a later field will add to its total, as far as is known when `now` is read.
+    fn least_to_come(&self, (slot, term): &(Slot, Expr), now: Slot) -> Expr {
+        let field = &self.plan.fields[*slot];
+        let own_blocks =
+            field.path.iter().filter(|block| !self.plan.fields[now].path.contains(block));
+        let repeats = own_blocks.filter_map(|&block| self.repeats[block].as_ref());
+        let mut least = Expr::Number(self.interval(term).0.max(0));
+        for length in repeats.chain(field.axes.iter().map(|axis| &axis.length)) {
+            let is_known = self.last_slot(length) < Some(now);
+            let length = if is_known {
+                length.clone()
+            } else {
+                Expr::Number(self.interval(length).0.max(0))
+            };
+            least = length.join(Operator::Multiply, least);
+        }
+        least
+    }
+
     /// Attaches a bound on a total to the fields that add to it, and to the count of its terms.
-    fn bound_total(&mut self, total: TotalId, limit: &Expr, kind: BoundKind) {
-        let Total { terms, depth } = self.totals[total].clone();
-        let outer_loops =
-            self.path[..depth].iter().filter(|&&block| self.repeats[block].is_some()).count();
+    fn bound_total(&mut self, total: TotalId, limit: &Expr, kind: BoundKind, origin: BoundOrigin) {
+        let Total { terms, depth, .. } = self.totals[total].clone();
+        let outer_loops = self.loops_within(depth);
+        let steers_sampler_1 = origin == BoundOrigin::OneTotal || self.kind == PlanKind::Second;
         for (last, term) in terms {
             let term_range = self.interval(&term);
             let path = self.plan.fields[last].path.clone();
             if !path.starts_with(&self.path) {
-                self.plan.has_conditional_total = true;
-                if self.conditional_totals == ConditionalTotals::OnlyCheck {
+                self.plan.needs_second_plan = true;
+                if self.kind == PlanKind::Second || origin == BoundOrigin::SumOfTotals {
                     continue;
                 }
             }
@@ -151,7 +248,11 @@ impl Compiler<'_> {
                     limit: limit.clone(),
                     kind,
                     outer_loops,
+                    steers_sampler_1,
                 });
+            }
+            if !steers_sampler_1 {
+                continue;
             }
 
             // The lengths of the loops that the total runs over, outermost first.
@@ -168,7 +269,9 @@ impl Compiler<'_> {
                 }
             }
             // Where each part adds exactly one term, the bound limits the number of parts too.
-            if lengths.len() == 1 && path.len() <= depth + 1 {
+            let is_fixed = !limit.has_part(&|part| matches!(part, Expr::Total(_)))
+                || origin == BoundOrigin::OneTotal;
+            if lengths.len() == 1 && path.len() <= depth + 1 && is_fixed {
                 let easiest_term = Expr::Number(kind.easiest(term_range));
                 let easiest_total = parts.clone().join(Operator::Multiply, easiest_term);
                 let condition = match kind {
@@ -179,57 +282,15 @@ impl Compiler<'_> {
             }
         }
     }
+}
 
-    /// Starts a running total of `term`. It is added to whenever the term's last field is read.
-    pub(super) fn total(&mut self, term: Expr, span: Span) -> Checked<Expr> {
-        let fields = &self.plan.fields;
-        let slots = term.slots();
-        let is_in_input = |slot: Slot| !matches!(fields[slot].domain, Domain::Index);
-        let (last, earlier) = match slots.split_last() {
-            Some((&last, earlier)) if is_in_input(last) => (last, earlier),
-            _ => {
-                let hint = "name an array, or a value inside a `repeat`";
-                return mistake(span, "there is nothing to add up", hint);
-            }
-        };
-        let field = &fields[last];
-        let is_current = |&slot: &Slot| {
-            fields[slot].axes.is_empty() && field.path.starts_with(&fields[slot].path)
-        };
-        if !earlier.iter().all(is_current) {
-            let hint = "add them up one by one: `sum(a) + sum(b)`";
-            return mistake(span, "these values are not read together", hint);
+/// The totals that `sum` adds up, if it has nothing else.
+fn added_totals(sum: &Expr) -> Option<Vec<TotalId>> {
+    match sum {
+        Expr::Total(total) => Some(vec![*total]),
+        Expr::Binary(Operator::Add, left, right) => {
+            Some([added_totals(left)?, added_totals(right)?].concat())
         }
-        let is_visible = self.visible.contains(&last);
-        let depth = if is_visible && field.axes.is_empty() {
-            // Inside its own repeat, a name is added up over all the input so far.
-            1
-        } else {
-            self.path.iter().zip(&field.path).take_while(|(a, b)| a == b).count()
-        };
-        let terms: Vec<_> = if term == Expr::Value(last) && !is_visible {
-            // A name that several branches define is added up over all of them.
-            let shared_path = &field.path[..(depth + 1).min(field.path.len())];
-            let has_same_name = |&slot: &Slot| {
-                let other = &fields[slot];
-                other.name == field.name && is_in_input(slot) && other.path.starts_with(shared_path)
-            };
-            (0..=last).filter(has_same_name).map(|slot| (slot, Expr::Value(slot))).collect()
-        } else {
-            vec![(last, term)]
-        };
-        let is_ambiguous =
-            |slot: Slot| fields[slot].path.iter().any(|block| self.ambiguous.contains(block));
-        if terms.iter().any(|(slot, _)| is_ambiguous(*slot)) {
-            let hint = "start each branch of its `choose` with a fixed token of its own";
-            return mistake(span, "a line does not show whether it adds to this sum", hint);
-        }
-        let total = self.totals.len();
-        for (slot, term) in &terms {
-            self.plan.fields[*slot].adds.push((total, term.clone()));
-        }
-        self.plan.blocks[self.path[depth - 1]].totals.push(total);
-        self.totals.push(Total { terms, depth });
-        Ok(Expr::Total(total))
+        _ => None,
     }
 }

@@ -1,14 +1,16 @@
 //! Terms as expressions: names resolved, and decimals scaled to integers.
 
 use super::Compiler;
-use crate::input::spec::expr::{CONSTANT_LIMIT, Expr, Operator, Slot};
-use crate::input::spec::lexer::MAX_DECIMALS;
+use super::items::is_ragged;
+use crate::input::MAX_VALUES;
+use crate::input::spec::expr::{CONSTANT_LIMIT, Expr, Fold, Operator, Slot};
+use crate::input::spec::lexer::{MAX_DECIMALS, out_of_reach};
 use crate::input::spec::mistake::{Checked, Span, mistake, suggestion};
-use crate::input::spec::plan::Domain;
-use crate::input::spec::symbol::{Comparator, Symbol};
+use crate::input::spec::plan::{Axis, Domain};
+use crate::input::spec::symbol::Symbol;
 use crate::input::spec::syntax::{Form, Term, Word};
 
-pub(super) const FUNCTIONS: [&str; 5] = ["min", "max", "abs", "len", "sum"];
+pub(super) const FUNCTIONS: [&str; 7] = ["min", "max", "abs", "gcd", "len", "sum", "count"];
 /// The product of two numbers with the most decimals.
 const MAX_SCALE: u32 = 2 * MAX_DECIMALS;
 
@@ -66,6 +68,19 @@ impl Compiler<'_> {
         Ok(length)
     }
 
+    /// A range of lengths without its `step`, and that step.
+    pub(super) fn without_step<'t>(&mut self, term: &'t Term) -> Checked<(&'t Term, i128)> {
+        match &term.form {
+            Form::Stepped(range, step) if range.as_range().is_some() => {
+                Ok((range, self.constant(step, 1, MAX_VALUES.into())?))
+            }
+            Form::Stepped(_, step) => {
+                mistake(step.span, "`step` does not apply here", "it follows a range")
+            }
+            _ => Ok((term, 1)),
+        }
+    }
+
     /// `lo..hi`, or one length for both.
     pub(super) fn length_range(&mut self, term: &Term) -> Checked<(Expr, Expr)> {
         let Some((lo, hi)) = term.as_range() else {
@@ -84,7 +99,13 @@ impl Compiler<'_> {
         let scaled = match &term.form {
             &Form::Number { digits, scale } => Scaled { expr: Expr::Number(digits), scale },
             Form::Name(name) => self.value(name, term.span)?,
-            Form::Element(array, index) => self.element(array, index)?,
+            Form::Long(_) => return out_of_reach(term.span),
+            Form::Element(array, index) => {
+                Scaled { expr: self.element(array, index)?, scale: self.scale_of_array(array)? }
+            }
+            Form::Cell(array, row, column) => {
+                Scaled { expr: self.cell(array, row, column)?, scale: self.scale_of_array(array)? }
+            }
             Form::Call(function, arguments) => self.call(function, arguments, term.span)?,
             Form::Binary(Symbol::Plus, left, right) => {
                 self.number(left)?.join(Operator::Add, self.number(right)?)
@@ -137,7 +158,7 @@ impl Compiler<'_> {
     }
 
     /// The field that a name means here.
-    fn find(&self, name: &str, span: Span) -> Checked<Slot> {
+    pub(super) fn find(&self, name: &str, span: Span) -> Checked<Slot> {
         let fields = &self.plan.fields;
         let visible = self.visible.iter().copied().rfind(|&slot| fields[slot].name == name);
         let closed = fields.iter().rposition(|field| field.name == name);
@@ -175,14 +196,27 @@ impl Compiler<'_> {
             Domain::Grid { .. } => {
                 mistake(span, format!("`{name}` is a grid, not a number"), "use its sizes")
             }
+            Domain::Set(_) => mistake(
+                span,
+                format!("`{name}` is a set, not a number"),
+                format!("its size is `len({name})`"),
+            ),
             _ => Ok(0),
         }
+    }
+
+    /// Whether the name of a field stands for one value here, even if it is an array's.
+    pub(super) fn names_one_value(&self, slot: Slot) -> bool {
+        self.plan.fields[slot].axes.is_empty() || self.is_in_sum || self.own_array == Some(slot)
     }
 
     fn value(&self, name: &str, span: Span) -> Checked<Scaled> {
         let slot = self.find(name, span)?;
         let field = &self.plan.fields[slot];
-        if !self.is_in_sum && !field.axes.is_empty() {
+        if let Domain::Definition(expr) = &field.domain {
+            return Ok(Scaled::whole(expr.clone()));
+        }
+        if !self.names_one_value(slot) {
             return mistake(
                 span,
                 format!("`{name}` is an array"),
@@ -199,27 +233,42 @@ impl Compiler<'_> {
         Ok(Scaled { expr: Expr::Value(slot), scale: self.scale_of(slot, span)? })
     }
 
-    fn element(&mut self, array: &Word, index: &Term) -> Checked<Scaled> {
-        let slot = self.find(&array.text, array.span)?;
-        let field = &self.plan.fields[slot];
-        let first = match &field.axes[..] {
-            [axis] if !matches!(field.domain, Domain::Letters { .. }) => {
-                axis.index.as_ref().map_or(Expr::Number(1), |index| index.first.clone())
-            }
-            _ => {
-                return mistake(
-                    array.span,
-                    "only a line of numbers can be indexed",
-                    "use a validator program",
-                );
-            }
-        };
-        self.plan.fields[slot].is_indexed = true;
+    pub(super) fn element(&mut self, array: &Word, index: &Term) -> Checked<Expr> {
+        let (slot, [first]) = self.indexed(array)?;
         let offset = self.integer(index)?.join(Operator::Subtract, first);
-        Ok(Scaled {
-            expr: Expr::Element(slot, Box::new(offset)),
-            scale: self.scale_of(slot, array.span)?,
-        })
+        Ok(Expr::Element(slot, Box::new(offset)))
+    }
+
+    pub(super) fn cell(&mut self, array: &Word, row: &Term, column: &Term) -> Checked<Expr> {
+        let (slot, [first_row, first_column]) = self.indexed(array)?;
+        let row = self.integer(row)?.join(Operator::Subtract, first_row);
+        let column = self.integer(column)?.join(Operator::Subtract, first_column);
+        Ok(Expr::Cell(slot, Box::new(row), Box::new(column)))
+    }
+
+    fn scale_of_array(&self, array: &Word) -> Checked<u32> {
+        self.scale_of(self.find(&array.text, array.span)?, array.span)
+    }
+
+    /// An array with `N` axes whose elements are to be kept, and the first index of each axis.
+    fn indexed<const N: usize>(&mut self, array: &Word) -> Checked<(Slot, [Expr; N])> {
+        let slot = self.find(&array.text, array.span)?;
+        let field = &mut self.plan.fields[slot];
+        let axes = field.axes.as_array::<N>().filter(|axes| !is_ragged(&axes[..]));
+        let Some(axes) = axes.filter(|_| !matches!(field.domain, Domain::Letters { .. })) else {
+            let hint = "a line of numbers takes one index, and a rectangle of them two; \
+                        for letters, write `g[n][m]: \".\" | \"#\" joined`";
+            return mistake(
+                array.span,
+                format!("`{}` cannot be indexed like this", array.text),
+                hint,
+            );
+        };
+        let first =
+            |axis: &Axis| axis.index.as_ref().map_or(Expr::Number(1), |index| index.first.clone());
+        let firsts = axes.each_ref().map(first);
+        field.is_indexed = true;
+        Ok((slot, firsts))
     }
 
     fn call(&mut self, function: &Word, arguments: &[Term], span: Span) -> Checked<Scaled> {
@@ -233,28 +282,25 @@ impl Compiler<'_> {
                 let Scaled { expr, scale } = self.number(inner)?;
                 Ok(Scaled { expr: Expr::Number(0).join(Operator::Distance, expr), scale })
             }
-            ("len", [Term { form: Form::Name(name), span }]) => {
-                let slot = self.find(name, *span)?;
-                let field = &self.plan.fields[slot];
-                match (&field.domain, &field.axes[..]) {
-                    (Domain::Letters { .. }, axes) if axes.is_empty() || self.is_in_sum => {
-                        Ok(Scaled::whole(Expr::Value(slot)))
-                    }
-                    _ => mistake(
-                        *span,
-                        format!("`{name}` is not a string"),
-                        "`len` is the length of a string",
-                    ),
-                }
+            ("gcd", [first, rest @ ..]) if !rest.is_empty() => {
+                let first = self.integer(first)?;
+                let all = rest
+                    .iter()
+                    .try_fold(first, |all, next| Ok(all.join(Operator::Gcd, self.integer(next)?)));
+                all.map(Scaled::whole)
             }
-            ("sum", [inner]) if !self.is_in_sum => {
-                self.is_in_sum = true;
-                let Scaled { expr, scale } = self.number(inner)?;
-                self.is_in_sum = false;
-                Ok(Scaled { expr: self.total(expr, span)?, scale })
+            ("len", [Term { form: Form::Name(name), span }]) => {
+                self.length_of(name, *span).map(Scaled::whole)
+            }
+            ("sum", [inner]) if !self.is_in_sum => self.folded(Fold::Sum, inner, span),
+            ("max", [inner]) if !self.is_in_sum => self.folded(Fold::Max, inner, span),
+            ("min", [inner]) if !self.is_in_sum => self.folded(Fold::Min, inner, span),
+            ("count", [counted, wanted @ ..]) if !self.is_in_sum && wanted.len() < 2 => {
+                self.count(counted, wanted.first(), span).map(Scaled::whole)
             }
             (name, _) if FUNCTIONS.contains(&name) => {
-                let hint = "write min(a, b), max(a, b), abs(a), len(s) or sum(a)";
+                let hint =
+                    "write min(x, y), max(a), abs(x), gcd(x, y), len(s), sum(a) or count(s, \"a\")";
                 mistake(span, format!("`{name}` cannot take these arguments"), hint)
             }
             (name, _) => {
@@ -265,70 +311,17 @@ impl Compiler<'_> {
         }
     }
 
-    pub(super) fn condition(&mut self, term: &Term) -> Checked<Expr> {
-        match &term.form {
-            Form::Binary(Symbol::And, left, right) => {
-                Ok(self.condition(left)?.join(Operator::And, self.condition(right)?))
-            }
-            Form::Binary(Symbol::Or, left, right) => {
-                Ok(self.condition(left)?.join(Operator::Or, self.condition(right)?))
-            }
-            Form::Binary(Symbol::Compare(comparator), left, right) => match &left.form {
-                // `a < b < c` is `a < b and b < c`.
-                Form::Binary(Symbol::Compare(_), _, middle) => {
-                    let earlier = self.condition(left)?;
-                    Ok(earlier.join(Operator::And, self.comparison(*comparator, middle, right)?))
-                }
-                _ => self.comparison(*comparator, left, right),
-            },
-            _ => mistake(
-                term.span,
-                "this is not a condition",
-                "compare two values with < <= > >= == or !=",
-            ),
-        }
-    }
-
-    fn comparison(&mut self, comparator: Comparator, left: &Term, right: &Term) -> Checked<Expr> {
-        let (left, right) = match (&left.form, &right.form) {
-            (Form::Name(name), Form::Text(word))
-                if matches!(comparator, Comparator::Equal | Comparator::Unequal) =>
-            {
-                let slot = self.find(name, left.span)?;
-                let field = &self.plan.fields[slot];
-                let index = match &field.domain {
-                    Domain::Words(words) if field.axes.is_empty() => {
-                        words.iter().position(|w| w == word)
-                    }
-                    _ => None,
-                };
-                let Some(index) = index else {
-                    let hint = format!(
-                        "`{name}` must be defined as one of some quoted tokens, this among them"
-                    );
-                    return mistake(right.span, format!("`{name}` is never this token"), hint);
-                };
-                (Expr::Value(slot), Expr::Number(index as i128))
-            }
+    fn length_of(&self, name: &str, span: Span) -> Checked<Expr> {
+        let slot = self.find(name, span)?;
+        let field = &self.plan.fields[slot];
+        match (&field.domain, &field.axes[..]) {
+            (Domain::Letters { .. }, _) if self.names_one_value(slot) => Ok(Expr::Value(slot)),
+            (Domain::Set(set), _) => Ok(Expr::SetSize(*set)),
+            (_, [axis]) => Ok(axis.length.clone()),
             _ => {
-                let left = self.number(left)?;
-                let right = self.number(right)?;
-                let scale = left.scale.max(right.scale);
-                (left.at_scale(scale), right.at_scale(scale))
+                let hint = "`len` is the length of a string, of a line of values or of a set";
+                mistake(span, format!("`{name}` is not a string"), hint)
             }
-        };
-        // `a < b` is `a + 1 <= b`. A total must stand alone to be steered, so then `b` moves.
-        let less = |a: Expr, b: Expr| match a {
-            Expr::Total(_) => a.at_most(b.plus(-1)),
-            _ => a.plus(1).at_most(b),
-        };
-        Ok(match comparator {
-            Comparator::Less => less(left, right),
-            Comparator::Greater => less(right, left),
-            Comparator::AtMost => left.at_most(right),
-            Comparator::AtLeast => right.at_most(left),
-            Comparator::Equal => left.join(Operator::Equal, right),
-            Comparator::Unequal => left.join(Operator::Unequal, right),
-        })
+        }
     }
 }

@@ -1,22 +1,18 @@
-//! The values of one line: single fields and arrays.
+//! The values of one line, and each single value.
 
-use foldhash::HashSet;
-
+use super::quotas::LetterCounter;
 use super::{SpecWalker, WalkResult};
 use crate::input::Source;
-use crate::input::compound::{ArrayOrder, GridShape, PlannedValues, Shuffle, Sorted};
+use crate::input::compound::GridShape;
 use crate::input::notation::{Decimal, Notation, Ranges, WordList};
 use crate::input::provider::{Provider, Retries, RetryScope};
-use crate::input::record::{ListKind, Role};
+use crate::input::record::Role;
 use crate::input::request::{INTEGERS, Interval, ValueRequest};
-use crate::input::spec::elements::Elements;
 use crate::input::spec::expr::{Expr, REALS, Slot};
 use crate::input::spec::plan::{Domain, LineItem};
-use crate::input::spec::steer::{OpenLoop, Steering};
+use crate::input::spec::steer::Steering;
 
 const STRING_LENGTHS: Interval = (0, INTEGERS.1);
-/// A count in a file is only a claim, so room is reserved for no more distinct values than this.
-const MAX_RESERVED_HASHES: usize = 1 << 22;
 
 impl<'p> SpecWalker<'p> {
     pub(super) fn line(&mut self, items: &[LineItem], source: &mut Source<'_>) -> WalkResult {
@@ -26,11 +22,15 @@ impl<'p> SpecWalker<'p> {
                 let rows = self.length(rows, source)?;
                 let columns = self.length(columns, source)?;
                 let shape = GridShape { rows, columns, marks: *marks };
-                return source.marked_grid(&field.name, shape, alphabet, |letter| {
-                    self.add_to_item_hash(letter)
-                });
+                let unmarked_cells = rows.saturating_mul(columns).saturating_sub(*marks);
+                let letters = alphabet.len() - marks;
+                let mut counter =
+                    LetterCounter::new(self, item.slot, unmarked_cells, letters, source);
+                return source.marked_grid(&field.name, shape, alphabet, &mut counter);
             }
-            if item.axes.is_empty() {
+            if item.joins_previous || item.joins_next {
+                self.joined_value(item, source)?;
+            } else if item.axes.is_empty() {
                 self.filtered_value(item.slot, source)?;
             } else {
                 self.array(item, source)?;
@@ -43,7 +43,7 @@ impl<'p> SpecWalker<'p> {
     }
 
     /// The part of `lo..=hi` within `widest`. If there is none, the result is an empty range too.
-    fn range(
+    pub(super) fn range(
         &self,
         lo: &Expr,
         hi: &Expr,
@@ -55,19 +55,18 @@ impl<'p> SpecWalker<'p> {
         Ok((lo, hi))
     }
 
-    fn ranges(
-        &self,
-        ranges: &[(Expr, Expr)],
-        step: i128,
-        source: &Source<'_>,
-    ) -> WalkResult<Ranges> {
+    /// The values of a field, if they are not all those between two bounds.
+    pub(super) fn ranges(&self, slot: Slot, source: &Source<'_>) -> WalkResult<Option<Ranges>> {
+        let Domain::Ranges { ranges, step, width } = &self.plan.fields[slot].domain else {
+            return Ok(None);
+        };
         let ranges = ranges.iter().map(|(lo, hi)| self.range(lo, hi, INTEGERS, source));
-        Ok(Ranges { ranges: ranges.collect::<WalkResult<_>>()?, step })
+        Ok(Some(Ranges { ranges: ranges.collect::<WalkResult<_>>()?, step: *step, width: *width }))
     }
 
     /// The request for a field's next value, before any steering. For a string it is the length.
     #[inline]
-    fn request(&self, slot: Slot, source: &Source<'_>) -> WalkResult<ValueRequest<'p>> {
+    pub(super) fn request(&self, slot: Slot, source: &Source<'_>) -> WalkResult<ValueRequest<'p>> {
         let field = &self.plan.fields[slot];
         let (role, (lo, hi)) = match &field.domain {
             Domain::Integer { lo, hi } => (Role::Number, self.range(lo, hi, INTEGERS, source)?),
@@ -75,14 +74,12 @@ impl<'p> SpecWalker<'p> {
             Domain::Letters { lo, hi, .. } => {
                 (Role::Count, self.range(lo, hi, STRING_LENGTHS, source)?)
             }
-            Domain::Ranges { ranges, step } => {
+            Domain::Ranges { ranges, .. } => {
                 let are_single_values = ranges.iter().all(|(lo, hi)| lo == hi);
                 let role = if are_single_values { Role::Choice } else { Role::Number };
-                (role, (0, self.ranges(ranges, *step, source)?.len() - 1))
+                (role, (0, self.ranges(slot, source)?.map_or(0, |it| it.len()) - 1))
             }
-            Domain::Words(_) | Domain::Grid { .. } | Domain::Shuffle { .. } | Domain::Index => {
-                (Role::Choice, field.interval)
-            }
+            _ => (Role::Choice, field.interval),
         };
         let factor = |&count: &Slot| u64::try_from(self.values.latest[count]).unwrap_or(1).max(1);
         Ok(ValueRequest {
@@ -91,7 +88,7 @@ impl<'p> SpecWalker<'p> {
             role: if field.is_count { Role::Count } else { role },
             lo,
             hi,
-            preferred: (lo, hi),
+            preferred: (lo, hi.min(field.longest_drawn.max(lo))),
             multiplier: field.multiplied_with.iter().map(factor).fold(1, u64::saturating_mul),
             splits_total: field.splits_total,
             is_encoded: matches!(field.domain, Domain::Real { .. } | Domain::Ranges { .. }),
@@ -101,7 +98,7 @@ impl<'p> SpecWalker<'p> {
     /// Reads the next value of a field. A provider may redraw one that fails the field's filters;
     /// if the last one does too, the rule that the filter came from rejects it later.
     #[inline]
-    fn filtered_value(&mut self, slot: Slot, source: &mut Source<'_>) -> WalkResult {
+    pub(super) fn filtered_value(&mut self, slot: Slot, source: &mut Source<'_>) -> WalkResult {
         let request = self.request(slot, source)?;
         let filters = &self.plan.fields[slot].filters;
         if filters.is_empty() || !source.can_retry() {
@@ -121,7 +118,7 @@ impl<'p> SpecWalker<'p> {
 
     /// Narrows the request's preferred range. `value_of` turns what is drawn into what expressions
     /// see.
-    fn steer(
+    pub(super) fn steer(
         &mut self,
         slot: Slot,
         request: &mut ValueRequest,
@@ -137,6 +134,7 @@ impl<'p> SpecWalker<'p> {
                 plan: self.plan,
                 values: &mut self.values,
                 loops: &self.loops,
+                is_sampler_1: provider.is_sampler_1(),
                 share_of_total: |spare, later_terms| provider.share_of_total(spare, later_terms),
             };
             request.preferred = steering.narrow(slot, request.preferred, value_of);
@@ -145,28 +143,35 @@ impl<'p> SpecWalker<'p> {
 
     /// Reads one value of a field, and makes it the latest.
     #[inline]
-    fn value(
+    pub(super) fn value(
         &mut self,
         slot: Slot,
         mut request: ValueRequest,
         planned: Option<i128>,
         source: &mut Source<'_>,
     ) -> WalkResult {
-        let domain = &self.plan.fields[slot].domain;
-        if !matches!(domain, Domain::Ranges { .. }) {
-            self.steer(slot, &mut request, |value| value, source);
+        let field = &self.plan.fields[slot];
+        if let Some(ranges) = self.ranges(slot, source)? {
+            self.steer(slot, &mut request, |rank| ranges.value(rank), source);
+            self.values.latest[slot] = if field.is_restricted() {
+                self.restricted_number(slot, request, &ranges, Some(&ranges), planned, source)?
+            } else {
+                ranges.value(source.planned_value(&request, &ranges, planned)?)
+            };
+            self.add_to_item_hash(self.values.latest[slot]);
+            return Ok(());
         }
-        self.values.latest[slot] = match domain {
+        self.steer(slot, &mut request, |value| value, source);
+        self.values.latest[slot] = match &field.domain {
             Domain::Real { notation, .. } => {
                 source.note_decimals(request.site, notation.digits);
-                self.number(&request, notation, planned, source)?
+                self.number(slot, &request, notation, planned, source)?
             }
-            Domain::Ranges { ranges, step } => {
-                let ranges = self.ranges(ranges, *step, source)?;
-                self.steer(slot, &mut request, |rank| ranges.value(rank), source);
-                let value = ranges.value(source.planned_value(&request, &ranges, planned)?);
-                self.add_to_item_hash(value);
-                value
+            Domain::Words(words) if field.is_restricted() => {
+                self.restricted_word(slot, &request, words, planned, source)?
+            }
+            Domain::Letters { alphabet, .. } if field.is_restricted() => {
+                self.restricted_string(slot, request, alphabet, source)?
             }
             Domain::Words(words) => {
                 let index = if words.len() == 1 {
@@ -185,7 +190,7 @@ impl<'p> SpecWalker<'p> {
                 self.add_to_item_hash(u32::MAX);
                 length as i128
             }
-            _ => self.number(&request, &Decimal, planned, source)?,
+            _ => self.number(slot, &request, &Decimal, planned, source)?,
         };
         Ok(())
     }
@@ -193,172 +198,38 @@ impl<'p> SpecWalker<'p> {
     #[inline]
     fn number(
         &mut self,
+        slot: Slot,
         request: &ValueRequest,
         notation: &impl Notation,
         planned: Option<i128>,
         source: &mut Source<'_>,
     ) -> WalkResult<i128> {
-        let value = source.planned_value(request, notation, planned)?;
+        let value = if self.plan.fields[slot].is_restricted() {
+            self.restricted_number(slot, *request, notation, None, planned, source)?
+        } else {
+            source.planned_value(request, notation, planned)?
+        };
         self.add_to_item_hash(value);
         Ok(value)
     }
 
-    /// Adds the latest value of a field to its totals and its array.
+    /// Adds the latest value of a field to its totals, its array and its earlier values.
     #[inline]
-    fn keep_latest(&mut self, slot: Slot, source: &Source<'_>) -> WalkResult {
+    pub(super) fn keep_latest(&mut self, slot: Slot, source: &Source<'_>) -> WalkResult {
         let field = &self.plan.fields[slot];
         for (total, term) in &field.adds {
             let term = self.eval(term, source)?;
-            self.values.totals[*total] = self.values.totals[*total].saturating_add(term);
+            self.values.totals[*total] =
+                self.plan.totals[*total].add(self.values.totals[*total], term);
         }
         if field.is_indexed {
             self.values.arrays[slot].push(self.values.latest[slot]);
+            self.values.current = None;
+        }
+        if let Some(unique) = &field.restrictions.unique {
+            let key = unique.key(self.latest_member(slot), &mut self.values);
+            self.insert(unique.set, key);
         }
         Ok(())
-    }
-
-    fn array(&mut self, item: &LineItem, source: &mut Source<'_>) -> WalkResult {
-        let slot = item.slot;
-        let field = &self.plan.fields[slot];
-        if field.is_indexed {
-            self.values.arrays[slot] = Elements::default();
-        }
-        if let Domain::Shuffle { first, kinds, each } = &field.domain {
-            let kinds = self.length(kinds, source)?;
-            let each = self.length(each, source)?;
-            if kinds.checked_mul(each) != Some(self.cells(item, source)?) {
-                return Err(
-                    source.invalid(format!("the shuffle and {} differ in size", field.name))
-                );
-            }
-            let first = self.eval(first, source)?.clamp(INTEGERS.0, INTEGERS.1);
-            let mut shuffle = Shuffle::new(source, &field.name, first, kinds, each)?;
-            return self.elements(item, source, |walker, source| {
-                let value = shuffle.next(source)?;
-                walker.values.latest[slot] = value;
-                walker.add_to_item_hash(value);
-                walker.keep_latest(slot, source)
-            });
-        }
-        if item.order != ArrayOrder::default() {
-            return self.ordered_array(item, source);
-        }
-        let is_simple =
-            field.is_plain() && !item.varies && self.item_hash.is_none() && !item.spans_lines();
-        if is_simple && matches!(field.domain, Domain::Integer { .. }) {
-            // The common case, worth a loop with nothing else in it.
-            let request = self.request(slot, source)?;
-            let length = self.cells(item, source)?;
-            let outer = source.open(ListKind::Counted, length)?;
-            for at in 0..length as u64 {
-                source.item(at)?;
-                source.value(&request, &Decimal)?;
-            }
-            source.close(outer);
-            return Ok(());
-        }
-        self.elements(item, source, |walker, source| walker.filtered_value(slot, source))
-    }
-
-    /// How many elements an array has.
-    fn cells(&self, item: &LineItem, source: &Source<'_>) -> WalkResult<usize> {
-        let mut cells = 1usize;
-        for axis in &item.axes {
-            cells = cells.saturating_mul(self.length(&axis.length, source)?);
-        }
-        Ok(cells)
-    }
-
-    /// Runs `element` for each element of an array, and ends the lines that it spans.
-    fn elements(
-        &mut self,
-        item: &LineItem,
-        source: &mut Source<'_>,
-        mut element: impl FnMut(&mut Self, &mut Source<'_>) -> WalkResult,
-    ) -> WalkResult {
-        self.along(&item.axes[0], source, |walker, source| {
-            match item.axes.get(1) {
-                Some(columns) => walker.along(columns, source, &mut element)?,
-                None => element(walker, source)?,
-            }
-            if item.spans_lines() { source.end_line() } else { Ok(()) }
-        })
-    }
-
-    /// An array that is distinct, sorted or both. Values from one range are planned together;
-    /// others are redrawn one by one until they fit.
-    fn ordered_array(&mut self, item: &LineItem, source: &mut Source<'_>) -> WalkResult {
-        let LineItem { slot, order, .. } = *item;
-        let field = &self.plan.fields[slot];
-        let is_numeric = matches!(field.domain, Domain::Integer { .. } | Domain::Real { .. });
-        let mut planned = self.plan_ordered(item, source)?;
-        let mut retries = Retries::new(RetryScope::Item);
-        // In a sorted array, only neighbours can be equal.
-        let needs_set = order.distinct && order.sorted.is_none();
-        let mut seen = HashSet::default();
-        if needs_set && !item.varies {
-            // A set that grows holds its old table and its new one at once.
-            seen.reserve(self.cells(item, source)?.min(MAX_RESERVED_HASHES));
-        }
-        let mut previous = None;
-        self.elements(item, source, |walker, source| {
-            // A planned value is only good for the first attempt.
-            let mut planned = planned.next();
-            walker.retry_item(&mut retries, source, |walker, source| {
-                let mut request = walker.request(slot, source)?;
-                if is_numeric && let Some(previous) = previous {
-                    request.preferred = range_after(previous, request.preferred, order);
-                }
-                let hash =
-                    walker.hashed(|walker| walker.value(slot, request, planned.take(), source))?;
-                let value = walker.values.latest[slot];
-                let mut fault = previous.and_then(|previous| order.fault_between(previous, value));
-                if needs_set && !seen.insert(hash) {
-                    fault = Some(ArrayOrder::REPEAT);
-                }
-                if let Some(fault) = fault {
-                    return Err(source.invalid(format!("{} must be {fault}", field.name)));
-                }
-                previous = Some(value);
-                walker.keep_latest(slot, source)
-            })
-        })
-    }
-
-    /// All the values of an ordered array, or none if they cannot be decided ahead.
-    fn plan_ordered(
-        &mut self,
-        item: &LineItem,
-        source: &mut Source<'_>,
-    ) -> WalkResult<PlannedValues> {
-        let domain = &self.plan.fields[item.slot].domain;
-        if item.varies || matches!(domain, Domain::Letters { .. }) {
-            return Ok(Box::new(std::iter::empty()));
-        }
-        let mut request = self.request(item.slot, source)?;
-        let cells = self.cells(item, source)?;
-        source.check_room(cells)?;
-        let is_short_of_values = item.order.distinct && request.hi - request.lo + 1 < cells as i128;
-        if is_short_of_values && source.provider().is_some_and(|it| it.gives_up_early()) {
-            let rule = format!("{} has too few values for {cells} distinct ones", request.name);
-            return Err(source.invalid(rule));
-        }
-        if matches!(domain, Domain::Integer { .. }) {
-            // Every element is steered as the first one would be.
-            self.loops.push(OpenLoop::new(cells));
-            self.steer(item.slot, &mut request, |value| value, source);
-            self.loops.pop();
-        }
-        source.plan_ordered(&request, cells, item.order)
-    }
-}
-
-/// The part of a range that keeps `order` after `previous`, or its nearest end.
-fn range_after(previous: i128, (lo, hi): Interval, order: ArrayOrder) -> Interval {
-    let gap = i128::from(order.distinct);
-    match order.sorted {
-        Some(Sorted::Ascending) => (lo.max(previous + gap).min(hi), hi),
-        Some(Sorted::Descending) => (lo, hi.min(previous - gap).max(lo)),
-        None => (lo, hi),
     }
 }

@@ -1,6 +1,13 @@
 //! Walks a plan over a [`Source`]: the one function that makes a spec an input format.
 
+mod arrays;
+mod choose;
 mod fields;
+mod joined;
+mod quotas;
+mod restricted;
+mod state;
+mod strings;
 
 use std::hash::{BuildHasher, Hash};
 
@@ -8,19 +15,23 @@ use foldhash::HashSet;
 use foldhash::quality::FixedState;
 
 use super::expr::{Environment, Expr};
-use super::plan::{Axis, BlockId, SpecPlan, Step, Times, Until};
+use super::plan::{Axis, BlockId, LineItem, SpecPlan, Step, Times, Until};
 use super::steer::OpenLoop;
-use crate::input::drivers::{Driver, TextCursor};
+use crate::input::drivers::Driver;
 use crate::input::notation::WordList;
 use crate::input::provider::{Retries, RetryScope};
 use crate::input::record::{ListKind, Role};
-use crate::input::request::ValueRequest;
+use crate::input::request::{INTEGERS, ValueRequest};
 use crate::input::{Invalid, Source};
+use state::UndoLog;
 
 type WalkResult<T = ()> = Result<T, Invalid>;
 
 /// What the length of a `repeat ... until` is called, as the spec gives it no name.
 const UNCOUNTED_LENGTH: &str = "items";
+/// After this many failed searches in a row, a list has run out of values and is given up. Tuned by
+/// hand and not critical.
+const MAX_FAILED_SEARCHES: u32 = 100;
 
 struct SpecWalker<'p> {
     plan: &'p SpecPlan,
@@ -29,19 +40,24 @@ struct SpecWalker<'p> {
     loops: Vec<OpenLoop>,
     /// A hash of the current item's values, while some enclosing list must have distinct items.
     item_hash: Option<u64>,
-}
-
-/// What a walker must restore when its source is rewound. Fields' latest values need no restoring,
-/// since they are read again before they are used.
-struct WalkerState {
-    totals: Vec<i128>,
-    open_loops: usize,
-    item_hash: Option<u64>,
+    undo: UndoLog,
+    /// By slot, once any is known: the last number that a search for an allowed one found.
+    last_allowed: Vec<i128>,
+    /// How many searches for an allowed value have failed since an item was last finished.
+    failed_searches: u32,
 }
 
 pub(super) fn walk(plan: &SpecPlan, source: &mut Source<'_>) -> WalkResult {
-    let values = plan.new_environment();
-    SpecWalker { plan, values, loops: Vec::new(), item_hash: None }.block(0, source)
+    let mut walker = SpecWalker {
+        plan,
+        values: plan.new_environment(),
+        loops: Vec::new(),
+        item_hash: None,
+        undo: UndoLog::default(),
+        last_allowed: Vec::new(),
+        failed_searches: 0,
+    };
+    walker.block(0, source)
 }
 
 impl SpecWalker<'_> {
@@ -74,24 +90,13 @@ impl SpecWalker<'_> {
         result.map(|()| hash)
     }
 
-    fn save(&self) -> WalkerState {
-        WalkerState {
-            totals: self.values.totals.clone(),
-            open_loops: self.loops.len(),
-            item_hash: self.item_hash,
-        }
-    }
-
-    fn restore(&mut self, state: &WalkerState) {
-        self.values.totals.clone_from(&state.totals);
-        self.loops.truncate(state.open_loops);
-        self.item_hash = state.item_hash;
-    }
-
     fn block(&mut self, block: BlockId, source: &mut Source<'_>) -> WalkResult {
         let block = &self.plan.blocks[block];
         for &total in &block.totals {
-            self.values.totals[total] = 0;
+            self.values.totals[total] = self.plan.totals[total].start();
+        }
+        for &set in &block.sets {
+            self.clear_set(set);
         }
         block.steps.iter().try_for_each(|step| self.step(step, source))
     }
@@ -99,18 +104,33 @@ impl SpecWalker<'_> {
     fn step(&mut self, step: &Step, source: &mut Source<'_>) -> WalkResult {
         match step {
             Step::Line(items) => self.line(items, source),
-            Step::Edges { rules, vertices, count, rest, .. } => {
+            Step::Edges { rules, vertices, count, max_degree, rest, .. } => {
                 let vertices = self.length(vertices, source)?;
                 let count = self.length(count, source)?;
+                let mut rules = *rules;
+                if let Some(degree) = max_degree {
+                    let degree = self.length(degree, source)?;
+                    rules.limits.max_degree = Some(degree.try_into().unwrap_or(u32::MAX));
+                }
                 self.loops.push(OpenLoop::new(count));
-                source.edges(*rules, vertices, count, |source, edge| {
-                    self.add_to_item_hash(edge);
-                    self.set_loop_index(source.position.index);
-                    self.line(rest, source)
+                source.edges(rules, vertices, count, |source, edge| {
+                    self.rest_of_line(edge, rest, source)
                 })?;
                 self.loops.pop();
                 Ok(())
             }
+            Step::Pairs { shape, count, bounds: [first, second], rest, .. } => {
+                let count = self.length(count, source)?;
+                let first = self.range(&first.0, &first.1, INTEGERS, source)?;
+                let second = self.range(&second.0, &second.1, INTEGERS, source)?;
+                self.loops.push(OpenLoop::new(count));
+                source.pairs(*shape, count, [first, second], |source, pair| {
+                    self.rest_of_line(pair, rest, source)
+                })?;
+                self.loops.pop();
+                Ok(())
+            }
+            Step::Update(update) => self.update(update, source),
             Step::Repeat { times, distinct, body, .. } => {
                 let seen = distinct.then(HashSet::default);
                 self.repeat(times, *body, seen, source)
@@ -124,6 +144,18 @@ impl SpecWalker<'_> {
                 require(source, condition.holds(&self.values), rule)
             }
         }
+    }
+
+    /// What follows the ends of an edge, or another pair of numbers.
+    fn rest_of_line(
+        &mut self,
+        pair: (i128, i128),
+        rest: &[LineItem],
+        source: &mut Source<'_>,
+    ) -> WalkResult {
+        self.add_to_item_hash(pair);
+        self.set_loop_index(source.position.index);
+        self.line(rest, source)
     }
 
     #[inline]
@@ -145,7 +177,8 @@ impl SpecWalker<'_> {
             Some(index) => self.eval(&index.first, source)?,
             None => 0,
         };
-        let outer = source.open(ListKind::Counted, length)?;
+        let kind = if axis.uncounted.is_some() { ListKind::Free } else { ListKind::Counted };
+        let outer = source.open(kind, length)?;
         self.loops.push(OpenLoop::new(length));
         for at in 0..length as u64 {
             source.item(at)?;
@@ -171,9 +204,17 @@ impl SpecWalker<'_> {
             return item(self, source);
         }
         let before = self.save();
-        let attempt =
-            |source: &mut Source<'_>| item(self, source).inspect_err(|_| self.restore(&before));
-        source.retry(retries, attempt, Result::is_err)
+        let attempt = |source: &mut Source<'_>| {
+            let result = item(self, source).inspect_err(|_| self.restore(&before));
+            (result, self.failed_searches < MAX_FAILED_SEARCHES)
+        };
+        let (result, _) =
+            source.retry(retries, attempt, |(result, has_hope)| result.is_err() && *has_hope);
+        self.discard(before);
+        if result.is_ok() {
+            self.failed_searches = 0;
+        }
+        result
     }
 
     /// `seen` collects the hashes of the items, if they must be distinct.
@@ -220,7 +261,7 @@ impl SpecWalker<'_> {
         let hi = self.length(&until.hi, source)?;
         let request = ValueRequest::new(UNCOUNTED_LENGTH, Role::Count, lo as i128, hi as i128);
         // While a text is read, its length is not known and not used.
-        let planned = source.free_length(&request)?.unwrap_or(0);
+        let planned = source.free_length(&request)?.map_or(0, |it| in_steps(it, lo, until.step));
         let has_more = |source: &mut Source<'_>, done: usize| match source.reader() {
             Some(reader) => {
                 let is_closed = until.closing.as_ref().is_some_and(|it| reader.next_line_is(it));
@@ -246,40 +287,23 @@ impl SpecWalker<'_> {
         if done < lo {
             return Err(source.invalid(format!("there must be at least {lo} items, not {done}")));
         }
+        if in_steps(done, lo, until.step) != done {
+            let step = until.step;
+            return Err(source.invalid(format!(
+                "there must be {lo}..{hi} items in steps of {step}, not {done}"
+            )));
+        }
         let Some(closing) = &until.closing else { return Ok(()) };
         for token in closing {
             source.fixed("the closing line", &WordList(std::slice::from_ref(token)))?;
         }
         source.end_line()
     }
+}
 
-    fn choose(&mut self, name: &str, branches: &[BlockId], source: &mut Source<'_>) -> WalkResult {
-        // The choice is recorded, but has no token of its own.
-        let request = ValueRequest::new(name, Role::Choice, 0, branches.len() as i128 - 1);
-        let take = |walker: &mut Self, source: &mut Source<'_>, branch: Option<usize>| {
-            source.group(|source| {
-                let branch = branch.unwrap_or_else(|| source.decide(&request) as usize);
-                source.record_value(&request, branch as i128);
-                walker.block(branches[branch], source)
-            })
-        };
-        if source.reader().is_none() {
-            return take(self, source, None);
-        }
-        let checkpoint = source.checkpoint();
-        let before = self.save();
-        let mut failures = Vec::new();
-        for branch in 0..branches.len() {
-            source.is_trying_branches = true;
-            let result = take(self, source, Some(branch));
-            source.is_trying_branches = false;
-            let Err(invalid) = result else { return Ok(()) };
-            failures.push((source.cursor(), invalid));
-            source.rewind(&checkpoint);
-            self.restore(&before);
-        }
-        Err(no_branch_fits(&failures, source))
-    }
+/// The greatest of `lo`, `lo + step`, `lo + 2 * step` ... that is at most `length`.
+fn in_steps(length: usize, lo: usize, step: i128) -> usize {
+    length - (length.saturating_sub(lo) as i128 % step) as usize
 }
 
 /// [`Source::require`], except while the shrinker only probes for the lists that depend on a count.
@@ -297,22 +321,4 @@ fn looks_like_end(until: &Until, item: &[u8]) -> bool {
     let first_line = lines.next().unwrap_or_default();
     let is_closing = |closing: &Vec<String>| closing.join(" ").as_bytes() == first_line;
     first_line.is_empty() || until.closing.as_ref().is_some_and(is_closing)
-}
-
-/// The error for a line that fits no branch. The branches that got furthest explain it best.
-fn no_branch_fits(failures: &[(TextCursor, Invalid)], source: &mut Source<'_>) -> Invalid {
-    let cursors = failures.iter().map(|(cursor, _)| *cursor);
-    let furthest = cursors.max_by_key(|cursor| cursor.progress()).unwrap_or_default();
-    let rules: Vec<_> = failures
-        .iter()
-        .filter(|(cursor, _)| cursor.progress() == furthest.progress())
-        .map(|(_, invalid)| invalid.rule())
-        .collect();
-    if let Some(reader) = source.reader() {
-        reader.point_back(furthest);
-    }
-    source.invalid(match rules[..] {
-        [only] => only.to_owned(),
-        _ => format!("no branch of `choose` fits this line: {}", rules.join("; or ")),
-    })
 }
