@@ -77,6 +77,8 @@ mod suite;
 // Floor 4
 #[cfg(feature = "cli")]
 mod formats;
+#[cfg(feature = "cli")]
+mod infer;
 pub mod problems;
 
 // Floor 5

@@ -73,7 +73,17 @@ Examples:
         #[arg(long)]
         json: bool,
     },
-    /// Write a problem folder: duipai.toml and a commented spec
+    /// Print a draft of a spec that accepts some samples
+    #[command(after_help = "Example:\n  duipai infer samples/ --statement problem.md > input.spec")]
+    Infer {
+        /// A sample's input, or a folder of NAME.in files
+        #[arg(value_name = "SAMPLE", required = true)]
+        samples: Vec<PathBuf>,
+        /// The statement, for names and bounds: text, Markdown or LaTeX, in English or Chinese
+        #[arg(long, value_name = "FILE")]
+        statement: Option<PathBuf>,
+    },
+    /// Write a problem folder, with any samples and programs that it has
     #[command(after_help = "Example:\n  duipai init sum && cd sum && duipai run")]
     Init {
         #[arg(default_value = ".")]

@@ -19,6 +19,13 @@ pub(super) enum CliError {
     Junit { path: PathBuf, cause: quick_junit::SerializeError },
     #[error("the reference cannot decide an input this large")]
     Undecided,
+    #[error(
+        "only the samples were run, as there was no spec. {0} is now a draft of one: check its marked \
+         lines against the statement, then run the same command with {0} after `run`"
+    )]
+    OnlyDrafted(&'static str),
+    #[error("only the samples were run; to search, name the spec: duipai run {} ...", .0.display())]
+    SpecNotNamed(PathBuf),
     #[error("an artifact needs a built-in problem or a spec")]
     ArtifactNeedsFormat,
 }

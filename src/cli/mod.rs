@@ -59,6 +59,7 @@ fn dispatch(command: Command) -> Result<Status, Error> {
         Command::Solve(args) => commands::solve(&args),
         Command::Judge(args) => commands::judge(&args),
         Command::List { json } => commands::list(json.into()),
+        Command::Infer { samples, statement } => commands::infer(&samples, statement.as_deref()),
         Command::Init { folder } => commands::init(&folder),
         Command::Merge(args) => commands::merge(&args),
         Command::Completions { shell } => commands::completions(shell),

@@ -16,5 +16,7 @@ pub(crate) use corpus_problems::problems_to_check;
 pub(crate) use kattis::read as read_package;
 pub(crate) use load::LoadedProblem;
 pub(crate) use options::{CONFIG_FILE, Options};
-pub(crate) use problem_files::{ProblemFiles, is_problem_here, refuse_unfinished_config};
+pub(crate) use problem_files::{
+    ProblemFiles, is_problem_here, is_source_file, refuse_unfinished_config,
+};
 pub(crate) use replay::problem_of_token;

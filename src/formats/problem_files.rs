@@ -163,7 +163,7 @@ pub(super) fn is_builtin(problem: &Path) -> bool {
     problem.to_str().is_some_and(|name| NAMES.contains(&name))
 }
 
-fn is_source_file(path: &Path) -> bool {
+pub(crate) fn is_source_file(path: &Path) -> bool {
     Languages::new(&Default::default()).is_ok_and(|languages| languages.name_of(path).is_some())
 }
 

@@ -346,13 +346,11 @@ fn sides_for(rules: GraphRules, vertices: usize, count: usize, proposed: &[Edge]
     let needed_pairs = if rules.parallel { 1 } else { count.div_ceil(ways) };
     let on_second = sides.iter().filter(|&&side| side).count();
     let larger_side = 2 * on_second > vertices;
-    let mut smaller = on_second.min(vertices - on_second);
-    for side in sides.iter_mut().rev().filter(|side| **side == larger_side) {
-        if smaller * (vertices - smaller) >= needed_pairs {
-            break;
-        }
+    let smaller = on_second.min(vertices - on_second);
+    let moved =
+        (smaller..vertices / 2).take_while(|size| size * (vertices - size) < needed_pairs).count();
+    for side in sides.iter_mut().rev().filter(|side| **side == larger_side).take(moved) {
         *side = !larger_side;
-        smaller += 1;
     }
     sides
 }

@@ -222,9 +222,10 @@ mod tests {
         assert!(!is_prime(3_215_031_751));
     }
 
-    fn exponents_by_trial_division(mut number: i128) -> Vec<u32> {
+    fn exponents_by_trial_division(whole: i128) -> Vec<u32> {
+        let mut number = whole;
         let mut exponents = Vec::new();
-        for divisor in 2..=number {
+        for divisor in 2..=whole {
             let mut exponent = 0;
             while number % divisor == 0 {
                 number /= divisor;

@@ -39,7 +39,7 @@ fn from_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Vec<u8> {
 }
 
 /// The ASCII character that a Chinese input method or a word processor replaced by `c`.
-fn ascii_equivalent(c: char) -> Option<char> {
+pub(crate) fn ascii_equivalent(c: char) -> Option<char> {
     match c {
         '\u{ff01}'..='\u{ff5e}' => char::from_u32(c as u32 - 0xfee0),
         '\u{3000}' | '\u{a0}' | '\u{2009}' | '\u{202f}' | '\u{200b}' | '\u{feff}' => Some(' '),

@@ -21,7 +21,7 @@ const FLOORS: [&[&str]; 6] = [
         "corpus",
     ],
     &["results", "campaign", "model", "suite", "engine"],
-    &["formats", "problems"],
+    &["formats", "infer", "problems"],
     &["report", "library", "cli", "internals", "macro_support"],
 ];
 

@@ -7,6 +7,7 @@ mod blame;
 mod campaigns;
 mod checkers;
 mod corpus;
+mod drafts;
 mod evidence;
 mod fast_paths;
 mod files;

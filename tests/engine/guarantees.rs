@@ -138,7 +138,9 @@ fn generated_inputs_keep_their_guarantees_by_a_plain_check() {
 }
 
 /// A spec, a legal input, and an illegal one with the place and a part of its message.
-const READINGS: [(&str, &str, &str, (usize, usize), &str); 40] = [
+type Reading = (&'static str, &'static str, &'static str, (usize, usize), &'static str);
+
+const READINGS: [Reading; 40] = [
     (
         "let n = 0\nrepeat 2 {\nchoose {\n\"push\" then n += 1\n\"pop\" if n > 0 then n -= 1\n}\n}",
         "push\npop",
@@ -252,11 +254,7 @@ fn a_legal_input_is_read_and_an_illegal_one_gets_its_place_and_rule() {
 fn a_failure_shrinks_to_the_least_input_that_keeps_the_guarantees() {
     type Fails = fn(&str) -> bool;
     let cases: [(&str, Fails, &str); 10] = [
-        (
-            guarantees().next().unwrap(),
-            |it| it.contains("del"),
-            "2\nadd 1\ndel 1\n",
-        ),
+        (guarantees().next().unwrap(), |it| it.contains("del"), "2\nadd 1\ndel 1\n"),
         ("n: 1..99\nrepeat n { p: 1..1e9 unique }", |it| it.lines().count() > 3, "3\n1\n2\n3\n"),
         ("p: 2..1e18 prime", |it| it.len() > 4, "1009\n"),
         ("s: /[+-][a-z]{1,8}/", |it| it.starts_with('-') && it.len() > 4, "-aaa\n"),

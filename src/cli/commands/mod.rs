@@ -1,5 +1,6 @@
 //! The commands.
 
+mod drafts;
 mod info;
 mod init;
 mod input_file;
@@ -7,6 +8,7 @@ mod merge;
 mod single_input;
 mod testing;
 
+pub(super) use drafts::infer;
 pub(super) use info::{completions, list};
 pub(super) use init::init;
 pub(super) use merge::merge;

@@ -1,19 +1,20 @@
 //! The commands that test solutions: `run`, `check`, `replay` and `shrink`. Each loads its problems
 //! and chooses an action, and then all go the same way.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::input_file;
+use super::{drafts, input_file};
 use crate::campaign::{Action, GivenInput, SearchKind, Settings};
 use crate::cli::args::{CheckArgs, CommonArgs, ReplayArgs, RunArgs, SamplerChoice, ShrinkArgs};
 use crate::cli::error::CliError;
 use crate::cli::{output, progress, reproduce};
 use crate::error::Error;
 use crate::formats::{self, LoadedProblem, ProblemFiles};
+use crate::infer::samples;
 use crate::problems::NAMES;
 use crate::report::{Palette, Presentation};
-use crate::results::{Finding, JobKind, ProblemResult, SolutionResult, Status};
+use crate::results::{Finding, JobKind, ProblemResult, Report, SolutionResult, Status};
 use crate::text::excerpt;
 use crate::token::Token;
 use crate::warning::Warning;
@@ -22,6 +23,9 @@ use crate::{campaign, corpus, engine, files};
 const DEFAULT_SEARCH_TIME: Duration = Duration::from_secs(10);
 
 pub(in crate::cli) fn run(args: &RunArgs) -> Result<Status, Error> {
+    if let Some(samples) = samples_without_spec(args)? {
+        return run_samples_and_draft(samples, args);
+    }
     let mut problems = problems_to_search(args)?;
     let asks_for_search = args.cases.is_some() || args.time.is_some() || args.seed.is_some();
     for LoadedProblem { model, .. } in &mut problems {
@@ -54,6 +58,46 @@ pub(in crate::cli) fn run(args: &RunArgs) -> Result<Status, Error> {
         SamplerChoice::Uniform => SearchKind::Uniform,
     };
     test_and_show(&problems, Action::Search, &settings, &args.common)
+}
+
+/// The samples that there are, if solutions were named and nothing says how to make inputs.
+fn samples_without_spec(args: &RunArgs) -> Result<Option<Vec<PathBuf>>, Error> {
+    let flags = &args.common.options;
+    let names_inputs =
+        args.problem.is_some() || flags.generator.is_some() || formats::is_problem_here()?;
+    if names_inputs || flags.solutions.is_empty() {
+        return Ok(None);
+    }
+    let mut files = Vec::new();
+    for folder in &flags.tests {
+        files.extend(corpus::inputs(folder)?);
+    }
+    if flags.tests.is_empty() {
+        files.extend(samples::find(Path::new("."))?.into_iter().flat_map(|found| found.files));
+    }
+    Ok((!files.is_empty()).then_some(files))
+}
+
+/// Nothing is generated from the draft, or shrunk by it. Until it has been checked, it may allow inputs
+/// that the problem does not, and a failure on one of those would be false.
+fn run_samples_and_draft(samples: Vec<PathBuf>, args: &RunArgs) -> Result<Status, Error> {
+    let here = Path::new(".");
+    let folder = samples[0].parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(here);
+    let files = ProblemFiles::locate(Some(folder), &args.common.options)?;
+    let not_searched = match drafts::specs_in(here)?.pop() {
+        Some(spec) => CliError::SpecNotNamed(spec.file_name().unwrap_or_default().into()).into(),
+        None => drafts::draft_of(&samples, samples::find_statement(here).as_deref())
+            .and_then(|draft| drafts::write_new(Path::new(drafts::SPEC_FILE), &draft.text))
+            .map_or_else(|error| error, |()| CliError::OnlyDrafted(drafts::SPEC_FILE).into()),
+    };
+    let problems = [files.load(samples)?];
+    let mut report = test(&problems, Action::Check, &settings_of(&args.common))?;
+    if report.status() == Status::Passed {
+        report.errors.push(not_searched);
+    } else {
+        output::remark("note", &not_searched.to_string());
+    }
+    show(report, &problems, &args.common)
 }
 
 pub(in crate::cli) fn check(args: &CheckArgs) -> Result<Status, Error> {
@@ -121,9 +165,15 @@ fn test_and_show(
     settings: &Settings,
     args: &CommonArgs,
 ) -> Result<Status, Error> {
-    let models: Vec<_> = problems.iter().map(|problem| &problem.model).collect();
-    let report = progress::supervise(settings, || engine::run(&models, action, settings))?;
+    show(test(problems, action, settings)?, problems, args)
+}
 
+fn test(problems: &[LoadedProblem], action: Action, settings: &Settings) -> Result<Report, Error> {
+    let models: Vec<_> = problems.iter().map(|problem| &problem.model).collect();
+    progress::supervise(settings, || engine::run(&models, action, settings))
+}
+
+fn show(report: Report, problems: &[LoadedProblem], args: &CommonArgs) -> Result<Status, Error> {
     // A replay is asked for to see the case, so the case is shown even if it passes.
     let mut shows_original = false;
     if let JobKind::Replay { input, .. } = &report.job {

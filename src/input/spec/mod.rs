@@ -32,6 +32,7 @@ use compile::PlanKind;
 use lexer::{Lexeme, LexemeKind};
 use mistake::{Checked, Span, mistake};
 use plan::SpecPlan;
+pub(crate) use texts::compare_integers;
 
 const MAX_SPEC_BYTES: u64 = 1 << 20;
 

@@ -4,7 +4,8 @@ use super::lexer::{Lexeme, LexemeKind};
 use super::mistake::{Checked, Span, mistake};
 use super::symbol::{Comparator, Symbol};
 use super::syntax::{
-    AssignOperator, Assignment, Declaration, Dimension, Form, SpecLine, SpecStatement, Term, Word,
+    AssignOperator, Declaration, Dimension, Form, SpecLine, SpecStatement, StateAssignment, Term,
+    Word,
 };
 
 const MAX_BLOCK_DEPTH: usize = 12;
@@ -204,7 +205,7 @@ impl SpecParser<'_> {
         Ok(SpecStatement::Line(SpecLine { declarations, guard, assignments }))
     }
 
-    fn assignment(&mut self) -> Checked<Assignment> {
+    fn assignment(&mut self) -> Checked<StateAssignment> {
         let hint = "write `size = 0`, `size += 1` or `live -= x`";
         let Some(target) = self.take_word() else { return self.expected("a name", hint) };
         let operator = if self.take(Symbol::Plus).is_some() {
@@ -216,10 +217,10 @@ impl SpecParser<'_> {
         };
         self.expect(EQUALS, hint)?;
         if self.take(Symbol::OpenBrace).is_none() {
-            return Ok(Assignment { target, operator, value: Some(self.term()?) });
+            return Ok(StateAssignment { target, operator, value: Some(self.term()?) });
         }
         self.expect(Symbol::CloseBrace, "a set starts empty, as `{}`; add to it with `+=`")?;
-        Ok(Assignment { target, operator, value: None })
+        Ok(StateAssignment { target, operator, value: None })
     }
 
     fn declaration(&mut self) -> Checked<Declaration> {

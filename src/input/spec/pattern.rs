@@ -17,7 +17,7 @@ const MAX_AUTOMATON_BYTES: usize = 4 << 20;
 const TOO_LARGE: &str = "this regular expression has too many states";
 const START: usize = 0;
 
-pub(super) struct Pattern {
+pub(super) struct TokenPattern {
     pub written: String,
     /// Those that some match has, simplest first.
     pub letters: Vec<char>,
@@ -37,7 +37,7 @@ enum LastLetter {
     Other,
 }
 
-impl Pattern {
+impl TokenPattern {
     /// The error says what is wrong with the expression.
     pub fn new(written: &str) -> Result<Self, String> {
         let letters = candidate_letters(written);
@@ -170,7 +170,7 @@ fn explore(dfa: &impl Automaton, letters: &[char]) -> Result<(Transitions, Vec<b
     Ok((next, is_match))
 }
 
-/// The rows of [`Pattern::can_finish`] up to the first that comes again, and the index of that one.
+/// The rows of [`TokenPattern::can_finish`] up to the first that comes again, and the index of that one.
 fn finishing_table(
     next: &Transitions,
     is_match: Vec<bool>,

@@ -4,7 +4,7 @@
 //! that keeps them.
 
 use super::expr::{Environment, Expr, Operator, TotalId};
-use super::pattern::Pattern;
+use super::pattern::TokenPattern;
 use super::plan::BoundKind;
 use super::sets::{Member, SetId};
 use super::texts::TextExpr;
@@ -131,7 +131,7 @@ pub(super) enum Counted {
 
 /// What a string must spell.
 pub(super) enum StringForm {
-    Pattern(Pattern),
+    Pattern(TokenPattern),
     /// An integer between two bounds, which may need more than 64 bits.
     Integer {
         lo: TextExpr,

@@ -68,12 +68,12 @@ pub(super) struct Declaration {
 pub(super) struct SpecLine {
     pub declarations: Vec<Declaration>,
     pub guard: Option<Term>,
-    pub assignments: Vec<Assignment>,
+    pub assignments: Vec<StateAssignment>,
 }
 
 /// `size += 1`, or what follows `let`.
 #[derive(Debug)]
-pub(super) struct Assignment {
+pub(super) struct StateAssignment {
     pub target: Word,
     pub operator: AssignOperator,
     /// `None` for the empty set, `{}`.
@@ -90,8 +90,8 @@ pub(super) enum AssignOperator {
 #[derive(Debug)]
 pub(super) enum SpecStatement {
     Line(SpecLine),
-    Let(Assignment),
-    Assign(Assignment),
+    Let(StateAssignment),
+    Assign(StateAssignment),
     Repeat { dimension: Dimension, options: Vec<Term>, body: Vec<SpecStatement> },
     Choose { keyword: Span, branches: Vec<SpecStatement> },
     If { condition: Term, then: Vec<SpecStatement>, otherwise: Vec<SpecStatement> },

@@ -48,7 +48,7 @@ impl TextComparison {
 }
 
 /// Compares two integers of any size that are written without leading zeros.
-pub(super) fn compare_integers(left: &str, right: &str) -> Ordering {
+pub(crate) fn compare_integers(left: &str, right: &str) -> Ordering {
     let by_magnitude = (left.len(), left).cmp(&(right.len(), right));
     match (left.starts_with('-'), right.starts_with('-')) {
         (false, false) => by_magnitude,

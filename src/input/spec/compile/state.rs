@@ -5,15 +5,15 @@ use crate::input::spec::expr::{ANYTHING, Expr, Operator};
 use crate::input::spec::mistake::{Checked, Span, mistake};
 use crate::input::spec::plan::{Domain, MemberExpr, Step, Update};
 use crate::input::spec::sets::SetId;
-use crate::input::spec::syntax::{AssignOperator, Assignment, Form, Term};
+use crate::input::spec::syntax::{AssignOperator, Form, StateAssignment, Term};
 
 /// A longer expression is worked out where it is defined. Definitions that use each other could
 /// otherwise double in size with each line.
 const MAX_DEFINITION_PARTS: usize = 50;
 
 impl Compiler<'_> {
-    pub(super) fn definition(&mut self, assignment: &Assignment) -> Checked<()> {
-        let Assignment { target, operator, value } = assignment;
+    pub(super) fn definition(&mut self, assignment: &StateAssignment) -> Checked<()> {
+        let StateAssignment { target, operator, value } = assignment;
         if *operator != AssignOperator::Set {
             return mistake(
                 target.span,
@@ -62,8 +62,8 @@ impl Compiler<'_> {
         })
     }
 
-    pub(super) fn update(&mut self, assignment: &Assignment) -> Checked<Step> {
-        let Assignment { target, operator, value } = assignment;
+    pub(super) fn update(&mut self, assignment: &StateAssignment) -> Checked<Step> {
+        let StateAssignment { target, operator, value } = assignment;
         let slot = self.find(&target.text, target.span)?;
         let name = &target.text;
         let update = match (&self.plan.fields[slot].domain, operator, value) {

@@ -9,7 +9,7 @@ use crate::input::request::{INTEGERS, Interval};
 use crate::input::spec::expr::{Expr, Slot};
 use crate::input::spec::lexer::{LONG_INTEGER_HINT, MAX_LONG_DIGITS};
 use crate::input::spec::mistake::{Checked, Span, mistake};
-use crate::input::spec::pattern::Pattern;
+use crate::input::spec::pattern::TokenPattern;
 use crate::input::spec::plan::Domain;
 use crate::input::spec::restrictions::StringForm;
 use crate::input::spec::symbol::Symbol;
@@ -56,7 +56,7 @@ impl Compiler<'_> {
         length: Option<&Term>,
     ) -> Checked<FormedString> {
         let hint = "write one like /[+-][a-z]{1,8}/; a long one takes a length: `string(1..1e5, /[a-z]+/)`";
-        let pattern = Pattern::new(written).or_else(|fault| mistake(span, fault, hint))?;
+        let pattern = TokenPattern::new(written).or_else(|fault| mistake(span, fault, hint))?;
         let (shortest, longest) = pattern.lengths();
         let number = |length: usize| Expr::Number(length as i128);
         let mut longest_drawn = i128::MAX;

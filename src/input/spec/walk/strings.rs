@@ -10,7 +10,7 @@ use crate::input::request::ValueRequest;
 use crate::input::sampler_v1::Rng;
 use crate::input::spec::allowed::Effort;
 use crate::input::spec::expr::{Expr, Slot};
-use crate::input::spec::pattern::Pattern;
+use crate::input::spec::pattern::TokenPattern;
 use crate::input::spec::restrictions::StringForm;
 use crate::input::spec::sets::Member;
 use crate::input::spec::texts::compare_integers;
@@ -33,7 +33,7 @@ struct StringShape<'p> {
     length: ValueRequest<'p>,
     step: i128,
     alphabet: &'p Alphabet,
-    pattern: Option<&'p Pattern>,
+    pattern: Option<&'p TokenPattern>,
     /// For an integer: the digits of the least magnitude and of the greatest.
     magnitudes: Option<[Vec<u32>; 2]>,
     /// What comes before the letters.
