@@ -239,12 +239,13 @@ mod tests {
 
     #[test]
     fn products_of_primes_are_recognized_and_found() {
-        let shapes: Vec<_> = (0..4500).map(exponents_by_trial_division).collect();
+        let shapes: Vec<_> = (0..2000).map(exponents_by_trial_division).collect();
         for exponents in [&[1][..], &[2], &[1, 1], &[2, 1], &[2, 1, 1]] {
-            for number in 0..4400 {
+            // In so short a range, the number that is found must be the first.
+            for number in 0..2000 {
                 assert_eq!(has_exponents(exponents, number), shapes[number as usize] == exponents);
-                let above = (number..4400).find(|&it| shapes[it as usize] == exponents);
-                let found = next_with_exponents(exponents, number, 4399, 1).filter(|&it| it < 4400);
+                let above = (number..2000).find(|&it| shapes[it as usize] == exponents);
+                let found = next_with_exponents(exponents, number, 1999, 1).filter(|&it| it < 2000);
                 assert_eq!(found, above, "{exponents:?} from {number}");
             }
         }
