@@ -1,5 +1,6 @@
 //! For duipai's own binary, fuzz targets, tests and benchmarks. Nothing here is a promise.
 
+mod drafts;
 mod file_parsers;
 mod literals;
 mod tokens;
@@ -19,6 +20,7 @@ use crate::token::ProblemId;
 use crate::{Campaign, Invalid, Size, campaign};
 
 pub use crate::cli::main;
+pub use drafts::fuzz_infer;
 pub use file_parsers::{fuzz_reports, fuzz_yaml};
 pub use literals::fuzz_literals;
 pub use tokens::{TokenInputs, spec_digest};

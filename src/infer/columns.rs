@@ -1,6 +1,7 @@
 //! The places of a layout, each with the values that the samples have there. A column becomes one
 //! name of the spec.
 
+use std::borrow::Cow;
 use std::rc::Rc;
 
 use super::layout::{
@@ -64,10 +65,12 @@ impl<'s> Column<'s> {
     }
 
     /// Its values as texts. Those of a sentence are whole lines.
-    pub fn texts(&self) -> Vec<String> {
+    pub fn texts(&self) -> Box<dyn Iterator<Item = Cow<'s, str>> + '_> {
         match self.kind {
-            ValueKind::Sentence => self.by_line().map(|(_, tokens)| tokens.join(" ")).collect(),
-            _ => self.tokens().map(str::to_owned).collect(),
+            ValueKind::Sentence => {
+                Box::new(self.by_line().map(|(_, tokens)| tokens.join(" ").into()))
+            }
+            _ => Box::new(self.tokens().map(Cow::Borrowed)),
         }
     }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::columns::{Column, ColumnId, ValueKind};
-use super::statement::{BoundSide, StatedBound, StatedFormula, StatedVariable};
+use super::statement::{BoundSide, CountedThings, StatedBound, StatedFormula, StatedVariable};
 use super::write::{SpecWriter, StatementUse};
 use crate::input::spec::compare_integers;
 
@@ -111,7 +111,7 @@ impl SpecWriter<'_, '_> {
     fn texts(&self, id: ColumnId, doubts: &mut LineDoubts) -> String {
         let column = &self.columns.all[id];
         let name = &self.names[id];
-        let texts = column.texts();
+        let texts: Vec<_> = column.texts().collect();
         let different: BTreeSet<_> = texts.iter().collect();
         let stated = self.stated_range(id, "1");
         let are_repeated = different.len() <= MAX_TOKENS && texts.len() >= 2 * different.len();
@@ -124,7 +124,9 @@ impl SpecWriter<'_, '_> {
             return different.into_iter().map(|it| in_quotes(it)).collect::<Vec<_>>().join(" | ");
         }
         let length = match (column.text_length, stated) {
-            (Some(length), _) => self.length(length, &column.earlier),
+            (Some(length), _) => {
+                self.length(length, &column.earlier, CountedThings::Values, doubts)
+            }
             (None, [lo, Some(hi)]) => format!("{}..{hi}", lo.as_deref().unwrap_or("1")),
             (None, _) => {
                 doubts.seen_bounds.push(format!("len({name})"));
@@ -138,8 +140,8 @@ impl SpecWriter<'_, '_> {
     /// In quotes.
     pub fn alphabet(&self, id: ColumnId, doubts: &mut LineDoubts) -> String {
         let column = &self.columns.all[id];
-        let mut letters: BTreeSet<_> =
-            column.texts().iter().flat_map(|text| text.chars()).collect();
+        let mut letters = BTreeSet::new();
+        column.texts().for_each(|text| letters.extend(text.chars()));
         let mut alphabet = String::new();
         let mut is_guess = false;
         for (first, last, words) in LETTER_CLASSES {
@@ -215,7 +217,7 @@ impl SpecWriter<'_, '_> {
         let loosest = constants.into_iter().max_by(|a, b| looseness(a).total_cmp(&looseness(b)));
         let bounds: Vec<_> = relative.iter().chain(&loosest).map(StatedFormula::written).collect();
         match (&bounds[..], side) {
-            ([], _) => self.statement.constant_bound(variable, side).map(|it| it.written()),
+            ([], _) => variable.constant_bound(side).map(StatedFormula::written),
             ([only], _) => Some(only.clone()),
             (_, BoundSide::Lower) => Some(format!("max({})", bounds.join(", "))),
             (_, BoundSide::Upper) => Some(format!("min({})", bounds.join(", "))),

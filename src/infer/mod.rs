@@ -46,6 +46,7 @@ pub(crate) struct SpecDraft {
     pub text: String,
     /// How many of its lines have a comment that asks for a check.
     pub lines_to_check: usize,
+    has_stated_bounds: bool,
     pub doubts: Vec<DraftDoubt>,
 }
 
@@ -69,13 +70,17 @@ pub(crate) fn draft(samples: &[Sample], statement: Option<&str>) -> Result<SpecD
     let columns = Columns::new(&parts, &lines).ok_or_else(|| no_structure("all the samples"))?;
     let stated = ProblemStatement::read(statement.unwrap_or_default());
 
+    let aligned = naming::align(&columns, &stated);
     // What a statement says may have been misread. Each attempt relies on less of it.
     let mut fault = String::new();
     for statement_use in StatementUse::ALL {
-        let mut draft = write::spec(&columns, &stated, statement_use, statement.is_some());
+        let mut draft = write::spec(&columns, &stated, &aligned, statement_use);
         match first_fault(&draft.text, samples) {
             Some(found) => fault = found,
             None => {
+                if statement.is_some() && !draft.has_stated_bounds {
+                    draft.doubts.push(DraftDoubt::StatementNotUsed);
+                }
                 draft.doubts.extend(columns.has_no_structure().then_some(DraftDoubt::NoStructure));
                 return Ok(draft);
             }

@@ -1,5 +1,7 @@
 //! Gives each column a name: the statement's where one fits, and else the customary one.
 
+use std::borrow::Cow;
+
 use super::columns::{Column, ColumnId, ColumnPart, Columns, ValueKind};
 use super::statement::{BoundSide, ProblemStatement, StatedVariable, UNNAMED};
 
@@ -21,7 +23,7 @@ pub(super) fn align<'t>(
     let mentions: Vec<_> = statement.mentions.iter().map(|&it| &statement.variables[it]).collect();
     let seen: Vec<_> = columns.all.iter().map(seen_range).collect();
     let score = |column: usize, mention: usize| {
-        suitability(&columns.all[column], seen[column], mentions[mention], statement)
+        suitability(&columns.all[column], seen[column], mentions[mention])
     };
     // The best score for the columns from each on, with the mentions from each on.
     let mut best = vec![vec![0; mentions.len() + 1]; columns.all.len() + 1];
@@ -54,11 +56,11 @@ pub(super) fn align<'t>(
 
 /// The least and the greatest of a column's numbers, or of the lengths of its texts.
 fn seen_range(column: &Column<'_>) -> (f64, f64) {
-    let measure = |text: String| match column.kind {
+    let measure = |text: Cow<'_, str>| match column.kind {
         ValueKind::Text | ValueKind::Sentence => text.chars().count() as f64,
         ValueKind::Integer | ValueKind::Real(_) => text.parse().unwrap_or(0.0),
     };
-    let measures = column.texts().into_iter().map(measure);
+    let measures = column.texts().map(measure);
     measures.fold((f64::INFINITY, f64::NEG_INFINITY), |(lo, hi), it| (lo.min(it), hi.max(it)))
 }
 
@@ -67,10 +69,9 @@ fn suitability(
     column: &Column<'_>,
     (least, most): (f64, f64),
     variable: &StatedVariable,
-    statement: &ProblemStatement,
 ) -> Option<i32> {
     let is_text = matches!(column.kind, ValueKind::Text | ValueKind::Sentence);
-    let bound = |side| statement.constant_bound(variable, side)?.value();
+    let bound = |side| variable.constant_bound(side)?.value();
     let hi = bound(BoundSide::Upper).unwrap_or(f64::INFINITY);
     let lo = if variable.is_measured && !is_text {
         -hi

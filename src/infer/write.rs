@@ -3,8 +3,8 @@
 use super::columns::{Column, ColumnId, ColumnPart, Columns, Repetition, ValueKind};
 use super::domains::{LineDoubts, first_index, in_quotes};
 use super::layout::{ArrayLength, GovernedLength, Rounds};
-use super::statement::{BoundSide, ProblemStatement, StatedFormula, StatedVariable};
-use super::{DraftDoubt, SpecDraft, naming};
+use super::statement::{BoundSide, CountedThings, ProblemStatement, StatedFormula, StatedVariable};
+use super::{SpecDraft, naming};
 use crate::input::Components;
 
 const GRAPH_WORDS: [&str; 9] =
@@ -47,13 +47,14 @@ pub(super) struct SpecWriter<'w, 's> {
     lines_to_check: usize,
 }
 
+/// `aligned` has the statement's variable for each column.
 pub(super) fn spec(
     columns: &Columns<'_>,
     statement: &ProblemStatement,
+    aligned: &[Option<&StatedVariable>],
     statement_use: StatementUse,
-    has_statement: bool,
 ) -> SpecDraft {
-    let mut aligned = naming::align(columns, statement);
+    let mut aligned = aligned.to_vec();
     if statement_use == StatementUse::Nothing {
         aligned.fill(None);
     }
@@ -76,10 +77,8 @@ pub(super) fn spec(
     };
     writer.parts(&columns.parts);
     writer.sums();
-    let doubts = Vec::from_iter(
-        (has_statement && !has_stated_bounds).then_some(DraftDoubt::StatementNotUsed),
-    );
-    SpecDraft { text: writer.text, lines_to_check: writer.lines_to_check, doubts }
+    let SpecWriter { text, lines_to_check, .. } = writer;
+    SpecDraft { text, lines_to_check, has_stated_bounds, doubts: Vec::new() }
 }
 
 impl SpecWriter<'_, '_> {
@@ -112,11 +111,9 @@ impl SpecWriter<'_, '_> {
         let mut doubts = LineDoubts::default();
         let end = match &repetition.rounds {
             Rounds::Governed(length) => {
-                return self.block(
-                    &format!("repeat {}", self.length(*length, &repetition.earlier)),
-                    doubts,
-                    body,
-                );
+                let rounds =
+                    self.length(*length, &repetition.earlier, CountedThings::Lines, &mut doubts);
+                return self.block(&format!("repeat {rounds}"), doubts, body);
             }
             Rounds::UntilEnd => "eof".to_owned(),
             Rounds::UntilLine(line) => in_quotes(line),
@@ -125,15 +122,53 @@ impl SpecWriter<'_, '_> {
         self.block(&format!("repeat 0..{} until {end}", repetition.most), doubts, body);
     }
 
-    pub fn length(&self, length: GovernedLength, earlier: &[ColumnId]) -> String {
-        let name = |count: usize| &self.names[earlier[count]];
+    pub fn length(
+        &self,
+        length: GovernedLength,
+        earlier: &[ColumnId],
+        things: CountedThings,
+        doubts: &mut LineDoubts,
+    ) -> String {
+        let mut name = |count: usize| self.count_name(earlier[count], earlier, things, doubts);
         match length {
-            GovernedLength::Count(count) => name(count).clone(),
+            GovernedLength::Count(count) => name(count),
             GovernedLength::OneLess(count) => format!("{}-1", name(count)),
             GovernedLength::OneMore(count) => format!("{}+1", name(count)),
             GovernedLength::Twice(count) => format!("2*{}", name(count)),
-            GovernedLength::Product(one, other) => format!("{}*{}", name(one), name(other)),
+            GovernedLength::Product(one, other) => {
+                format!("{}*{}", self.names[earlier[one]], self.names[earlier[other]])
+            }
         }
+    }
+
+    /// The samples cannot tell a count from a value that is equal to it in all of them, but the
+    /// statement may.
+    fn count_name(
+        &self,
+        count: ColumnId,
+        earlier: &[ColumnId],
+        things: CountedThings,
+        doubts: &mut LineDoubts,
+    ) -> String {
+        let is_equal = |&id: &ColumnId| {
+            !self.hidden.contains(&id)
+                && self.columns.all[id].tokens().eq(self.columns.all[count].tokens())
+        };
+        let equal: Vec<_> = earlier.iter().copied().filter(is_equal).collect();
+        let is_stated =
+            |id: &ColumnId| self.aligned[*id].is_some_and(|it| it.counts.contains(&things));
+        let stated: Vec<_> = equal.iter().copied().filter(is_stated).collect();
+        if let [only] = stated[..] {
+            return self.names[only].clone();
+        }
+        if equal.len() > 1 {
+            let names: Vec<_> = equal.iter().map(|&id| self.names[id].as_str()).collect();
+            let doubt = format!("the count, as {} in every sample", names.join(" = "));
+            if !doubts.others.contains(&doubt) {
+                doubts.others.push(doubt);
+            }
+        }
+        self.names[count].clone()
     }
 
     fn parts(&mut self, parts: &[ColumnPart<'_>]) {
@@ -173,7 +208,7 @@ impl SpecWriter<'_, '_> {
         let dimension = match column.array_length() {
             None => String::new(),
             Some(ArrayLength::Governed(length)) => {
-                format!("[{}]", self.length(length, &column.earlier))
+                format!("[{}]", self.length(length, &column.earlier, CountedThings::Values, doubts))
             }
             Some(ArrayLength::Fixed(_) | ArrayLength::Any) => {
                 doubts.seen_bounds.push(format!("len({name})"));
@@ -190,17 +225,19 @@ impl SpecWriter<'_, '_> {
     fn rows(&mut self, repetition: &Repetition, ids: &[ColumnId]) {
         let mut doubts = LineDoubts::default();
         if let Rounds::Governed(length) = repetition.rounds {
-            let rows = self.length(length, &repetition.earlier);
             if let [u, v, rest @ ..] = ids
                 && let Some(edges) = self.edges([*u, *v], length, &repetition.earlier, &mut doubts)
             {
                 self.hidden.extend([*u, *v]);
                 return self.line(Some(edges), rest, doubts);
             }
-            if let [id] = *ids
-                && let Some(line) = self.whole_lines(id, &rows, &mut doubts)
-            {
-                return self.write(&line, doubts);
+            if let [id] = *ids {
+                let mut doubts = LineDoubts::default();
+                let rows =
+                    self.length(length, &repetition.earlier, CountedThings::Lines, &mut doubts);
+                if let Some(line) = self.whole_lines(id, &rows, &mut doubts) {
+                    return self.write(&line, doubts);
+                }
             }
         }
         self.repeat(repetition, |writer| writer.line(None, ids, doubts));
@@ -211,7 +248,7 @@ impl SpecWriter<'_, '_> {
         let column = &self.columns.all[id];
         match (column.text_length, column.array_length()) {
             (Some(width), None) => {
-                let width = self.length(width, &column.earlier);
+                let width = self.length(width, &column.earlier, CountedThings::Values, doubts);
                 Some(format!(
                     "{}: grid({rows}, {width}, {})",
                     self.names[id],
@@ -220,13 +257,9 @@ impl SpecWriter<'_, '_> {
             }
             (None, None) => Some(self.declaration(id, &format!("[{rows}]"), doubts) + " lines"),
             (_, Some(ArrayLength::Governed(_))) => {
-                let mut own_doubts = LineDoubts::default();
-                let matrix = self.declaration(id, &format!("[{rows}]"), &mut own_doubts);
+                let matrix = self.declaration(id, &format!("[{rows}]"), doubts);
                 // As a matrix, all the rows together would be the permutation.
-                (!matrix.contains(": perm")).then(|| {
-                    *doubts = own_doubts;
-                    matrix
-                })
+                (!matrix.contains(": perm")).then_some(matrix)
             }
             _ => None,
         }
@@ -284,13 +317,14 @@ impl SpecWriter<'_, '_> {
                 "taken for edges; add `simple`, `connected` or `directed` as the statement says"
                     .to_owned(),
             );
-            format!("graph({name}, {}{})", self.length(length, earlier), from(first))
+            let edges = self.length(length, earlier, CountedThings::Lines, doubts);
+            format!("graph({name}, {edges}{})", from(first))
         })
     }
 
     fn assumed_limit(&self, id: ColumnId) -> Option<String> {
         let column = Some(&self.columns.all[id]).filter(|column| column.is_count)?;
-        let limit = self.statement.constant_bound(self.aligned[id]?, BoundSide::Upper)?;
+        let limit = self.aligned[id]?.constant_bound(BoundSide::Upper)?;
         let name = &self.names[id];
         if column.is_in_block || column.is_in_list {
             return Some(format!("require sum({name}) <= {}", limit.written()));

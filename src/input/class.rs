@@ -47,8 +47,8 @@ pub(crate) enum Class {
     /// Counts as large as the size allows. The other values are at their upper bounds in case 0, at
     /// their lower bounds in case 1 and uniform in case 2. The size is never `Huge`.
     Extreme(Size),
-    /// As `Sampled` with full magnitude, but from [`Format::unsteered`](super::Format::unsteered).
-    Unsteered(Size),
+    /// As `Sampled` with full magnitude, but from [`Format::alternate`](super::Format::alternate).
+    Alternate(Size),
     /// Counts up to 19 above their lower bounds and everything uniform: a baseline to compare with.
     Uniform,
     /// The user's own generator.
@@ -84,7 +84,7 @@ impl Class {
     pub fn size(self) -> Size {
         match self {
             Class::Exhaustive => Size::Tiny,
-            Class::Sampled(size, _) | Class::Extreme(size) | Class::Unsteered(size) => size,
+            Class::Sampled(size, _) | Class::Extreme(size) | Class::Alternate(size) => size,
             Class::Uniform | Class::Generator => Size::Modest,
         }
     }
@@ -126,7 +126,7 @@ impl Class {
                 Size::Huge => 29,
                 Size::Max => 30,
             },
-            Class::Unsteered(size) => 31 + size as u8,
+            Class::Alternate(size) => 31 + size as u8,
         }
     }
 
@@ -135,7 +135,7 @@ impl Class {
         let others = [Class::Exhaustive, Class::Uniform, Class::Generator];
         let mut all = Self::sampled()
             .chain(Self::extreme())
-            .chain(Size::ALL.map(Class::Unsteered))
+            .chain(Size::ALL.map(Class::Alternate))
             .chain(others);
         all.find(|class| class.to_string() == name)
     }
@@ -148,7 +148,7 @@ impl fmt::Display for Class {
             Class::Uniform => f.write_str("uniform"),
             Class::Generator => f.write_str("own"),
             Class::Extreme(size) => write!(f, "{}-extreme", size.name()),
-            Class::Unsteered(size) => write!(f, "{}-unsteered", size.name()),
+            Class::Alternate(size) => write!(f, "{}-alternate", size.name()),
             Class::Sampled(size, magnitude) => {
                 let suffix = match magnitude {
                     Magnitude::Low => "-low",

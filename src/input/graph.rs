@@ -63,21 +63,23 @@ impl GraphRules {
     }
 
     fn most_edges(self, vertices: i128) -> i128 {
-        let ordered_pairs = vertices * (vertices - 1);
         if vertices == 0 || (vertices == 1 && !self.loops) {
             0
         } else if self.parallel {
             i128::MAX
-        } else if self.directed && !self.acyclic {
-            ordered_pairs
         } else {
-            ordered_pairs / 2
+            vertices * (vertices - 1) / 2 * self.edges_per_pair()
         }
+    }
+
+    /// How many edges two vertices can have between them, if none is parallel to another.
+    pub fn edges_per_pair(self) -> i128 {
+        if self.directed && !self.acyclic { 2 } else { 1 }
     }
 
     /// What two edges share if they count as the same.
     pub fn key(self, (u, v): Edge) -> Edge {
-        if self.directed && !self.acyclic { (u, v) } else { (u.min(v), u.max(v)) }
+        if self.edges_per_pair() == 2 { (u, v) } else { (u.min(v), u.max(v)) }
     }
 }
 

@@ -32,8 +32,7 @@ impl GraphLimits {
             most = most.min((vertices - 1).max(0));
         }
         if self.bipartite && !rules.parallel {
-            let ways = if rules.directed && !rules.acyclic { 2 } else { 1 };
-            most = most.min(vertices * vertices / 4 * ways);
+            most = most.min(vertices * vertices / 4 * rules.edges_per_pair());
         }
         most
     }
@@ -342,8 +341,8 @@ fn sides_for(rules: GraphRules, vertices: usize, count: usize, proposed: &[Edge]
         known.separate(u, v);
     }
     let mut sides: Vec<_> = (0..vertices as u32).map(|vertex| known.side(vertex)).collect();
-    let ways = if rules.directed && !rules.acyclic { 2 } else { 1 };
-    let needed_pairs = if rules.parallel { 1 } else { count.div_ceil(ways) };
+    let needed_pairs =
+        if rules.parallel { 1 } else { count.div_ceil(rules.edges_per_pair() as usize) };
     let on_second = sides.iter().filter(|&&side| side).count();
     let larger_side = 2 * on_second > vertices;
     let smaller = on_second.min(vertices - on_second);

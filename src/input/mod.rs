@@ -29,6 +29,7 @@ mod invalid;
 pub(crate) mod mutation;
 mod notation;
 mod number_theory;
+#[cfg(feature = "spec")]
 mod polygon;
 mod primitives;
 mod provider;
@@ -69,9 +70,10 @@ pub(crate) const MAX_VALUES: u64 = 50_000_000;
 pub(crate) trait Format: Send + Sync {
     fn walk(&self, source: &mut Source<'_>) -> Result<(), Invalid>;
 
-    /// The same format, generated without the steering that keeps sampler 1 from some legal inputs,
-    /// such as that by a rule which holds in only some of them. None if there is no such steering.
-    fn unsteered(&self) -> Option<&dyn Format> {
+    /// The same format, steered in a way that reaches legal inputs which sampler 1 does not. Sampler 1
+    /// keeps to some rules even in inputs for which they do not hold, and ignores others. `None` if
+    /// that makes no difference to this format.
+    fn alternate(&self) -> Option<&dyn Format> {
         None
     }
 }

@@ -1,7 +1,7 @@
 //! The inputs of a Rust format that sampler 1 does not make by itself.
 //!
 //! Sampler 1 is frozen. It never puts a space at either end of a string, and in a spec it obeys some
-//! rules even in inputs for which they do not hold. The unsteered classes of cases do neither.
+//! rules even in inputs for which they do not hold. The alternate classes of cases do neither.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};

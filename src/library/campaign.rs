@@ -226,7 +226,8 @@ impl Campaign {
     ///
     /// If the bytes make no legal input.
     pub fn shrink_artifact(&self, bytes: &[u8]) -> Result<Report, Error> {
-        self.shrink_named_artifact("the artifact", bytes)
+        let input = self.input_of_artifact("the artifact", bytes)?;
+        self.carry_out(&Action::Shrink(input), &self.settings)
     }
 
     fn search(&self, overrides: &Overrides) -> Result<Report, Error> {
@@ -258,21 +259,20 @@ impl Campaign {
             return self.carry_out(&Action::Shrink(input), &self.settings);
         }
         let bytes = files::read_bytes(path, campaign::MAX_ARTIFACT_BYTES)?;
-        let report = self.shrink_named_artifact(&name, &bytes)?;
-        // Such a file is most likely a mistyped input, so the test must not pass.
-        for warning in report.warnings.as_slice() {
-            if let Warning::ArtifactReadAsBytes(fault) = warning {
-                return Err(fault.clone());
-            }
+        let input = self.input_of_artifact(&name, &bytes)?;
+        let fault_as_text = input.fault_as_text.clone();
+        let report = self.carry_out(&Action::Shrink(input), &self.settings)?;
+        match fault_as_text {
+            // Such a file is most likely a mistyped input, so the test must not pass.
+            Some(fault) if report.findings().next().is_none() => Err(fault),
+            _ => Ok(report),
         }
-        Ok(report)
     }
 
-    fn shrink_named_artifact(&self, name: &str, bytes: &[u8]) -> Result<Report, Error> {
+    fn input_of_artifact(&self, name: &str, bytes: &[u8]) -> Result<GivenInput, Error> {
         let format = Arc::new(CheckedFormat::new(self.problem.clone())?);
         let input = campaign::input_of_artifact(format.clone(), name, bytes);
-        let input = format.fault().map_or(input, Err)?;
-        self.carry_out(&Action::Shrink(input), &self.settings)
+        format.fault().map_or(input, Err)
     }
 
     fn problem_id(&self) -> ProblemId {

@@ -70,6 +70,17 @@ fn a_statement_gives_names_bounds_and_sums() {
 }
 
 #[test]
+fn counts_that_are_equal_in_the_samples_are_told_apart_by_the_statement_or_marked() {
+    let statement =
+        "Input\nn and q (1 <= n, q <= 100). Then n integers a_i, and q lines with x_i, y_i.";
+    let samples = ["3 3\n7 8 9\n5 6\n6 7\n9 9\n"];
+    assert!(draft(&samples, Some(statement)).contains("a[n]: 7..9; repeat q {"));
+    let sandbox = Sandbox::empty();
+    sandbox.write("1.in", "3 3\n7 8 9\n");
+    sandbox.duipai("infer 1.in").exits(0).prints("the count, as n = x in every sample");
+}
+
+#[test]
 fn every_guess_is_marked_and_a_lack_of_structure_is_said() {
     let sandbox = Sandbox::empty();
     sandbox

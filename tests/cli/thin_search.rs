@@ -92,7 +92,7 @@ fn a_bound_on_a_total_in_one_branch_does_not_limit_the_other() {
     sandbox.program("small.c", "sum += sum > 1000;");
     let run = "branch.spec -s small.c -r ok.c";
     let finding = sandbox.finding(&format!("run {run} --seed 1 --cases 13"));
-    mentions(&finding["replay"], "-unsteered:");
+    mentions(&finding["replay"], "-alternate:");
     let replayed = sandbox.finding(&format!("replay {} {run}", text(&finding["replay"])));
     assert_eq!(replayed["input"], finding["input"]);
 }

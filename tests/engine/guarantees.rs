@@ -140,7 +140,28 @@ fn generated_inputs_keep_their_guarantees_by_a_plain_check() {
 /// A spec, a legal input, and an illegal one with the place and a part of its message.
 type Reading = (&'static str, &'static str, &'static str, (usize, usize), &'static str);
 
-const READINGS: [Reading; 40] = [
+const READINGS: [Reading; 43] = [
+    (
+        "let s = {}\nx: 1..9 then s += x\ny: 1..9 where y + 1 in s or y == 9",
+        "3\n2",
+        "3\n3",
+        (2, 1),
+        "y + 1 in s",
+    ),
+    (
+        "let s = {}\nx: 1..9 then s += x\ny: 1..9 where y > 1 in s",
+        "3\n3",
+        "3\n2",
+        (2, 1),
+        "y must be in `s`",
+    ),
+    (
+        "let s = {}\nw[2]: /[a-z]+/ then s += w\nt: /[a-z]+/\nrequire t not in s",
+        "a bc\nb",
+        "a bc\nbc",
+        (2, 1),
+        "t not in s",
+    ),
     (
         "let n = 0\nrepeat 2 {\nchoose {\n\"push\" then n += 1\n\"pop\" if n > 0 then n -= 1\n}\n}",
         "push\npop",
@@ -300,6 +321,19 @@ fn what_is_counted_is_spread_over_the_whole_list() {
 }
 
 #[test]
+fn a_bound_on_the_size_of_a_set_is_reached_and_kept() {
+    for (rule, size) in [("<= 7", 7), ("== 150", 150)] {
+        let format = spec(&format!(
+            "let s = {{}}\nrepeat 200 {{ x: 1..1e9 then s += x }}\nrequire len(s) {rule}"
+        ));
+        let sizes = (0..20).map(|index| {
+            BTreeSet::from_iter(numbers(&format.generate(1, Size::Small, index).unwrap())).len()
+        });
+        assert_eq!(sizes.max(), Some(size));
+    }
+}
+
+#[test]
 fn a_list_that_runs_out_of_values_is_given_up() {
     for text in ["a[9000]: 1..50000 prime distinct", "repeat 700 { s: string(2, \"a-z\") unique }"]
     {
@@ -328,6 +362,8 @@ fn mistakes_in_the_new_forms_are_explained() {
             "let n = 0\nchoose {\nx: 1..5 then n += 1\ny: 5..9\n}",
             "may fit this branch and an earlier one",
         ),
+        ("let d[3] = 0", "`let` names one number or one set"),
+        ("x: 1..9\nrequire x in 1..3", "for a range, write"),
         ("x: 1..9 unique", "inside a `repeat`"),
         ("repeat 9 { x: 1..9 distinct }", "write `unique`"),
         ("repeat 10 { x: 1..9 unique }", "the range holds only 9"),

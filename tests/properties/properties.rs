@@ -7,7 +7,7 @@ mod seeded;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use duipai::internals::{
-    fuzz_builtin, fuzz_literals, fuzz_parsers, fuzz_reports, fuzz_spec, fuzz_yaml,
+    fuzz_builtin, fuzz_infer, fuzz_literals, fuzz_parsers, fuzz_reports, fuzz_spec, fuzz_yaml,
 };
 
 const CASES: usize = 2000;
@@ -48,10 +48,12 @@ property!(ball, 99, |bytes| fuzz_builtin("ball", bytes));
 property!(parsers, 2, |bytes| fuzz_parsers(&damaged(INPUTS, bytes)));
 property!(specs, 5, |bytes| fuzz_spec(&damaged(SPECS, bytes)));
 property!(literals, 5, |bytes| fuzz_literals(&damaged(LITERALS, bytes)));
+property!(infer, 50, |bytes| fuzz_infer(&damaged(DRAFTED, bytes)));
 property!(yaml, 5, |bytes| fuzz_yaml(&damaged(YAML, bytes)));
 property!(reports, 5, |bytes| fuzz_reports(&damaged(REPORT, bytes)));
 
 const LITERALS: &str = include_str!("../../fuzz/seeds/literals/all");
+const DRAFTED: &str = include_str!("../../fuzz/seeds/infer/queries");
 const YAML: &str = include_str!("../../fuzz/seeds/yaml/current");
 const REPORT: &str = include_str!("../compatibility/fixtures/files/shards/sum-1.json");
 const INPUTS: &str =

@@ -134,7 +134,7 @@ impl Inputs {
     /// What the first `count` tiny inputs cover.
     pub(super) fn exhausted_by(&self, count: u64) -> Option<Exhausted> {
         // The list of tiny inputs is steered, so it may not hold them all.
-        if self.format.as_ref()?.unsteered().is_some() {
+        if self.format.as_ref()?.alternate().is_some() {
             return None;
         }
         lock(&self.tiny).exhausted_by(count)
@@ -197,8 +197,8 @@ impl Inputs {
                     let result = self.extreme.generate(format, seed, id, buffer);
                     result.map(|()| 0).map_err(|it| it.to_string())
                 }
-                Class::Unsteered(size) => {
-                    let format = format.unsteered().unwrap_or(format);
+                Class::Alternate(size) => {
+                    let format = format.alternate().unwrap_or(format);
                     let id = CaseId { class: Class::Sampled(size, Magnitude::Full), ..id };
                     sampler_v1::generate(format, seed, id, buffer).map_err(|it| it.to_string())
                 }

@@ -11,14 +11,14 @@ use super::lane::{Lane, LaneName};
 use super::{Batch, Scheduler};
 use crate::input::{Class, Magnitude, Size};
 
-/// A class that is listed again gives its next case. Few formats have the unsteered classes.
+/// A class that is listed again gives its next case. Few formats have the alternate classes.
 const OPENING: [Class; 13] = [
     Class::Exhaustive,
     Class::Sampled(Size::Small, Magnitude::Low),
     // The highest values, then the lowest.
     Class::Extreme(Size::Small),
     Class::Extreme(Size::Small),
-    Class::Unsteered(Size::Small),
+    Class::Alternate(Size::Small),
     Class::Sampled(Size::Modest, Magnitude::Full),
     Class::Sampled(Size::Medium, Magnitude::Full),
     Class::Extreme(Size::Large),
@@ -26,7 +26,7 @@ const OPENING: [Class; 13] = [
     Class::Extreme(Size::Max),
     Class::Extreme(Size::Max),
     Class::Extreme(Size::Max),
-    Class::Unsteered(Size::Max),
+    Class::Alternate(Size::Max),
     Class::Sampled(Size::Huge, Magnitude::Full),
 ];
 /// As many as most formats have.

@@ -37,8 +37,8 @@ fn classes_for(inputs: &Inputs, settings: &Settings) -> Vec<Class> {
         Some(_) if settings.kind == SearchKind::Uniform => vec![Class::Uniform],
         Some(format) => {
             let mut classes: Vec<_> = all_classes().collect();
-            if format.unsteered().is_some() {
-                classes.extend(Size::ALL.map(Class::Unsteered));
+            if format.alternate().is_some() {
+                classes.extend(Size::ALL.map(Class::Alternate));
                 classes.sort_by_key(|class| class.size());
             }
             classes.retain(|class| settings.sizes.contains(&class.size()));
@@ -87,7 +87,7 @@ pub(super) fn share_of(class: Class) -> Share {
         Class::Extreme(Size::Max) => (3, Growing { factor: 12, power: 3 }),
         Class::Extreme(Size::Large | Size::Huge) => (1, large),
         Class::Extreme(_) => (1, PerThousand(3)),
-        Class::Unsteered(size) => {
+        Class::Alternate(size) => {
             let steered = share_of(Class::Sampled(size, Full));
             (steered.time_weight, steered.spacing)
         }

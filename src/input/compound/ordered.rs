@@ -105,20 +105,14 @@ impl Source<'_> {
         let OrderedList { request, length, order, base } = list;
         let should_stop = self.should_stop();
         let offset = |value: i128| T::narrow(value.clamp(request.lo, request.hi) - base);
-        let mut offsets = Vec::with_capacity(length);
-        if let Driver::Repair(replay) = &self.driver {
+        let mut offsets = if let Driver::Repair(replay) = &self.driver {
+            let mut offsets = Vec::with_capacity(length);
             offsets
                 .extend(until_stopped(should_stop, recorded(replay, request, length)).map(offset));
+            offsets
         } else {
-            // The values are decided as if the list were already open.
-            let outer = self.position;
-            self.position = outer.inside(length as u64);
-            for index in 0..length as u64 {
-                self.position.index = index;
-                offsets.push(offset(self.decide(request)));
-            }
-            self.position = outer;
-        }
+            self.decide_ahead(length, |source| offset(source.decide(request)))
+        };
         let highest = request.hi - base;
         if order.sorted.is_some() {
             sort_until_stopped(should_stop, &mut offsets);

@@ -39,23 +39,6 @@ impl Source<'_> {
         Ok(self.decide_ahead(count, |source| source.decide(&request) as u32))
     }
 
-    /// Decides the items of a list of this length, as if it were already open.
-    pub(super) fn decide_ahead<T>(
-        &mut self,
-        length: usize,
-        mut item: impl FnMut(&mut Self) -> T,
-    ) -> Vec<T> {
-        let outer = self.position;
-        self.position = outer.inside(length as u64);
-        let mut items = Vec::with_capacity(length);
-        for index in 0..length as u64 {
-            self.position.index = index;
-            items.push(item(self));
-        }
-        self.position = outer;
-        items
-    }
-
     /// Writes and records a string, whose length is within the range of `length`.
     pub(in crate::input) fn put_string(
         &mut self,

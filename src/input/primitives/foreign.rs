@@ -77,7 +77,7 @@ impl Source<'_> {
     /// Walks `format` as a part of this input, and returns the text of that part.
     pub(crate) fn text_of(&mut self, format: &dyn Format) -> Result<String, Invalid> {
         self.quote_open_ended_string();
-        let format = format.unsteered().filter(|_| !self.is_steered()).unwrap_or(format);
+        let format = format.alternate().filter(|_| !self.is_steered()).unwrap_or(format);
         let is_writing = self.out.is_some();
         let start = self.out.get_or_insert_default().len();
         let result = format.walk(self);

@@ -5,6 +5,7 @@
 //! to 7, 8 and 11, and stays there.
 
 use super::expr::{Environment, Expr, Operator, Slot};
+use super::members::MemberTest;
 use super::restrictions::{Restrictions, rule_holds};
 use super::sets::SearchDirection;
 use crate::input::notation::Ranges;
@@ -115,12 +116,8 @@ impl AllowedNumbers<'_> {
             number = on_course(self.next_holding(self.conditions[at], number, course)?)?;
         }
         for membership in &self.restrictions.memberships {
-            let set = &self.values.sets[membership.set];
-            number = if membership.is_member {
-                set.next_member(number, direction)?
-            } else {
-                set.next_gap(number, direction)
-            };
+            number =
+                self.values.sets[membership.set].next(number, membership.is_member, direction)?;
         }
         if let Some(unique) = &self.restrictions.unique {
             let shift = unique.shift(self.values);
@@ -138,6 +135,9 @@ impl AllowedNumbers<'_> {
         self.values.latest[self.slot] = from;
         if rule_holds(condition, self.values) {
             return Some(from);
+        }
+        if let Expr::MemberTest(test) = condition {
+            return self.next_by_membership(test, from, course);
         }
         let Expr::Binary(operator, left, right) = condition else { return None };
         match operator {
@@ -162,6 +162,14 @@ impl AllowedNumbers<'_> {
             }
             _ => self.next_crossing(left, right, from, course),
         }
+    }
+
+    fn next_by_membership(&self, test: &MemberTest, from: i128, course: Course) -> Option<i128> {
+        if test.member.field() != Some(self.slot) {
+            let may_change = test.number()?.depends_on_latest(self.slot, self.values);
+            return may_change.then(|| course.after(from, 1));
+        }
+        self.values.sets[test.set].next(from, test.is_member, course.direction)
     }
 
     /// For `x % k == r`, how far it is to the next `x` that is congruent to `r`.

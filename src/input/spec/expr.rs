@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 
 use super::elements::Elements;
+use super::members::MemberTest;
 use super::sets::{SetId, ValueSet};
 use super::texts::TextComparison;
 use crate::input::MAX_VALUES;
@@ -82,6 +83,7 @@ pub(super) enum Expr {
     Cell(Slot, Box<Expr>, Box<Expr>),
     Total(TotalId),
     SetSize(SetId),
+    MemberTest(Box<MemberTest>),
     /// -1, 0 or 1, as the first text is less than the second, equal to it or greater.
     CompareTexts(Box<TextComparison>),
     Binary(Operator, Box<Expr>, Box<Expr>),
@@ -101,6 +103,8 @@ pub(super) struct Environment {
     pub current: Option<(Slot, usize)>,
     /// By slot, if any field's text is used: that of its latest value.
     pub texts: Vec<String>,
+    /// By slot, if any array is indexed: the texts of its elements, if those are used.
+    pub element_texts: Vec<Vec<String>>,
     pub sets: Vec<ValueSet>,
 }
 
@@ -206,6 +210,7 @@ impl Expr {
                 values.element(*slot, self.offset(values)?)
             }
             Expr::SetSize(set) => Some(values.sets.get(*set)?.len() as i128),
+            Expr::MemberTest(test) => test.eval(values).map(i128::from),
             Expr::CompareTexts(comparison) => Some(match comparison.eval(values) {
                 Ordering::Less => -1,
                 Ordering::Equal => 0,
@@ -255,6 +260,9 @@ impl Expr {
 
     /// The condition that holds just when this one does not.
     pub fn negated(&self) -> Expr {
+        if let Expr::MemberTest(test) = self {
+            return MemberTest { is_member: !test.is_member, ..(**test).clone() }.into();
+        }
         let Expr::Binary(operator, left, right) = self else {
             return self.clone().join(Operator::Equal, Expr::Number(0));
         };
@@ -282,6 +290,7 @@ impl Expr {
             Expr::Value(slot) | Expr::Element(slot, _) | Expr::Cell(slot, ..) => of_slot(*slot),
             Expr::Total(_) => ANYTHING,
             Expr::SetSize(_) => (0, MAX_VALUES.into()),
+            Expr::MemberTest(_) => (0, 1),
             Expr::CompareTexts(_) => (-1, 1),
             Expr::Binary(operator, left, right) => {
                 operator.interval(left.interval(of_slot), right.interval(of_slot))
@@ -297,6 +306,7 @@ impl Expr {
             visited += 1;
             match part {
                 Expr::Element(_, offset) => parts.push(offset),
+                Expr::MemberTest(test) => parts.extend(test.number()),
                 Expr::Binary(_, left, right) | Expr::Cell(_, left, right) => {
                     parts.extend([&**left, &**right]);
                 }
@@ -310,6 +320,7 @@ impl Expr {
         is_wanted(self)
             || match self {
                 Expr::Element(_, offset) => offset.has_part(is_wanted),
+                Expr::MemberTest(test) => test.number().is_some_and(|it| it.has_part(is_wanted)),
                 Expr::Binary(_, left, right) | Expr::Cell(_, left, right) => {
                     left.has_part(is_wanted) || right.has_part(is_wanted)
                 }
@@ -326,6 +337,7 @@ impl Expr {
                     slots.push(*slot);
                 }
                 Expr::CompareTexts(comparison) => slots.extend(comparison.slots()),
+                Expr::MemberTest(test) => slots.extend(test.member.field()),
                 _ => {}
             }
         }

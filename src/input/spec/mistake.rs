@@ -57,8 +57,11 @@ impl Mistake {
         let line = text[..start].matches('\n').count() + 1;
         let column = text[line_start..start].chars().count() + 1;
         let show = |part: &str, skip: usize| {
-            let shown: String = part.chars().skip(skip).take(CONTEXT).collect();
-            printable(shown.replace('\t', " ").as_bytes())
+            let mut rest = part.chars().skip(skip);
+            let shown: String = rest.by_ref().take(CONTEXT).collect();
+            let start = if skip > 0 { "..." } else { "" };
+            let end = if rest.next().is_some() { "..." } else { "" };
+            format!("{start}{}{end}", printable(shown.replace('\t', " ").as_bytes()))
         };
         let before = show(&text[line_start..start], (column - 1).saturating_sub(CONTEXT));
         let marked = show(&text[start..end], 0);

@@ -10,6 +10,7 @@ mod elements;
 mod expr;
 mod largest;
 mod lexer;
+mod members;
 mod mistake;
 mod parser;
 mod pattern;
@@ -38,8 +39,8 @@ const MAX_SPEC_BYTES: u64 = 1 << 20;
 
 pub(crate) struct Spec {
     plan: SpecPlan,
-    /// See [`Format::unsteered`].
-    unsteered: Option<SpecPlan>,
+    /// See [`Format::alternate`].
+    alternate: Option<SpecPlan>,
     /// A hash of what the spec says: comments, spacing and encoding do not change it.
     pub digest: blake3::Hash,
 }
@@ -74,11 +75,11 @@ impl Spec {
         let plan = compile::compile(text, &statements, PlanKind::First)?;
         // Refuses a spec whose largest input would hold too many values.
         largest::check(&plan)?;
-        let mut unsteered = None;
+        let mut alternate = None;
         if plan.needs_second_plan {
-            unsteered = Some(compile::compile(text, &statements, PlanKind::Second)?);
+            alternate = Some(compile::compile(text, &statements, PlanKind::Second)?);
         }
-        Ok(Self { plan, unsteered, digest: digest(lexemes) })
+        Ok(Self { plan, alternate, digest: digest(lexemes) })
     }
 }
 
@@ -87,8 +88,8 @@ impl Format for Spec {
         self.plan.walk(source)
     }
 
-    fn unsteered(&self) -> Option<&dyn Format> {
-        Some(self.unsteered.as_ref()?)
+    fn alternate(&self) -> Option<&dyn Format> {
+        Some(self.alternate.as_ref()?)
     }
 }
 

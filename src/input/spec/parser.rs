@@ -23,11 +23,13 @@ struct SpecParser<'t> {
     rest: &'t [Lexeme],
     /// How many the current expression has had.
     operators: usize,
+    /// Whether `in` belongs to the current expression, and does not start an option after it.
+    is_in_condition: bool,
 }
 
 /// `lexemes` must end with [`LexemeKind::End`].
 pub(super) fn parse(lexemes: &[Lexeme]) -> Checked<Vec<SpecStatement>> {
-    let mut parser = SpecParser { rest: lexemes, operators: 0 };
+    let mut parser = SpecParser { rest: lexemes, operators: 0, is_in_condition: false };
     let statements = parser.statements(0)?;
     match parser.next().kind {
         LexemeKind::End => Ok(statements),
@@ -157,6 +159,15 @@ impl SpecParser<'_> {
             self.assignment().map(SpecStatement::Assign)
         } else if self.is_at_assignment(1) && self.take_keyword("let").is_some() {
             self.assignment().map(SpecStatement::Let)
+        } else if self.next().kind.is_word("let")
+            && matches!(self.after_next(), LexemeKind::Name(_))
+        {
+            self.advance();
+            self.advance();
+            self.expected(
+                "`=`",
+                "`let` names one number or one set: `let size = 0`, `let live = {}`",
+            )
         } else if self.take_keyword("repeat").is_some() {
             let dimension = self.dimension()?;
             let options = self.options()?;
@@ -166,7 +177,7 @@ impl SpecParser<'_> {
         } else if self.take_keyword("if").is_some() {
             self.conditional(depth)
         } else if self.take_keyword("require").is_some() {
-            Ok(SpecStatement::Require(self.term()?))
+            Ok(SpecStatement::Require(self.condition()?))
         } else {
             self.line()
         }
@@ -174,7 +185,7 @@ impl SpecParser<'_> {
 
     /// What follows an `if`.
     fn conditional(&mut self, depth: usize) -> Checked<SpecStatement> {
-        let condition = self.term()?;
+        let condition = self.condition()?;
         let then = self.block(depth)?;
         self.skip_line_ends_before(|kind| kind.is_word("else"));
         let otherwise = if self.take_keyword("else").is_none() {
@@ -194,7 +205,7 @@ impl SpecParser<'_> {
             self.advance();
             declarations.push(Declaration { joins_previous, ..self.declaration()? });
         }
-        let guard = self.take_keyword("if").map(|_| self.term()).transpose()?;
+        let guard = self.take_keyword("if").map(|_| self.condition()).transpose()?;
         let mut assignments = Vec::new();
         if self.take_keyword("then").is_some() {
             assignments.push(self.assignment()?);
@@ -217,7 +228,7 @@ impl SpecParser<'_> {
         };
         self.expect(EQUALS, hint)?;
         if self.take(Symbol::OpenBrace).is_none() {
-            return Ok(StateAssignment { target, operator, value: Some(self.term()?) });
+            return Ok(StateAssignment { target, operator, value: Some(self.condition()?) });
         }
         self.expect(Symbol::CloseBrace, "a set starts empty, as `{}`; add to it with `+=`")?;
         Ok(StateAssignment { target, operator, value: None })
@@ -260,6 +271,8 @@ impl SpecParser<'_> {
         {
             options.push(if word.text == "not" && self.take_keyword("in").is_some() {
                 Term::keyed(Word { text: "not in".to_owned(), ..word }, self.term()?)
+            } else if word.text == "where" {
+                Term::keyed(word, self.condition()?)
             } else if KEYS.contains(&word.text.as_str()) {
                 Term::keyed(word, self.term()?)
             } else {
@@ -274,6 +287,13 @@ impl SpecParser<'_> {
 impl SpecParser<'_> {
     fn term(&mut self) -> Checked<Term> {
         self.operators = 0;
+        self.is_in_condition = false;
+        self.binary(0)
+    }
+
+    fn condition(&mut self) -> Checked<Term> {
+        self.operators = 0;
+        self.is_in_condition = true;
         self.binary(0)
     }
 
@@ -291,14 +311,37 @@ impl SpecParser<'_> {
     /// An expression whose operators all have at least the precedence `lowest`.
     fn binary(&mut self, lowest: u8) -> Checked<Term> {
         let mut left = self.signed()?;
-        while let LexemeKind::Symbol(operator) = self.next().kind
-            && let Some(precedence) = operator.precedence()
-            && precedence >= lowest
-        {
-            self.advance_operator()?;
-            left = Term::binary(operator, left, self.binary(precedence + 1)?);
+        loop {
+            if let LexemeKind::Symbol(operator) = self.next().kind
+                && let Some(precedence) = operator.precedence()
+                && precedence >= lowest
+            {
+                self.advance_operator()?;
+                left = Term::binary(operator, left, self.binary(precedence + 1)?);
+            } else if self.is_at_membership()
+                && !left.is_condition()
+                && EQUALS.precedence() >= Some(lowest)
+            {
+                left = self.membership(left)?;
+            } else {
+                return Ok(left);
+            }
         }
-        Ok(left)
+    }
+
+    fn is_at_membership(&self) -> bool {
+        let is_negated = self.next().kind.is_word("not") && self.after_next().is_word("in");
+        self.is_in_condition && (self.next().kind.is_word("in") || is_negated)
+    }
+
+    fn membership(&mut self, member: Term) -> Checked<Term> {
+        let is_member = self.take_keyword("not").is_none();
+        self.advance_operator()?;
+        let Some(set) = self.take_word() else {
+            return self.expected("the name of a set", "for a range, write `1 <= x <= n`");
+        };
+        let span = member.span.to(set.span);
+        Ok(Term { form: Form::Membership { member: Box::new(member), set, is_member }, span })
     }
 
     /// An atom or a power, with any signs before it.

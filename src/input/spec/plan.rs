@@ -2,10 +2,10 @@
 
 use super::elements::Elements;
 use super::expr::{Environment, Expr, Fold, Slot, TotalId};
+use super::members::MemberExpr;
 use super::mistake::Span;
 use super::restrictions::Restrictions;
 use super::sets::{SetId, ValueSet};
-use super::texts::TextExpr;
 use crate::input::compound::{Alphabet, ArrayOrder, PairShape};
 use crate::input::graph::GraphRules;
 use crate::input::notation::FixedPoint;
@@ -40,6 +40,7 @@ impl SpecPlan {
             columns: vec![0; arrays],
             current: None,
             texts: vec![String::new(); slots_if(|field| field.keeps_text)],
+            element_texts: vec![Vec::new(); arrays],
             sets: vec![ValueSet::default(); self.sets],
         }
     }
@@ -113,13 +114,12 @@ pub(super) struct ChooseBranch {
 pub(super) enum Update {
     Assign(Slot, Expr),
     Clear(SetId),
-    Insert(SetId, MemberExpr),
-    Remove(SetId, MemberExpr),
+    Insert(SetId, Members),
+    Remove(SetId, Members),
 }
 
-pub(super) enum MemberExpr {
-    Number(Expr),
-    Text(TextExpr),
+pub(super) enum Members {
+    One(MemberExpr),
     /// Every element of an array.
     Elements(Slot),
 }

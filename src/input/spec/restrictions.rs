@@ -3,7 +3,7 @@
 //! A value that is read is checked against these. One that is drawn or repaired is moved to a value
 //! that keeps them.
 
-use super::expr::{Environment, Expr, Operator, TotalId};
+use super::expr::{Environment, Expr, Operator};
 use super::pattern::TokenPattern;
 use super::plan::BoundKind;
 use super::sets::{Member, SetId};
@@ -112,9 +112,9 @@ pub(super) fn rule_holds(condition: &Expr, values: &Environment) -> bool {
     }
 }
 
-/// A bound on a `count(...)` that the field's values, or its letters, add to.
+/// A bound on a `count(...)` or on the size of a set, which the field's values or letters add to.
 pub(super) struct Quota {
-    pub total: TotalId,
+    pub so_far: Expr,
     pub kind: BoundKind,
     pub limit: Expr,
     /// How many loops are open where the total starts.

@@ -86,8 +86,16 @@ impl ValueSet {
         self.members.swap_remove(member)
     }
 
-    /// The first member from `from` on.
-    pub fn next_member(&self, from: i128, direction: SearchDirection) -> Option<i128> {
+    /// The first number from `from` on that is a member, or the first that is none.
+    pub fn next(&self, from: i128, is_member: bool, direction: SearchDirection) -> Option<i128> {
+        if is_member {
+            self.next_member(from, direction)
+        } else {
+            Some(self.next_gap(from, direction))
+        }
+    }
+
+    fn next_member(&self, from: i128, direction: SearchDirection) -> Option<i128> {
         if self.run_around(from).is_some() {
             return Some(from);
         }

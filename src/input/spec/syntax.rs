@@ -40,6 +40,8 @@ pub(super) enum Form {
     Stepped(Box<Term>, Box<Term>),
     /// `n + 1`, `1..n`. A sign is written as `0 - n`.
     Binary(Symbol, Box<Term>, Box<Term>),
+    /// `x in live`, `x not in live`
+    Membership { member: Box<Term>, set: Word, is_member: bool },
     /// `each m`, `from 0`
     Keyed(Word, Box<Term>),
 }
@@ -134,6 +136,14 @@ impl Term {
             Form::Binary(Symbol::Range, lo, hi) => Some((lo, hi)),
             _ => None,
         }
+    }
+
+    pub fn is_condition(&self) -> bool {
+        matches!(
+            self.form,
+            Form::Binary(Symbol::And | Symbol::Or | Symbol::Compare(_), ..)
+                | Form::Membership { .. }
+        )
     }
 
     /// The parts of `a | b | c`, or just this term if it is nothing of the kind.

@@ -51,14 +51,13 @@ struct FuzzTarget {
     fuzzed: &'static Fuzzed,
     entries: EntryMaker,
     /// The entry that was made last, which libFuzzer runs next.
-    next: Option<PreparedEntry>,
+    next: Option<(Vec<u8>, PreparedInput)>,
     /// `None` once an answer has been judged.
     unjudged_runs: Option<u64>,
     has_met_illegal_entry: bool,
 }
 
-struct PreparedEntry {
-    entry: Vec<u8>,
+struct PreparedInput {
     text: Vec<u8>,
     /// For each solver.
     inputs: Vec<ReadInput<'static>>,
@@ -134,7 +133,7 @@ impl FuzzTarget {
             let text = corpus::load_input(&path)?;
             match self.entries.inputs().admit(&file, &text, Origin::Given)?.into_case() {
                 Ok(case) => {
-                    let prepared = self.prepare(Vec::new(), case.input.text);
+                    let prepared = self.prepare(case.input.text);
                     self.test(&prepared, &format!("It is stored in {file}."));
                     legal.push(prepared.text);
                 }
@@ -148,7 +147,7 @@ impl FuzzTarget {
         self.entries.read_comparisons();
         // libFuzzer mutates its own last result up to five times in a row. The edits here come
         // several at a time already, and more would mostly undo what made the parent worth keeping.
-        if self.next.as_ref().is_none_or(|last| last.entry != parent) {
+        if self.next.as_ref().is_none_or(|(last, _)| last != parent) {
             self.entries.offer_parent(parent, seed);
         }
         let made = self.entries.next(donor, out.len(), seed);
@@ -158,25 +157,25 @@ impl FuzzTarget {
         let Some((entry, text)) = made else { return parent.len().min(out.len()) };
         let length = entry.len();
         out[..length].copy_from_slice(&entry);
-        self.next = Some(self.prepare(entry, text));
+        self.next = Some((entry, self.prepare(text)));
         comparisons::forget();
         length
     }
 
-    fn prepare(&self, entry: Vec<u8>, text: Vec<u8>) -> PreparedEntry {
+    fn prepare(&self, text: Vec<u8>) -> PreparedInput {
         let read = |(name, problem): &'static (String, Arc<dyn AnyProblem>)| {
             problem
                 .read_ahead(&text)
                 .unwrap_or_else(|invalid| fuzz::fail_to_read(name, &text, &invalid))
         };
         let inputs = self.fuzzed.solvers.iter().map(read).collect();
-        PreparedEntry { entry, text, inputs }
+        PreparedInput { text, inputs }
     }
 
     fn run(&mut self, entry: &[u8]) -> bool {
-        if self.next.as_ref().is_none_or(|next| next.entry != entry) {
+        if self.next.as_ref().is_none_or(|(next, _)| next != entry) {
             match text_of_entry(self.entries.inputs(), entry) {
-                Ok(text) => self.next = Some(self.prepare(entry.to_vec(), text)),
+                Ok(text) => self.next = Some((entry.to_vec(), self.prepare(text))),
                 // libFuzzer starts with a blank entry of its own, and warns if that is refused.
                 Err(_) if entry.trim_ascii().is_empty() => return true,
                 Err(invalid) => {
@@ -185,7 +184,7 @@ impl FuzzTarget {
                 }
             }
         }
-        let Some(next) = &self.next else { return false };
+        let Some((_, next)) = &self.next else { return false };
         let is_judged = self.test(next, SHRINK_ADVICE);
         self.unjudged_runs = self.unjudged_runs.filter(|_| !is_judged).map(|runs| runs + 1);
         if self.unjudged_runs == Some(MAX_UNJUDGED_RUNS) {
@@ -195,7 +194,7 @@ impl FuzzTarget {
     }
 
     /// Returns whether any answer was judged. `advice` ends the message of a failure.
-    fn test(&self, prepared: &PreparedEntry, advice: &str) -> bool {
+    fn test(&self, prepared: &PreparedInput, advice: &str) -> bool {
         let mut is_judged = false;
         for ((name, problem), input) in self.fuzzed.solvers.iter().zip(&prepared.inputs) {
             is_judged |= fuzz::test(name, &**problem, &prepared.text, input, advice);
@@ -208,7 +207,7 @@ impl FuzzTarget {
             return;
         }
         // Whoever names a file wants to know whether it still fails, and 0 would say that it does not.
-        if std::env::args_os().skip(1).any(|argument| Path::new(&argument).is_file()) {
+        if runs_named_files() {
             console::print(format_args!("duipai: error: the file is no legal input: {invalid}"));
             std::process::exit(2);
         }
@@ -216,6 +215,11 @@ impl FuzzTarget {
             "files that are no legal input are not run; in the first, {invalid}"
         ));
     }
+}
+
+/// libFuzzer runs the files among its arguments in place of fuzzing, and does not tell a target so.
+fn runs_named_files() -> bool {
+    std::env::args_os().skip(1).any(|argument| Path::new(&argument).is_file())
 }
 
 const SHRINK_ADVICE: &str = "To shrink it into the corpus, run this target again with DUIPAI_REPLAY set to the artifact's path.";

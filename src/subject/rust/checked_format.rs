@@ -46,7 +46,7 @@ impl Format for CheckedFormat {
         self.format.walk(source)
     }
 
-    fn unsteered(&self) -> Option<&dyn Format> {
+    fn alternate(&self) -> Option<&dyn Format> {
         Some(self.unsteered.as_ref()?)
     }
 }

@@ -8,6 +8,8 @@ a[n]: -1e9..1e9
 #   s: string(n, "a-z")                    a string
 #   p[n]: perm                             a permutation of 1..n
 #   b[n]: 1..1e9 distinct sorted
+#   x: 2..1e9 prime where x != n           also `unique`, inside a `repeat`
+#   s: /[A-Z][a-z]{0,9}/                   a token that matches
 #   tree(n), w: 1..1e9                     n-1 lines `u v w`
 #   graph(n, m, simple, connected)         m lines `u v`
 #   repeat q {                             q lines, each of one kind

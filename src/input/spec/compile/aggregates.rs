@@ -87,9 +87,9 @@ impl Compiler<'_> {
 
     /// Steers towards `left <= right`, where one of them has an aggregate.
     pub(super) fn steer_aggregate(&mut self, left: &Expr, right: &Expr) {
-        if let Some((total, limit)) = isolated(left, right.clone()) {
+        if let Some((Expr::Total(total), limit)) = isolated(left, right.clone()) {
             self.bound_aggregate(total, limit, BoundKind::Upper);
-        } else if let Some((total, limit)) = isolated(right, left.clone()) {
+        } else if let Some((Expr::Total(total), limit)) = isolated(right, left.clone()) {
             self.bound_aggregate(total, limit, BoundKind::Lower);
         } else if let Expr::Binary(Operator::Subtract, highest, lowest) = left
             && let (&Expr::Total(highest), &Expr::Total(lowest)) = (&**highest, &**lowest)
@@ -144,7 +144,7 @@ impl Compiler<'_> {
                 None => Counted::Values { negated: condition.negated(), condition },
             };
             field.restrictions.quotas.push(Quota {
-                total,
+                so_far: Expr::Total(total),
                 kind,
                 limit: limit.clone(),
                 outer_loops,
@@ -174,12 +174,12 @@ impl Compiler<'_> {
     }
 }
 
-/// If `side` is a total plus or minus something else: that total, and `other` less the same.
-fn isolated(side: &Expr, other: Expr) -> Option<(TotalId, Expr)> {
-    let has_total = |expr: &Expr| expr.has_part(&|part| matches!(part, Expr::Total(_)));
+/// If `side` is a total or the size of a set, plus or minus something else: that, and `other` less the
+/// same.
+pub(super) fn isolated(side: &Expr, other: Expr) -> Option<(Expr, Expr)> {
     match side {
-        _ if has_total(&other) => None,
-        Expr::Total(total) => Some((*total, other)),
+        _ if other.has_part(&|part| matches!(part, Expr::Total(_))) => None,
+        Expr::Total(_) | Expr::SetSize(_) => Some((side.clone(), other)),
         Expr::Binary(Operator::Add, inner, added) => {
             isolated(inner, other.join(Operator::Subtract, (**added).clone()))
         }

@@ -2,6 +2,7 @@
 
 use super::Compiler;
 use crate::input::spec::expr::{Expr, Operator, Slot};
+use crate::input::spec::members::MemberTest;
 use crate::input::spec::mistake::{Checked, Span, mistake};
 use crate::input::spec::plan::Domain;
 use crate::input::spec::symbol::{Comparator, Symbol};
@@ -24,6 +25,11 @@ impl Compiler<'_> {
                 }
                 _ => self.comparison(*comparator, left, right),
             },
+            Form::Membership { member, set, is_member } => {
+                let set = self.set_named(&set.text, set.span)?;
+                let member = self.member(set, member)?;
+                Ok(MemberTest { member, set, is_member: *is_member }.into())
+            }
             _ => mistake(
                 term.span,
                 "this is not a condition",

@@ -98,7 +98,7 @@ impl Compiler<'_> {
             limits.push((most, "a forest on n vertices has at most n-1 edges"));
         }
         if rules.limits.bipartite && !rules.parallel {
-            let ways = Expr::Number(if rules.directed && !rules.acyclic { 2 } else { 1 });
+            let ways = Expr::Number(rules.edges_per_pair());
             let most = times_vertices(vertices).join(Operator::Divide, Expr::Number(4));
             limits.push((
                 most.join(Operator::Multiply, ways),
@@ -140,7 +140,7 @@ impl Compiler<'_> {
             };
             let most = any_edge.join(Operator::Multiply, Expr::Number(UNLIMITED_EDGES));
             (most, "there are too few vertices for any edge")
-        } else if rules.directed && !rules.acyclic {
+        } else if rules.edges_per_pair() == 2 {
             (ordered_pairs, "a simple directed graph on n vertices has at most n*(n-1) edges")
         } else {
             (pair_count(vertices), "a simple graph on n vertices has at most n*(n-1)/2 edges")

@@ -11,6 +11,7 @@ mod options;
 mod pairs;
 mod restrictions;
 mod rules;
+mod set_sizes;
 mod state;
 mod strings;
 mod terms;

@@ -2,6 +2,7 @@
 
 use super::Compiler;
 use super::options::OptionList;
+use super::state::SET_HINT;
 use crate::input::spec::expr::{Expr, Operator, Slot};
 use crate::input::spec::mistake::{Checked, Span, mistake};
 use crate::input::spec::plan::{BlockId, Domain, LineItem, Step};
@@ -77,13 +78,10 @@ impl Compiler<'_> {
     }
 
     fn membership(&mut self, slot: Slot, set: &Term, is_member: bool) -> Checked<()> {
-        let hint = "start one with `let live = {}`, and fill it with `then live += x`";
         let Form::Name(name) = &set.form else {
-            return mistake(set.span, "expected a set here", hint);
+            return mistake(set.span, "expected the name of a set", SET_HINT);
         };
-        let Domain::Set(id) = self.plan.fields[self.find(name, set.span)?].domain else {
-            return mistake(set.span, format!("`{name}` is not a set"), hint);
-        };
+        let id = self.set_named(name, set.span)?;
         self.use_set(id, self.plan.fields[slot].domain.is_text(), set.span)?;
         let membership = Membership { set: id, set_name: name.clone(), is_member };
         self.plan.fields[slot].restrictions.memberships.push(membership);

@@ -70,7 +70,8 @@ impl Compiler<'_> {
                 self.steer(*right);
             }
             _ if condition.uses(Operator::Gcd)
-                || condition.has_part(&|it| matches!(it, Expr::CompareTexts(_))) =>
+                || condition
+                    .has_part(&|it| matches!(it, Expr::CompareTexts(_) | Expr::MemberTest(_))) =>
             {
                 if let Some(slot) = self.deciding_slot(&condition) {
                     self.plan.fields[slot].restrictions.steering.push(condition);
@@ -83,6 +84,7 @@ impl Compiler<'_> {
             Expr::Binary(Operator::AtMost, ref left, ref right) => {
                 let monotonicity =
                     if is_monotone { Monotonicity::Monotone } else { Monotonicity::Unknown };
+                self.steer_set_size(left, right);
                 match (&**left, &**right) {
                     _ if self.has_aggregate(&condition) => self.steer_aggregate(left, right),
                     (&Expr::Total(total), limit) if self.is_known_before(limit, total) => {
@@ -110,7 +112,7 @@ impl Compiler<'_> {
     }
 
     /// The last field that `expr` depends on, through totals too.
-    fn last_slot(&self, expr: &Expr) -> Option<Slot> {
+    pub(super) fn last_slot(&self, expr: &Expr) -> Option<Slot> {
         let last_of_total = |part: &Expr| match part {
             Expr::Total(total) => self.totals[*total].terms.last().map(|(slot, _)| *slot),
             _ => None,

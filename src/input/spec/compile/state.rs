@@ -2,14 +2,17 @@
 
 use super::Compiler;
 use crate::input::spec::expr::{ANYTHING, Expr, Operator};
+use crate::input::spec::members::MemberExpr;
 use crate::input::spec::mistake::{Checked, Span, mistake};
-use crate::input::spec::plan::{Domain, MemberExpr, Step, Update};
+use crate::input::spec::plan::{Domain, Members, Step, Update};
 use crate::input::spec::sets::SetId;
 use crate::input::spec::syntax::{AssignOperator, Form, StateAssignment, Term};
 
 /// A longer expression is worked out where it is defined. Definitions that use each other could
 /// otherwise double in size with each line.
 const MAX_DEFINITION_PARTS: usize = 50;
+pub(super) const SET_HINT: &str =
+    "start one with `let live = {}`, and fill it with `then live += x`";
 
 impl Compiler<'_> {
     pub(super) fn definition(&mut self, assignment: &StateAssignment) -> Checked<()> {
@@ -58,7 +61,7 @@ impl Compiler<'_> {
     pub(super) fn uses_state(&self, expr: &Expr) -> bool {
         expr.has_part(&|part| match part {
             Expr::Value(slot) => matches!(self.plan.fields[*slot].domain, Domain::Variable),
-            other => matches!(other, Expr::SetSize(_)),
+            other => matches!(other, Expr::SetSize(_) | Expr::MemberTest(_)),
         })
     }
 
@@ -105,23 +108,36 @@ impl Compiler<'_> {
         Ok(Step::Update(update))
     }
 
-    fn members(&mut self, set: SetId, term: &Term) -> Checked<MemberExpr> {
-        let members = if let Some(text) = self.text_expr(term) {
-            MemberExpr::Text(text)
-        } else if let Form::Name(name) = &term.form
+    pub(super) fn set_named(&self, name: &str, span: Span) -> Checked<SetId> {
+        match self.plan.fields[self.find(name, span)?].domain {
+            Domain::Set(set) => Ok(set),
+            _ => mistake(span, format!("`{name}` is not a set"), SET_HINT),
+        }
+    }
+
+    fn members(&mut self, set: SetId, term: &Term) -> Checked<Members> {
+        if let Form::Name(name) = &term.form
             && let Ok(slot) = self.find(name, term.span)
             && let field = &mut self.plan.fields[slot]
             && !field.axes.is_empty()
-            && !field.domain.is_text()
             && !matches!(field.domain, Domain::Real { .. })
         {
+            let is_text = field.domain.is_text();
             field.is_indexed = true;
-            MemberExpr::Elements(slot)
-        } else {
-            MemberExpr::Number(self.integer(term)?)
+            field.keeps_text |= is_text;
+            self.use_set(set, is_text, term.span)?;
+            return Ok(Members::Elements(slot));
+        }
+        self.member(set, term).map(Members::One)
+    }
+
+    pub(super) fn member(&mut self, set: SetId, term: &Term) -> Checked<MemberExpr> {
+        let member = match self.text_expr(term) {
+            Some(text) => MemberExpr::Text(text),
+            None => MemberExpr::Number(self.integer(term)?),
         };
-        self.use_set(set, matches!(members, MemberExpr::Text(_)), term.span)?;
-        Ok(members)
+        self.use_set(set, matches!(member, MemberExpr::Text(_)), term.span)?;
+        Ok(member)
     }
 
     /// Checks that a set is used for numbers alone, or for texts alone.

@@ -217,11 +217,13 @@ impl Compiler<'_> {
             return Ok(Scaled::whole(expr.clone()));
         }
         if !self.names_one_value(slot) {
-            return mistake(
-                span,
-                format!("`{name}` is an array"),
-                format!("write `sum({name})` or `{name}[1]`"),
-            );
+            let hint = match field.domain {
+                Domain::Letters { .. } => {
+                    format!("`sum(len({name}))` is the length of all its strings")
+                }
+                _ => format!("write `sum({name})` or `{name}[1]`"),
+            };
+            return mistake(span, format!("`{name}` is an array"), hint);
         }
         if !self.is_in_sum && matches!(field.domain, Domain::Letters { .. }) {
             return mistake(

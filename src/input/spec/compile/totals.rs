@@ -32,7 +32,8 @@ impl Compiler<'_> {
             fields[slot].axes.is_empty() && field.path.starts_with(&fields[slot].path)
         };
         if !earlier.iter().all(is_current) {
-            let hint = "add them up one by one: `sum(a) + sum(b)`";
+            let hint = "name one list, and only single values that come before it; \
+                        add two up as `sum(a) + sum(b)`";
             return mistake(span, "these values are not read together", hint);
         }
         let is_visible = self.visible.contains(&last);

@@ -30,6 +30,7 @@ impl SpecWalker<'_> {
         }
         if field.is_indexed {
             self.values.arrays[slot] = Elements::default();
+            self.values.element_texts[slot].clear();
             if let Some(columns) = item.axes.get(1) {
                 self.values.columns[slot] = self.length(&columns.length, source).unwrap_or(0);
             }

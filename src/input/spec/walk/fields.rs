@@ -225,6 +225,9 @@ impl<'p> SpecWalker<'p> {
         if field.is_indexed {
             self.values.arrays[slot].push(self.values.latest[slot]);
             self.values.current = None;
+            if field.keeps_text {
+                self.values.element_texts[slot].push(self.values.texts[slot].clone());
+            }
         }
         if let Some(unique) = &field.restrictions.unique {
             let key = unique.key(self.latest_member(slot), &mut self.values);

@@ -7,6 +7,7 @@ mod joined;
 mod quotas;
 mod restricted;
 mod state;
+mod string_shape;
 mod strings;
 
 use std::hash::{BuildHasher, Hash};
@@ -63,8 +64,7 @@ pub(super) fn walk(plan: &SpecPlan, source: &mut Source<'_>) -> WalkResult {
 impl SpecWalker<'_> {
     #[inline]
     fn eval(&self, expr: &Expr, source: &Source<'_>) -> WalkResult<i128> {
-        let rule = "an expression of the spec overflows, divides by zero or indexes past an array";
-        expr.eval(&self.values).ok_or_else(|| source.invalid(rule.to_owned()))
+        expr.eval(&self.values).ok_or_else(|| undefined(source))
     }
 
     fn length(&self, expr: &Expr, source: &Source<'_>) -> WalkResult<usize> {
@@ -299,6 +299,12 @@ impl SpecWalker<'_> {
         }
         source.end_line()
     }
+}
+
+#[cold]
+fn undefined(source: &Source<'_>) -> Invalid {
+    let rule = "an expression of the spec overflows, divides by zero or indexes past an array";
+    source.invalid(rule.to_owned())
 }
 
 /// The greatest of `lo`, `lo + step`, `lo + 2 * step` ... that is at most `length`.

@@ -1,4 +1,4 @@
-//! Keeps a bound on a `count(...)` while values or letters are drawn.
+//! Keeps a bound on a `count(...)`, or on the size of a set, while values or letters are drawn.
 //!
 //! What is counted is spread over the whole list. If 10 more cells of a grid may be walls and 1,000
 //! cells are left, a wall that is proposed is mostly refused; otherwise all would be in the first row.
@@ -50,7 +50,7 @@ impl<'p> SpecWalker<'p> {
         let mut demands = Vec::new();
         for quota in quotas {
             let Some(limit) = quota.limit.eval(&self.values) else { continue };
-            let missing = limit.saturating_sub(self.values.totals[quota.total]);
+            let missing = limit.saturating_sub(quota.so_far.eval(&self.values).unwrap_or(0));
             let later =
                 later_rounds(&self.loops, quota.outer_loops).saturating_mul(per_round as u64);
             let chances = later.saturating_add(left as u64).clamp(1, u32::MAX.into()) as usize;

@@ -1,9 +1,9 @@
 //! Changes to variables and sets, and taking them back when the source is rewound.
 
-use super::{SpecWalker, WalkResult};
+use super::{SpecWalker, WalkResult, undefined};
 use crate::input::Source;
-use crate::input::spec::expr::{ANYTHING, Slot};
-use crate::input::spec::plan::{MemberExpr, Update};
+use crate::input::spec::expr::Slot;
+use crate::input::spec::plan::{Members, Update};
 use crate::input::spec::sets::{Member, SetId, ValueSet};
 
 /// What a walker must restore when its source is rewound. Fields' latest values need no restoring,
@@ -109,17 +109,17 @@ impl SpecWalker<'_> {
         }
     }
 
-    fn members(&self, members: &MemberExpr, source: &Source<'_>) -> WalkResult<Vec<Member>> {
-        Ok(match members {
-            MemberExpr::Number(number) => {
-                // Beyond this no field has a value, and the neighbours of a member cannot overflow.
-                vec![Member::Number(self.eval(number, source)?.clamp(ANYTHING.0, ANYTHING.1))]
+    fn members(&self, members: &Members, source: &Source<'_>) -> WalkResult<Vec<Member>> {
+        Ok(match *members {
+            Members::One(ref member) => {
+                vec![member.eval(&self.values).ok_or_else(|| undefined(source))?]
             }
-            MemberExpr::Text(text) => vec![Member::Text(text.eval(&self.values).to_owned())],
-            MemberExpr::Elements(slot) => (0..)
-                .map_while(|at| self.values.arrays[*slot].get(at))
-                .map(Member::Number)
-                .collect(),
+            Members::Elements(slot) if self.plan.fields[slot].domain.is_text() => {
+                self.values.element_texts[slot].iter().cloned().map(Member::Text).collect()
+            }
+            Members::Elements(slot) => {
+                (0..).map_while(|at| self.values.arrays[slot].get(at)).map(Member::Number).collect()
+            }
         })
     }
 }

@@ -2,7 +2,8 @@
 //! integer, are compared, counted or kept in a set.
 
 use super::quotas::LetterCounter;
-use super::{SpecWalker, WalkResult, in_steps};
+use super::string_shape::StringShape;
+use super::{SpecWalker, WalkResult};
 use crate::input::compound::{Alphabet, LetterSink};
 use crate::input::notation::WordList;
 use crate::input::record::Role;
@@ -10,12 +11,10 @@ use crate::input::request::ValueRequest;
 use crate::input::sampler_v1::Rng;
 use crate::input::spec::allowed::Effort;
 use crate::input::spec::expr::{Expr, Slot};
-use crate::input::spec::pattern::TokenPattern;
 use crate::input::spec::restrictions::StringForm;
-use crate::input::spec::sets::Member;
+use crate::input::spec::sets::{Member, SetId};
 use crate::input::spec::texts::compare_integers;
 use crate::input::{Source, fingerprint};
-use crate::text::quoted;
 
 // These numbers are tuned by hand and not critical.
 
@@ -25,97 +24,6 @@ const VARIATIONS: usize = 48;
 const VARIATIONS_PER_MEMBER: usize = 20;
 /// The variations from this one on may have another length.
 const FIRST_RESIZED_VARIATION: usize = 4;
-/// How far from a proposed length one is looked for that a pattern has.
-const MAX_LENGTHS_TRIED: usize = 20_000;
-
-/// What a string must be like, apart from what other values ask of it.
-struct StringShape<'p> {
-    length: ValueRequest<'p>,
-    step: i128,
-    alphabet: &'p Alphabet,
-    pattern: Option<&'p TokenPattern>,
-    /// For an integer: the digits of the least magnitude and of the greatest.
-    magnitudes: Option<[Vec<u32>; 2]>,
-    /// What comes before the letters.
-    sign: &'static str,
-}
-
-impl StringShape<'_> {
-    fn has_length(&self, length: usize) -> bool {
-        (self.length.lo..=self.length.hi).contains(&(length as i128))
-            && in_steps(length, self.length.lo as usize, self.step) == length
-            && self.pattern.is_none_or(|pattern| pattern.has_length(length))
-    }
-
-    /// The nearest possible length below, or else above.
-    fn fit_length(&self, proposed: usize) -> usize {
-        let start = in_steps(proposed, self.length.lo as usize, self.step);
-        let step = usize::try_from(self.step).unwrap_or(usize::MAX);
-        let below = (0..=start).rev().step_by(step).take(MAX_LENGTHS_TRIED);
-        let above = (start..usize::MAX).step_by(step).take(MAX_LENGTHS_TRIED);
-        below.chain(above).find(|&length| self.has_length(length)).unwrap_or(proposed)
-    }
-
-    /// Changes as few letters as it easily can. Returns false if no string of this length will do.
-    fn fit(&self, string: &mut [u32]) -> bool {
-        if !self.has_length(string.len()) {
-            return false;
-        }
-        if let Some(pattern) = self.pattern {
-            pattern.fit(string);
-        }
-        let keeps_rule = self.alphabet.fit(string);
-        if let Some([least, greatest]) = &self.magnitudes {
-            fit_digits(string, least, greatest);
-        }
-        keeps_rule
-    }
-
-    fn is_fit(&self, string: &[u32]) -> bool {
-        let mut fitted = string.to_vec();
-        self.fit(&mut fitted) && fitted == string
-    }
-
-    /// The message for a string that is not.
-    fn fault(&self, string: &[u32]) -> String {
-        let ValueRequest { name, lo, hi, .. } = self.length;
-        let found = quoted((self.sign.to_owned() + &self.alphabet.spell(string)).as_bytes());
-        let mut ruled = string.to_vec();
-        match self.pattern {
-            Some(pattern) if !pattern.is_match(string) => {
-                format!("{name} must match /{}/, not {found}", pattern.written)
-            }
-            _ if !self.alphabet.fit(&mut ruled) || ruled != string => {
-                self.alphabet.rule.describe(name)
-            }
-            _ if self.magnitudes.is_some() => format!("{name} is out of its range: {found}"),
-            _ => {
-                let step = self.step;
-                format!(
-                    "{name} must have length {lo}..{hi} in steps of {step}, not {}",
-                    string.len()
-                )
-            }
-        }
-    }
-}
-
-/// Keeps a number within its bounds, whose lengths are at most and at least its own.
-fn fit_digits(digits: &mut [u32], least: &[u32], greatest: &[u32]) {
-    // Whether the digits so far are those of each bound.
-    let mut is_at_least = digits.len() == least.len();
-    let mut is_at_greatest = digits.len() == greatest.len();
-    for (at, digit) in digits.iter_mut().enumerate() {
-        if is_at_least {
-            *digit = least[at].max(*digit);
-        }
-        if is_at_greatest {
-            *digit = greatest[at].min(*digit);
-        }
-        is_at_least = is_at_least && *digit == least[at];
-        is_at_greatest = is_at_greatest && *digit == greatest[at];
-    }
-}
 
 impl<'p> SpecWalker<'p> {
     /// Returns the length of the string.
@@ -300,6 +208,10 @@ impl<'p> SpecWalker<'p> {
         if restrictions.drawn_from().is_some() {
             return self.legal_member(slot, shape, 0);
         }
+        let seed = fingerprint(shape.alphabet.spell(&proposed).as_bytes());
+        if let Some(member) = self.member_for_conditions(slot, shape, seed, steering) {
+            return Some(member);
+        }
         let sets = restrictions
             .memberships
             .iter()
@@ -308,7 +220,6 @@ impl<'p> SpecWalker<'p> {
         let members: usize = sets.map(|set| self.values.sets[set].len()).sum();
         let is_thorough = self.effort() == Effort::Thorough && steering.is_empty();
         let variations = VARIATIONS + if is_thorough { VARIATIONS_PER_MEMBER * members } else { 0 };
-        let seed = fingerprint(shape.alphabet.spell(&proposed).as_bytes());
         let rng = &mut Rng::new(seed, 0, members as u64);
         (0..variations).find_map(|attempt| {
             let mut string = variation(shape, &proposed, attempt, rng);
@@ -325,12 +236,49 @@ impl<'p> SpecWalker<'p> {
         first: usize,
     ) -> Option<Vec<u32>> {
         let set = self.plan.fields[slot].restrictions.drawn_from()?;
-        (first..self.values.sets[set].len()).chain(0..first).find_map(|index| {
-            let Member::Text(text) = self.values.sets[set].member_at(index) else { return None };
-            let string = shape.alphabet.indices(text.strip_prefix(shape.sign)?)?;
-            (shape.is_fit(&string) && self.is_legal_string(slot, shape, &string, &[]))
-                .then_some(string)
-        })
+        let mut indices = (first..self.values.sets[set].len()).chain(0..first);
+        indices.find_map(|index| self.member_if_legal(slot, shape, set, index, &[]))
+    }
+
+    /// A string from a set that some condition asks about, since no variation would hit on one.
+    fn member_for_conditions(
+        &mut self,
+        slot: Slot,
+        shape: &StringShape<'p>,
+        seed: u64,
+        steering: &[&Expr],
+    ) -> Option<Vec<u32>> {
+        let rules = self.plan.fields[slot].restrictions.rules.iter().map(|rule| &rule.condition);
+        for part in rules.chain(steering.iter().copied()).flat_map(Expr::parts) {
+            if let Expr::MemberTest(test) = part
+                && test.is_member
+            {
+                let members = self.values.sets[test.set].len();
+                for attempt in 0..members.min(VARIATIONS) {
+                    let index = ((seed % members as u64) as usize + attempt) % members;
+                    if let Some(found) =
+                        self.member_if_legal(slot, shape, test.set, index, steering)
+                    {
+                        return Some(found);
+                    }
+                }
+            }
+        }
+        None
+    }
+
+    fn member_if_legal(
+        &mut self,
+        slot: Slot,
+        shape: &StringShape<'p>,
+        set: SetId,
+        index: usize,
+        steering: &[&Expr],
+    ) -> Option<Vec<u32>> {
+        let Member::Text(text) = self.values.sets[set].member_at(index) else { return None };
+        let string = shape.alphabet.indices(text.strip_prefix(shape.sign)?)?;
+        (shape.is_fit(&string) && self.is_legal_string(slot, shape, &string, steering))
+            .then_some(string)
     }
 
     fn is_legal_string(
