@@ -9,7 +9,7 @@ use foldhash::HashSet;
 
 use super::layout::{
     ArrayLength, GovernedLength, LayoutCost, LayoutPart, LayoutReader, LineKind, LineLayout,
-    Rounds, SampleLines, line_layouts, row_layout,
+    Rounds, SampleLines, SeenLine, line_layouts, row_layout,
 };
 
 // These costs are on the scale of those in `layout`, and are tuned with them.
@@ -26,6 +26,9 @@ const MAX_BLOCK_PARTS: usize = 7;
 const MAX_SINGLE_VALUES: usize = 24;
 /// How many lines the search may look at. It takes a few seconds.
 const MAX_WORK: usize = 3_000_000;
+/// Passing over a line costs this many times less than looking at it.
+const LINES_READ_PER_WORK: usize = 32;
+const MAX_COSTED_ROWS: usize = 2000;
 
 /// A layout for the first lines of every sample.
 #[derive(Clone)]
@@ -156,8 +159,7 @@ impl<'s> PartialLayout<'s> {
         let mut next = self.with(LayoutPart::Rows(rounds.clone()), cost + REPEAT_COST);
         let mut rows = Vec::new();
         next.readers.iter_mut().try_for_each(|reader| reader.rows(rounds, &mut rows))?;
-        *work += rows.len();
-        next.cost += row_layout(&rows)?.0;
+        next.cost += cost_of_rows(&rows, work)?;
         Some(next)
     }
 
@@ -185,7 +187,7 @@ impl<'s> PartialLayout<'s> {
         let has_read = readers
             .iter_mut()
             .all(|it| it.parts(std::slice::from_ref(&block), &mut seen).is_some());
-        *work += seen.iter().map(Vec::len).sum::<usize>();
+        *work += seen.iter().map(Vec::len).sum::<usize>() / LINES_READ_PER_WORK;
         if !has_read {
             return None;
         }
@@ -196,7 +198,7 @@ impl<'s> PartialLayout<'s> {
         first_rounds.iter_mut().try_for_each(|reader| reader.parts(body, &mut first_seen))?;
         for (part, (all, first)) in body.iter().zip(seen.iter().zip(&first_seen)) {
             if matches!(part, LayoutPart::Rows(_)) {
-                cost += row_layout(all)?.0.saturating_sub(row_layout(first)?.0);
+                cost += cost_of_rows(all, work)?.saturating_sub(cost_of_rows(first, work)?);
             }
         }
         let mut used_counts = self.used_counts.clone();
@@ -210,6 +212,13 @@ impl<'s> PartialLayout<'s> {
             open_block: None,
         })
     }
+}
+
+/// Of many rows, only some that are spread evenly are looked at.
+fn cost_of_rows(rows: &[SeenLine<'_>], work: &mut usize) -> Option<LayoutCost> {
+    let some: Vec<_> = rows.iter().step_by(rows.len() / MAX_COSTED_ROWS + 1).cloned().collect();
+    *work += some.len() + rows.len() / LINES_READ_PER_WORK;
+    Some(row_layout(&some)?.0)
 }
 
 fn counts_of(part: &LayoutPart) -> Vec<usize> {

@@ -49,6 +49,16 @@ fn the_samples_alone_give_the_shape() {
 }
 
 #[test]
+fn a_sample_of_the_largest_size_gives_the_shape_too() {
+    let n = 100_000;
+    let mut sample = format!("{n} {n}\n{}\n", "7000000 ".repeat(n));
+    sample.extend((2..=n).map(|child| format!("{child} {}\n", child / 2)));
+    sample += &"add 500000 5\nask 600000\n".repeat(n / 2);
+    let draft = draft(&[&sample], None);
+    assert!(draft.contains("; tree(n); repeat ") && draft.contains("; choose {"), "{draft}");
+}
+
+#[test]
 fn a_statement_gives_names_bounds_and_sums() {
     let samples = ["2\n3 2\n7 -8 9\n1 1\n7\n"];
     let expected = "T: 1..10^4; repeat T {; n: 1..2*10^5, k: 1..n; a[n]: -10^9..10^9; }; require sum(n) <= 2*10^5";
