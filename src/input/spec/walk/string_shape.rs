@@ -32,8 +32,10 @@ impl StringShape<'_> {
     pub fn fit_length(&self, proposed: usize) -> usize {
         let start = in_steps(proposed, self.length.lo as usize, self.step);
         let step = usize::try_from(self.step).unwrap_or(usize::MAX);
-        let below = (0..=start).rev().step_by(step).take(MAX_LENGTHS_TRIED);
-        let above = (start..usize::MAX).step_by(step).take(MAX_LENGTHS_TRIED);
+        let below = (self.length.lo as usize..=start).rev().step_by(step).take(MAX_LENGTHS_TRIED);
+        let above = (start..=usize::try_from(self.length.hi).unwrap_or(usize::MAX))
+            .step_by(step)
+            .take(MAX_LENGTHS_TRIED);
         below.chain(above).find(|&length| self.has_length(length)).unwrap_or(proposed)
     }
 
