@@ -21,6 +21,10 @@ const BESIDE_ARRAY_COST: LayoutCost = 4;
 const MIXED_COST: LayoutCost = 6;
 const FIXED_LENGTH_COST: LayoutCost = 21;
 const UNCOUNTED_COST: LayoutCost = 34;
+/// Lines of any length fit everything. The more lines there are, the less likely it is that a layout
+/// with counts fits them by chance, so this is added each time their number doubles.
+const MANY_UNCOUNTED_COST: LayoutCost = 4;
+const FEW_LINES: usize = 32;
 const CHOOSE_COST: LayoutCost = 8;
 const BRANCH_COST: LayoutCost = 2;
 
@@ -221,7 +225,9 @@ pub(super) fn line_layouts(
         layouts.push((FIXED_LENGTH_COST, whole_line(ArrayLength::Fixed(length))));
     }
     if lines.iter().all(|line| !line.tokens.is_empty()) {
-        layouts.push((UNCOUNTED_COST, whole_line(ArrayLength::Any)));
+        let doublings = (lines.len() / FEW_LINES + 1).ilog2();
+        let cost = UNCOUNTED_COST + MANY_UNCOUNTED_COST * doublings;
+        layouts.push((cost, whole_line(ArrayLength::Any)));
     }
     layouts
 }

@@ -214,9 +214,15 @@ impl<'s> PartialLayout<'s> {
     }
 }
 
-/// Of many rows, only some that are spread evenly are looked at.
+/// Of many rows, only those at the two ends are looked at. A count that is wrong by a few lines
+/// shows there, as it takes in lines of the part before or after.
 fn cost_of_rows(rows: &[SeenLine<'_>], work: &mut usize) -> Option<LayoutCost> {
-    let some: Vec<_> = rows.iter().step_by(rows.len() / MAX_COSTED_ROWS + 1).cloned().collect();
+    let some = if rows.len() > MAX_COSTED_ROWS {
+        let half = MAX_COSTED_ROWS / 2;
+        [&rows[..half], &rows[rows.len() - half..]].concat()
+    } else {
+        rows.to_vec()
+    };
     *work += some.len() + rows.len() / LINES_READ_PER_WORK;
     Some(row_layout(&some)?.0)
 }
