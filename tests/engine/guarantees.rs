@@ -81,7 +81,7 @@ fn generated_inputs_keep_their_guarantees_by_a_plain_check() {
         vertex == 0
     }
     type Check = fn(&Lines) -> bool;
-    let checks: [(&str, Check); 12] = [
+    let checks: [(&str, Check); 13] = [
         (
             "q: 1..300\nlet live = {}\nrepeat q {\nchoose {\n1, x: 1..9 not in live then live += x\n2, x: 1..9 in live then live -= x\n}\n}",
             |lines| {
@@ -102,6 +102,7 @@ fn generated_inputs_keep_their_guarantees_by_a_plain_check() {
             (2..60)
                 .any(|p| is_prime(p) && n % (p * p) == 0 && is_prime(n / p / p) && n != p * p * p)
         }),
+        ("x: 1..1e9 where x / 999999990 != 0", |lines| lines[0][0] >= 999_999_990),
         ("n: 2..300\np[i in 1..n]: perm where p[i] != i", |lines| {
             are_distinct(&lines[1]) && (1..).zip(&lines[1]).all(|(at, &value)| value != at)
         }),

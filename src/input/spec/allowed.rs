@@ -156,12 +156,30 @@ impl AllowedNumbers<'_> {
             {
                 Some(course.after(from, steps))
             }
-            Operator::Unequal => Some(course.after(from, 1)),
             _ if condition.uses(Operator::Remainder) || condition.uses(Operator::Gcd) => {
                 Some(course.after(from, 1))
             }
+            Operator::Unequal => self.end_of_failing_run(condition, from, course),
             _ => self.next_crossing(left, right, from, course),
         }
+    }
+
+    /// The first number past those from `from` on at which the condition fails, as a million do for
+    /// `x / 1000000 != 5`. The steps double, so a condition that never holds is soon given up.
+    fn end_of_failing_run(&mut self, condition: &Expr, from: i128, course: Course) -> Option<i128> {
+        let mut holds = |steps: i128| {
+            self.values.latest[self.slot] = course.after(from, steps);
+            rule_holds(condition, self.values)
+        };
+        let steps_left = course.steps_left(from);
+        let mut far = steps_left.min(1);
+        while !holds(far) {
+            if far == steps_left {
+                return None;
+            }
+            far = steps_left.min(far.saturating_mul(2));
+        }
+        Some(course.after(from, first_true(far, holds)))
     }
 
     fn next_by_membership(&self, test: &MemberTest, from: i128, course: Course) -> Option<i128> {
