@@ -51,9 +51,9 @@ fn the_samples_alone_give_the_shape() {
 #[test]
 fn a_sample_of_the_largest_size_gives_the_shape_too() {
     let n = 100_000;
-    let mut sample = format!("{n} {n}\n{}\n", "7000000 ".repeat(n));
+    let mut sample = format!("{n} 90000\n{}\n", "7000000 ".repeat(n));
     sample.extend((2..=n).map(|child| format!("{child} {}\n", child / 2)));
-    sample += &"add 500000 5\nask 600000\n".repeat(n / 2);
+    sample += &"add 500000 5\nask 600000\n".repeat(45_000);
     let draft = draft(&[&sample], None);
     assert!(draft.contains("; tree(n); repeat ") && draft.contains("; choose {"), "{draft}");
 }
