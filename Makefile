@@ -5,13 +5,16 @@ FUZZ_SECONDS ?= 60
 RELEASE_1 = 0fef625694aefb480363d5865a19b344ff933f09
 PYTHON_SOURCE = src/program
 
-.PHONY: help test lint lint-runtime semver bench bench-zoo bench-fuzzing soak mutants campaign replay corpus-check fuzz fuzz-planted fuzz-import
+.PHONY: help test test-languages lint lint-runtime semver bench bench-zoo bench-fuzzing soak mutants campaign replay corpus-check fuzz fuzz-planted fuzz-import
 
 help: ## list these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-14s%s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
-test: ## every test; needs cc, c++, python3, pypy3, javac, GNU parallel
+test: ## every test; needs cc, c++, python3 with numpy, pypy3, javac, GNU parallel
 	cargo test --workspace
+
+test-languages: ## the tests of other languages; needs kotlinc
+	cargo test --lib -- --ignored program::
 
 lint: lint-runtime ## rustfmt, clippy, rustdoc, ruff and mypy, after lint-runtime
 	cargo fmt --all --check
@@ -32,14 +35,17 @@ lint: lint-runtime ## rustfmt, clippy, rustdoc, ruff and mypy, after lint-runtim
 RUNTIME = src/program/runtime
 RUNTIME_FLAGS = -O2 -fPIC -Wall -Wextra -Werror -c -o /dev/null
 RUNTIME_C_FLAGS = $(RUNTIME_FLAGS) -x c -std=gnu11 -fno-stack-protector -U_FORTIFY_SOURCE
-RUNTIME_MODES = -USNAPSHOT $(if $(filter x86_64,$(shell uname -m)),-DSNAPSHOT)
+HAS_SNAPSHOT = $(filter x86_64,$(shell uname -m))
+RUNTIME_MODES = -USNAPSHOT $(if $(HAS_SNAPSHOT),-DSNAPSHOT '-DSNAPSHOT -DRUST')
 
-lint-runtime: ## the C runtime, with warnings as errors; CC=clang CXX=clang++ for Clang
+lint-runtime: ## the runtime in C and Java, with warnings as errors; CC=clang CXX=clang++ for Clang
 	for compiler in '$(CC)' '$(CXX)'; do for mode in $(RUNTIME_MODES); do \
 	  $$compiler $(RUNTIME_C_FLAGS) $$mode $(RUNTIME)/runtime.c || exit; \
 	done; done
 	$(CXX) $(RUNTIME_FLAGS) -x c++ $(RUNTIME)/iostream.cpp
 	$(CC) $(RUNTIME_C_FLAGS) $(RUNTIME)/trace.c
+	$(if $(HAS_SNAPSHOT),$(CC) $(RUNTIME_C_FLAGS) $(RUNTIME)/interpreter.c)
+	javac -Xlint:all -Werror -d target/lint-runtime $(RUNTIME)/*.java
 
 semver: ## the library's API against release 1; needs cargo-semver-checks and the git history
 	cargo semver-checks --package duipai --baseline-rev $(RELEASE_1) --release-type minor

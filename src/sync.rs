@@ -34,18 +34,6 @@ pub(crate) fn on_threads(jobs: usize, work: impl Fn() + Sync) {
     });
 }
 
-/// Runs two functions at once, or one after the other if no thread can be started.
-pub(crate) fn both<A, B: Send>(first: impl FnOnce() -> A, second: impl Fn() -> B + Sync) -> (A, B) {
-    thread::scope(|scope| {
-        let other = thread::Builder::new().spawn_scoped(scope, &second);
-        let a = first();
-        match other {
-            Ok(other) => (a, other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))),
-            Err(_) => (a, second()),
-        }
-    })
-}
-
 /// Maps `items` in parallel, keeping their order.
 pub(crate) fn parallel_map<T: Sync, U: Send>(
     jobs: usize,

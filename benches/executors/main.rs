@@ -1,7 +1,11 @@
-//! Users' programs under duipai, side by side with a bash loop and oj doing the same work.
-//! `--soak` runs a ten-minute campaign instead, and prints what it holds on to. Linux only.
+//! Users' programs under duipai, beside a bash loop, oj or a plain compile doing the same work.
+//!
+//! Arguments choose parts: a word of a row's name, `waits` or `rest`. `--soak` runs a ten-minute
+//! campaign instead, and prints what it holds on to. Linux only.
 
 mod procfs;
+mod throughput;
+mod waits;
 mod workbench;
 
 use std::time::{Duration, Instant};
@@ -15,52 +19,20 @@ fn main() {
     if std::env::args().any(|argument| argument == "--soak") {
         return soak(&bench);
     }
-    let python = bench.python();
-    let rows = [
-        (
-            "C++, snapshot",
-            "-s fast.cpp -r other.cpp",
-            "./fast <in >out; ./other <in >ans".to_owned(),
-        ),
-        (
-            "C++, `freopen` and 100 MB of globals",
-            "-s bulky.cpp -r other.cpp",
-            "./bulky; ./other <in >ans".to_owned(),
-        ),
-        (
-            "C++, fork server",
-            "-s fast.cpp -r other.cpp --executor fork",
-            "./fast <in >out; ./other <in >ans".to_owned(),
-        ),
-        (
-            "C++, fresh processes",
-            "-s fast.cpp -r other.cpp --executor fresh",
-            "./fast <in >out; ./other <in >ans".to_owned(),
-        ),
-        (
-            "Python",
-            "-s fast.py -r other.py",
-            format!("{python} fast.py <in >out; {python} other.py <in >ans"),
-        ),
-    ];
-    println!(
-        "| Programs | Executor | duipai, cases/s | bash loop | Ratio |\n|---|---|---|---|---|"
-    );
-    for (name, programs, body) in rows {
-        let (rate, executor) = bench.campaign(&format!("small.spec {programs} --jobs 1"), SECONDS);
-        let baseline = bench.bash_loop(&body, SECONDS);
-        println!("| {name} | {executor} | {rate:.0} | {baseline:.0} | {:.1}x |", rate / baseline);
+    let words: Vec<_> = std::env::args().skip(1).filter(|it| !it.starts_with('-')).collect();
+    let is_wanted = |name: &str| words.is_empty() || words.iter().any(|word| name.contains(word));
+    throughput::print_table(&bench, is_wanted);
+    if is_wanted("waits") {
+        waits::print_table(&bench);
     }
-    match bench.oj(150) {
-        Some(rate) => println!("\noj on the C++ programs: {rate:.0} cases/s"),
-        None => println!("\noj was not measured: pip install online-judge-tools"),
+    if is_wanted("rest") {
+        match bench.oj(150) {
+            Some(rate) => println!("\noj on the C++ programs: {rate:.0} cases/s"),
+            None => println!("\noj was not measured: pip install online-judge-tools"),
+        }
+        throughput::print_gain_of_two_jobs(&bench);
+        own_share(&bench);
     }
-    let rate = |jobs| {
-        bench.campaign(&format!("small.spec -s fast.cpp -r other.cpp --jobs {jobs}"), SECONDS).0
-    };
-    let (one, two) = (rate(1), rate(2));
-    println!("Two jobs against one: {:.2}x", two / one);
-    own_share(&bench);
 }
 
 /// The harness's CPU time over a stretch of a one-job campaign on 2e5-element inputs.
@@ -76,7 +48,7 @@ fn own_share(bench: &Workbench) {
 }
 
 fn soak(bench: &Workbench) {
-    let campaign = bench.start("small.spec -s fast.cpp -s bulky.cpp -s fast.py -r other.cpp", 610);
+    let campaign = bench.start("small.spec -s fast.cpp -s Run.java -s fast.py -r other.cpp", 610);
     println!(
         "| Minute | Harness, KiB | With its children, KiB | Descriptors | Processes |\n|---|---|---|---|---|"
     );

@@ -1,6 +1,7 @@
 //! A temporary folder with the benchmark's programs built, and the three ways of testing them.
 
 use std::fs;
+use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::time::Instant;
 
@@ -27,14 +28,12 @@ impl Workbench {
         for entry in fs::read_dir(programs).expect("the programs").flatten() {
             fs::copy(entry.path(), bench.0.path().join(entry.file_name())).expect("a copy");
         }
-        // The bulky program's files are the loop's own, under the names that it opens.
-        bench.bash(
-            "(echo '#define BULKY'; cat fast.cpp) > bulky.cpp; ln -s in sum.in; ln -s out sum.out
-             for name in fast other bulky gen; do c++ -O2 -o $name $name.cpp; done",
-        );
-        // A first campaign of each fills the build cache.
-        bench.campaign("small.spec -s fast.cpp -s bulky.cpp -r other.cpp", 1);
+        bench.bash("c++ -O2 -o gen gen.cpp");
         bench
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
     }
 
     fn command(&self, program: &str) -> Command {
@@ -43,21 +42,26 @@ impl Workbench {
         command
     }
 
-    fn bash(&self, script: &str) -> String {
+    /// What the script prints, or what it complains of.
+    pub fn try_bash(&self, script: &str) -> Result<String, String> {
         let output = self.command("bash").args(["-ec", script]).output().expect("bash runs");
-        assert!(output.status.success(), "{script}\n{}", String::from_utf8_lossy(&output.stderr));
-        String::from_utf8_lossy(&output.stdout).trim().to_owned()
+        let text = |bytes| String::from_utf8_lossy(bytes).trim().to_owned();
+        if output.status.success() { Ok(text(&output.stdout)) } else { Err(text(&output.stderr)) }
     }
 
-    /// The interpreter itself: a version manager's shim would slow the loop down unfairly.
-    pub fn python(&self) -> String {
-        self.bash("python3 -c 'import sys; print(sys.executable)'")
+    pub fn bash(&self, script: &str) -> String {
+        self.try_bash(script).unwrap_or_else(|complaint| panic!("{script}\n{complaint}"))
+    }
+
+    pub fn duipai(&self, arguments: &str) -> Command {
+        let mut command = self.command(env!("CARGO_BIN_EXE_duipai"));
+        command.args(arguments.split(' '));
+        command
     }
 
     pub fn start(&self, arguments: &str, seconds: u32) -> Child {
         let arguments = format!("run {arguments} --seed 1 --sampler 1 --json --time {seconds}s");
-        let mut command = self.command(env!("CARGO_BIN_EXE_duipai"));
-        command.args(arguments.split(' ')).stdout(Stdio::piped()).spawn().expect("duipai runs")
+        self.duipai(&arguments).stdout(Stdio::piped()).spawn().expect("duipai runs")
     }
 
     /// Compared cases a second, and the executor that ran them.
@@ -70,18 +74,20 @@ impl Workbench {
         )
     }
 
-    /// Cases a second of the usual loop, where `body` turns `in` into `out` and `ans`.
+    /// Cases a second of the usual loop, where `body` tests the file `in`.
     pub fn bash_loop(&self, body: &str, seconds: u32) -> f64 {
         let started = Instant::now();
         let cases = self.bash(&format!(
-            "for ((i = 0; SECONDS < {seconds}; i++)); do ./gen $i >in; {body}; diff out ans; done; echo $i"
+            "for ((i = 0; SECONDS < {seconds}; i++)); do ./gen $i >in; {body}; done; echo $i"
         ));
         cases.parse::<f64>().expect("a count") / started.elapsed().as_secs_f64()
     }
 
     /// Cases a second of oj's generate-input, generate-output and test, if it is installed.
     pub fn oj(&self, cases: u32) -> Option<f64> {
-        let (python, count) = (self.python(), cases.to_string());
+        self.bash("c++ -O2 -o fast fast.cpp; c++ -O2 -o other other.cpp");
+        let python = self.bash("python3 -c 'import sys; print(sys.executable)'");
+        let count = cases.to_string();
         let steps: [&[&str]; 3] = [
             &["generate-input", "./gen", &count],
             &["generate-output", "-c", "./other"],

@@ -195,6 +195,10 @@ impl<'a> Job<'a> {
             failures.push((at, state.target, failed));
         }
 
+        // With more, the builds would take the processors from shrinking.
+        if let [(_, target, _)] = &failures[..] {
+            target.subject.prepare_diagnosis();
+        }
         settings.progress.shrinking.store(failures.len(), Ordering::Relaxed);
         let all_processed = parallel_map(settings.jobs, &failures, |(_, target, failed)| {
             let processed = if is_check {

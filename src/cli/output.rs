@@ -61,6 +61,12 @@ pub(super) fn write_junit(path: &Path, report: &JsonReport) -> Result<(), Error>
     files::write_atomically(path, xml.as_bytes())
 }
 
+/// Prints the first finding, if there is one, and says whether it did. If it cannot be written, then
+/// neither can the whole report, and that is reported.
+pub(super) fn show_start(report: &Report, presentation: Presentation) -> bool {
+    HumanReport { report, presentation }.start().is_some_and(|start| print(start).is_ok())
+}
+
 /// Shows a report in the ways that `options` ask for, and returns its status.
 pub(super) fn show(
     mut report: Report,

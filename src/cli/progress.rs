@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::campaign::Settings;
-use crate::text::{counted, grouped};
+use crate::text::{counted, grouped, printable_path};
 use crate::{interrupt, program};
 
 const REDRAW_EVERY: Duration = Duration::from_millis(100);
@@ -17,8 +17,8 @@ const BAR_STEPS: u64 = 1000;
 const INTERRUPTED_EXIT_CODE: i32 = 130;
 
 /// Runs `job` while showing how it goes. The first Ctrl-C ends the job with a summary, and the
-/// second ends the process.
-pub(super) fn supervise<T>(settings: &Settings, job: impl FnOnce() -> T) -> T {
+/// second ends the process. The job must suspend the bar to print anything.
+pub(super) fn supervise<T>(settings: &Settings, job: impl FnOnce(&ProgressBar) -> T) -> T {
     // Without a handler Ctrl-C still ends the process, only without its summary.
     let _ = ctrlc::set_handler(|| {
         if interrupt::is_requested() {
@@ -28,19 +28,20 @@ pub(super) fn supervise<T>(settings: &Settings, job: impl FnOnce() -> T) -> T {
         program::kill_all();
     });
     if !std::io::stderr().is_terminal() {
-        return job();
+        return job(&ProgressBar::hidden());
     }
     // Nothing is sent. The drawing thread learns that the job is over when the sender is dropped.
     let (running, finished) = mpsc::channel::<()>();
+    let bar = &ProgressBar::new(BAR_STEPS);
     std::thread::scope(|scope| {
         scope.spawn(move || {
-            let mut line = ProgressLine { bar: ProgressBar::new(BAR_STEPS), search_started: None };
+            let mut line = ProgressLine { bar: bar.clone(), search_started: None };
             while finished.recv_timeout(REDRAW_EVERY) == Err(RecvTimeoutError::Timeout) {
                 line.draw(settings);
             }
             line.bar.finish_and_clear();
         });
-        let result = job();
+        let result = job(bar);
         drop(running);
         result
     })
@@ -58,9 +59,11 @@ impl ProgressLine {
             return self.draw_search(settings, solutions);
         }
         self.set_template("{spinner} {wide_msg}");
-        self.bar.set_message(match settings.progress.shrinking.load(Ordering::Relaxed) {
-            0 => "building and replaying".to_owned(),
-            findings => format!("shrinking {}", counted(findings as u64, "finding")),
+        let findings = settings.progress.shrinking.load(Ordering::Relaxed);
+        self.bar.set_message(match building() {
+            _ if findings > 0 => format!("shrinking {}", counted(findings as u64, "finding")),
+            Some(building) => building,
+            None => "running stored inputs".to_owned(),
         });
         self.bar.tick();
     }
@@ -81,11 +84,12 @@ impl ProgressLine {
         self.set_template("{bar:24} {wide_msg}");
         self.bar.set_position((part_done * BAR_STEPS as f64) as u64);
         self.bar.set_message(format!(
-            "{}, {}/s, {} left, seed {}",
+            "{}, {}/s, {} left, seed {}{}",
             counted(cases, "case"),
             grouped((cases as f64 / seconds) as u64),
             humantime::format_duration(left),
-            settings.seed
+            settings.seed,
+            building().map_or(String::new(), |building| format!(", {building}"))
         ));
     }
 
@@ -93,4 +97,15 @@ impl ProgressLine {
         let style = ProgressStyle::with_template(template);
         self.bar.set_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
     }
+}
+
+/// Such as "building a.cpp, brute.cpp".
+fn building() -> Option<String> {
+    let mut names: Vec<_> = program::programs_being_built()
+        .iter()
+        .map(|path| printable_path(path).to_string())
+        .collect();
+    names.sort();
+    names.dedup();
+    (!names.is_empty()).then(|| format!("building {}", names.join(", ")))
 }

@@ -7,19 +7,22 @@ mod prepare;
 mod single;
 mod stress;
 
-use crate::campaign::{self, Action, Settings};
+use crate::campaign::{self, Action, PreparedProblem, Settings};
 use crate::error::Error;
 use crate::model::ProblemModel;
-use crate::results::Report;
+use crate::results::{Conclusion, ProblemResult, Report};
+use crate::sync::parallel_map;
 use error::EngineError;
 
 pub(crate) use single::{NamedLimits, Solved, admit, generate, judge, solve};
 
-/// Tests the solutions of some problems.
+/// Tests the solutions of some problems. `before_diagnosis` is given the report as soon as it lacks
+/// nothing but what the sanitizers say.
 pub(crate) fn run(
     models: &[&ProblemModel],
     mut action: Action,
     settings: &Settings,
+    before_diagnosis: impl FnOnce(&Report),
 ) -> Result<Report, Error> {
     if matches!(action, Action::Search)
         && let Some(model) = models.iter().find(|model| !model.can_generate())
@@ -56,5 +59,22 @@ pub(crate) fn run(
     for problem in &mut report.problems {
         report.warnings.extend(stress::put_blame_on_reference_where_due(problem));
     }
+    before_diagnosis(&report);
+    for (problem, result) in problems.iter().zip(&mut report.problems) {
+        add_diagnoses(problem, result, settings.jobs);
+    }
     Ok(report)
+}
+
+fn add_diagnoses(problem: &PreparedProblem, result: &mut ProblemResult, jobs: usize) {
+    let solutions: Vec<_> = problem.solutions.iter().zip(&result.solutions).collect();
+    let diagnoses = parallel_map(jobs, &solutions, |(prepared, result)| {
+        let finding = result.finding()?;
+        prepared.subject.as_ref()?.diagnose(&finding.input, finding.verdict())
+    });
+    for (result, diagnosis) in result.solutions.iter_mut().zip(diagnoses) {
+        if let Conclusion::Failed(finding) = &mut result.conclusion {
+            finding.failure.diagnosis = diagnosis;
+        }
+    }
 }

@@ -12,7 +12,10 @@ use super::reference::Reference;
 use crate::case::Case;
 use crate::error::Error;
 use crate::evaluation::{Evaluation, ExhibitKind, Failure, Outcome, RunMode};
-use crate::program::{self, Conversation, Ending, Limits, Party, Request};
+use crate::program::{
+    self, Conversation, Ending, Executor, Limits, Party, Program, ProgramError, Request,
+    ServedConversation, StepDownReason,
+};
 use crate::text::excerpt;
 use crate::user_program::{UserProgram, abnormal_ending, evaluation_of};
 use crate::warning::Warning;
@@ -42,16 +45,47 @@ impl DialogueJudge {
         case: &Case,
         limits: Limits,
     ) -> Result<Evaluation, Error> {
-        let conversation = self.converse(solution, case, limits)?;
-        let mut failure = self.solutions_fault(&conversation, case, limits)?;
+        self.judge(&self.converse(solution, case, limits, program::converse)?, case, limits)
+    }
+
+    /// The same on the fastest executor. Only fresh processes can show a failure.
+    pub fn screen(
+        &self,
+        solution: &UserProgram,
+        case: &Case,
+        limits: Limits,
+    ) -> Result<Evaluation, Error> {
+        let served = match self.converse(solution, case, limits, program::converse_quickly)? {
+            ServedConversation::Fresh(conversation) => {
+                return self.judge(&conversation, case, limits);
+            }
+            ServedConversation::OnSnapshot(conversation) => conversation,
+        };
+        if let Some(passed) = self.judge(&served, case, limits).ok().filter(|it| !it.is_failure()) {
+            return Ok(passed);
+        }
+        let confirmed = self.evaluate(solution, case, limits)?;
+        if !confirmed.is_failure() {
+            solution.program.step_down(StepDownReason::FailureNotConfirmed(Executor::Snapshot));
+        }
+        Ok(confirmed)
+    }
+
+    fn judge(
+        &self,
+        conversation: &Conversation,
+        case: &Case,
+        limits: Limits,
+    ) -> Result<Evaluation, Error> {
+        let mut failure = self.solutions_fault(conversation, case, limits)?;
         if failure.is_none() {
-            failure = self.lack_of_points(&conversation, case)?;
+            failure = self.lack_of_points(conversation, case)?;
         }
         if failure.is_none() {
-            failure = self.check_interactor_output(&conversation, case)?;
+            failure = self.check_interactor_output(conversation, case)?;
         }
         let failure = failure
-            .map(|failure| failure.with_exhibit(ExhibitKind::Dialogue, transcript(&conversation)));
+            .map(|failure| failure.with_exhibit(ExhibitKind::Dialogue, transcript(conversation)));
         let outcome =
             self.interactor.with_message(Outcome::unless(failure), &conversation.interactor);
         Ok(evaluation_of(&conversation.solution, outcome))
@@ -71,12 +105,13 @@ impl DialogueJudge {
         warnings
     }
 
-    fn converse(
+    fn converse<T>(
         &self,
         solution: &UserProgram,
         case: &Case,
         limits: Limits,
-    ) -> Result<Conversation, Error> {
+        run: fn(&Program, &Program, &Request, Limits, i32) -> Result<T, ProgramError>,
+    ) -> Result<T, Error> {
         let Checker { program: interactor, protocol, arguments } = &self.interactor;
         let answer = case.answer.as_deref();
         let request = Request {
@@ -86,13 +121,7 @@ impl DialogueJudge {
             collect: protocol.written_by_interactor(),
         };
         let accepting_code = protocol.other_code_that_may_accept();
-        Ok(program::converse(
-            &solution.program,
-            &interactor.program,
-            &request,
-            limits,
-            accepting_code,
-        )?)
+        Ok(run(&solution.program, &interactor.program, &request, limits, accepting_code)?)
     }
 
     /// When one side ends, the other usually fails in turn, so the one that ended first is believed.
@@ -204,7 +233,8 @@ impl DialogueJudge {
         reference: &Reference,
         case: &Case,
     ) -> Result<Conversation, Error> {
-        let conversation = self.converse(&reference.program, case, reference.limits)?;
+        let conversation =
+            self.converse(&reference.program, case, reference.limits, program::converse)?;
         if let Some(failure) = self.solutions_fault(&conversation, case, reference.limits)? {
             let reference = reference.program.name.clone();
             let cause = JudgeError::ReferenceFailsDialogue { reference, reason: failure.message };

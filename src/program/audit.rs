@@ -18,7 +18,7 @@ use super::workspace::ObservedRun;
 
 // A run is near a limit once it has used half of the time, or three quarters of the memory. These
 // are tuned by hand, to cover how much executors and builds differ.
-const TIME_SAFETY_FACTOR: u32 = 2;
+pub const TIME_SAFETY_FACTOR: u32 = 2;
 const SAFE_QUARTERS_OF_MEMORY: u64 = 3;
 
 /// About what a fresh process pays to touch memory for the first time. A snapshot that has already
@@ -41,13 +41,16 @@ impl SearchRun<'_> {
         observed: &mut ObservedRun,
         schedule: &mut AuditSchedule,
     ) -> Result<(), ProgramError> {
-        let plain = self.program.run_fresh(Flavor::Plain, self.request, self.limits)?.run;
+        let mut plain = self.program.run_fresh(Flavor::Plain, self.request, self.limits)?.run;
+        plain.is_as_on_a_judge = true;
         schedule.add_audit(self.request.input_size(), plain.cpu);
         // Executors and builds differ in speed and size, so near a limit they may rightly disagree.
-        let is_limit_expected = plain.ending.is_limit() && self.is_near_limit(observed);
+        let is_limit_expected = observed.run.ending == Ending::TimeLimit
+            || (plain.ending.is_limit() && self.is_near_limit(observed));
         let searched = std::mem::take(&mut observed.run);
         observed.run = if agree(&searched, &plain) {
-            if self.executor == Executor::Fork && self.flavor == Flavor::Plain {
+            if self.executor == Executor::Fork && self.flavor == Flavor::Plain && !is_limit_expected
+            {
                 self.program.score_fork(searched.cpu, plain.cpu);
             }
             plain
@@ -78,30 +81,38 @@ impl SearchRun<'_> {
         match run.ending {
             // Filling touches memory that the program itself may never use.
             Ending::MemoryLimit => self.flavor == Flavor::Filled,
-            Ending::TimeLimit | Ending::OutputLimit => false,
+            // A server stops a solution at half of the limit.
+            Ending::TimeLimit => {
+                self.program.role == ProgramRole::Solution && self.executor != Executor::Fresh
+            }
+            Ending::OutputLimit => false,
             // A solution's failures are confirmed by the caller.
             Ending::Signalled(_) => self.program.role != ProgramRole::Solution,
             // This is a sanitizer's finding, which the plain build would not repeat.
             Ending::Exited(code) if code != 0 && self.flavor == Flavor::Sanitized => false,
             Ending::Exited(_) => {
-                schedule.add_run(self.request.input_size(), run.cpu) || self.is_near_limit(observed)
+                // A trusted program's answer is as good whatever it would cost in a fresh process.
+                schedule.add_run(self.request.input_size(), run.cpu)
+                    || (self.program.role == ProgramRole::Solution && self.is_near_limit(observed))
             }
         }
     }
 
     /// Whether a plain fresh process might exceed a limit that this run kept to.
-    fn is_near_limit(&self, observed: &ObservedRun) -> bool {
+    pub fn is_near_limit(&self, observed: &ObservedRun) -> bool {
         let written_bytes = observed.snapshot_written_bytes;
         let first_touch = written_bytes / MIB * FIRST_TOUCH_MILLISECONDS_PER_MIB;
-        let mut time = observed.run.cpu * TIME_SAFETY_FACTOR + Duration::from_millis(first_touch);
+        let mut time = observed.run.cpu * TIME_SAFETY_FACTOR;
         let mut memory = observed.run.memory.max(written_bytes) / SAFE_QUARTERS_OF_MEMORY * 4;
         if self.executor != Executor::Fresh
             && let Some(server) = self.program.server(self.flavor)
         {
-            time += server.startup_time;
-            memory += server.startup_memory;
+            time = time * server.costs.slowdown_when_cold
+                + server.costs.startup
+                + observed.skipped.cpu;
+            memory += server.startup_memory.max(observed.skipped.memory);
         }
-        time > self.limits.time || memory > self.limits.memory
+        time + Duration::from_millis(first_touch) > self.limits.time || memory > self.limits.memory
     }
 
     /// Whether the search build does the same in a fresh process, so the executor is not at fault.

@@ -89,7 +89,7 @@ mod tests {
 
     #[test]
     fn the_sample_thins_from_one_run_in_44_to_one_in_201() {
-        let positions = audited([1; 30_000]);
+        let positions = audited(vec![1; 30_000]);
         let gaps: Vec<_> = positions[2..].windows(2).map(|pair| pair[1] - pair[0]).collect();
         assert_eq!((gaps.first(), gaps.last()), (Some(&44), Some(&201)));
         assert!(gaps.is_sorted());

@@ -1,35 +1,30 @@
 //! A built program, shared by every thread that runs it.
 //!
 //! It holds the plain build, makes the other builds when they are first needed, and keeps the plan
-//! for running cases. To *step down* is to change that plan to a slower executor, for good.
+//! for running cases. `step_down` and `fresh_runs` have more of its methods.
 
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::thread;
-use std::time::Duration;
 
 use tracing::debug;
 
 use super::audit_schedule::AuditSchedule;
 use super::build::{BuildRecipe, CFamilyProgram, PlainBuild, ServerBuild};
-use super::bytes::keep_last;
 use super::error::ProgramError;
 use super::executor::Executor;
+use super::fast;
 use super::file_names::InputNames;
 use super::flavor::Flavor;
-use super::fresh::{FreshProcess, Streams};
-use super::hash_seed::{HashSeed, with_hash_seed};
+use super::hash_seed::HashSeed;
 use super::launch::Launch;
 use super::missing_input::OpenedPaths;
 use super::note::{Note, SearchBuildProblem, StepDownReason};
 use super::plan::RunPlan;
-use super::run::{Limits, Request, Run};
-use super::scores::{ExecutorScores, ForkFit, SnapshotFit, SnapshotTally};
+use super::scores::ExecutorScores;
 use super::scratch::Scratch;
-use super::workspace::ObservedRun;
-use super::{fast, sanitizer_report};
 use crate::interrupt;
 use crate::sync::lock;
 
@@ -61,6 +56,17 @@ pub struct BuildOptions {
     pub executor: Option<Executor>,
 }
 
+impl BuildOptions {
+    /// The search build of a program in C or C++.
+    pub(super) fn c_search_flavor(self, role: ProgramRole) -> Flavor {
+        match role {
+            ProgramRole::Solution if self.sanitize => Flavor::Sanitized,
+            ProgramRole::Solution => Flavor::Filled,
+            ProgramRole::Reference | ProgramRole::Tool => Flavor::Plain,
+        }
+    }
+}
+
 pub struct Program {
     /// Identifies its servers in the pool. Unlike an address, it is never reused.
     pub(super) id: u64,
@@ -69,24 +75,24 @@ pub struct Program {
     pub(super) scratch: Arc<Scratch>,
     pub(super) audit_schedule: Mutex<AuditSchedule>,
     /// As the user gave it. It names the program in the log.
-    path: PathBuf,
-    recipe: BuildRecipe,
+    pub(super) path: PathBuf,
+    pub(super) recipe: BuildRecipe,
     /// Its source, or the start of its executable.
     text: Vec<u8>,
     /// Made on first need. It is a program of its own, so that its troubles cannot slow this one.
     traced: OnceLock<Option<Box<Program>>>,
-    opened_paths: OpenedPaths,
+    pub(super) opened_paths: OpenedPaths,
     /// Whether it is in Python, and the user has not set a hash seed.
-    needs_hash_seed: bool,
+    pub(super) needs_hash_seed: bool,
     /// The executor that the user chose, if any.
-    chosen_executor: Option<Executor>,
+    pub(super) chosen_executor: Option<Executor>,
     /// These two are indexed by flavor. Each is built on first need, and is `None` if that failed.
     executables: [OnceLock<Option<Launch>>; Flavor::COUNT],
     servers: [OnceLock<Option<ServerBuild>>; Flavor::COUNT],
     plan: Mutex<RunPlan>,
     /// A copy of the plan's version, which is checked for every case without a lock.
     plan_version: AtomicU64,
-    scores: Mutex<ExecutorScores>,
+    pub(super) scores: Mutex<ExecutorScores>,
     notes: Mutex<Vec<Note>>,
 }
 
@@ -99,11 +105,8 @@ impl Program {
         scratch: Arc<Scratch>,
     ) -> Program {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
-        let flavor = match (&build.recipe, role) {
-            (BuildRecipe::CFamily(_), ProgramRole::Solution) if options.sanitize => {
-                Flavor::Sanitized
-            }
-            (BuildRecipe::CFamily(_), ProgramRole::Solution) => Flavor::Filled,
+        let flavor = match build.recipe {
+            BuildRecipe::CFamily(_) => options.c_search_flavor(role),
             _ => Flavor::Plain,
         };
         let input_names = match role {
@@ -119,7 +122,13 @@ impl Program {
         let executor = options.executor.unwrap_or(best_executor);
         let why = if options.executor.is_some() { "as asked" } else { "the fastest for it" };
         debug!(?role, ?flavor, "{}: chose the {executor} executor, {why}", path.display());
-        let plan = RunPlan { executor, flavor, input_names: Arc::new(input_names), version: 0 };
+        let plan = RunPlan {
+            executor,
+            flavor,
+            input_names: Arc::new(input_names),
+            max_snapshot_input: usize::MAX,
+            version: 0,
+        };
         let program = Program {
             id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
             role,
@@ -190,80 +199,9 @@ impl Program {
         lock(&self.notes).clone()
     }
 
-    /// Sends every later run to a fresh process.
-    pub fn step_down(&self, reason: StepDownReason) {
-        self.step_down_after_fault(Executor::Fresh, reason);
-    }
-
     /// Makes the search build now, rather than within the first `run_batch`.
     pub fn prepare(&self) {
         self.plan();
-    }
-
-    /// Steps down because something went wrong, which the user should know.
-    pub(super) fn step_down_after_fault(&self, to: Executor, reason: StepDownReason) {
-        if let Some(from) = self.lower_executor(to, &reason) {
-            self.add_note(Note::SteppedDown { from, to, reason });
-        }
-    }
-
-    /// Steps down because the program cannot have its executor. That is ordinary, so the user is
-    /// told only if they chose that executor.
-    pub(super) fn step_down_as_unsupported(&self, to: Executor, reason: StepDownReason) {
-        if let Some(from) = self.lower_executor(to, &reason)
-            && self.chosen_executor == Some(from)
-        {
-            self.add_note(Note::ExecutorUnavailable { chosen: from, used: to, reason });
-        }
-    }
-
-    /// Steps down because that is faster for this program, unless the user chose the executor.
-    fn step_down_for_speed(&self, to: Executor) {
-        if self.chosen_executor != Some(self.executor()) {
-            self.lower_executor(to, &"that is faster for this program");
-        }
-    }
-
-    /// Returns the former executor, or `None` if that was no faster and so nothing changed.
-    fn lower_executor(&self, to: Executor, reason: &dyn fmt::Display) -> Option<Executor> {
-        let from = self.change_plan(|plan| {
-            let from = plan.executor;
-            plan.executor = from.max(to);
-            from
-        });
-        if from >= to {
-            return None;
-        }
-        debug!("{}: stepped down from {from} to {to}: {reason}", self.path.display());
-        Some(from)
-    }
-
-    /// Takes in how some snapshot runs went, and steps down if the snapshot does not pay.
-    pub(super) fn score_snapshot(&self, tally: SnapshotTally) {
-        let fit = lock(&self.scores).add_snapshot_runs(tally);
-        match fit {
-            SnapshotFit::Good => {}
-            SnapshotFit::DeclinesEveryCase => {
-                self.step_down_as_unsupported(
-                    Executor::Fork,
-                    StepDownReason::SnapshotDeclinesCases,
-                );
-            }
-            SnapshotFit::SlowerThanFork => self.step_down_for_speed(Executor::Fork),
-        }
-    }
-
-    /// Takes in one case's CPU time on two executors, and steps down if forks do not pay.
-    pub(super) fn score_fork(&self, forked: Duration, fresh: Duration) {
-        let fit = lock(&self.scores).add_fork_run(forked, fresh);
-        if fit == ForkFit::SlowerThanFresh {
-            self.step_down_for_speed(Executor::Fresh);
-        }
-    }
-
-    #[cfg(all(test, target_os = "linux"))]
-    pub(super) fn completed_snapshots(&self) -> u64 {
-        lock(&self.scores).completed_snapshots()
     }
 
     pub(super) fn search_flavor(&self) -> Flavor {
@@ -286,14 +224,14 @@ impl Program {
     /// build impossible moves the plan towards the plain build in a fresh process, which exists.
     pub(super) fn plan(&self) -> RunPlan {
         loop {
-            let plan = lock(&self.plan).clone();
+            let plan = self.current_plan();
             if plan.executor != Executor::Fresh
                 && let Some(server) = self.server(plan.flavor)
             {
-                if plan.executor == Executor::Fork || server.has_snapshot() {
+                if plan.executor != Executor::Snapshot || server.has_snapshot() {
                     return plan;
                 }
-                self.step_down_as_unsupported(Executor::Fork, StepDownReason::NoStaticLink);
+                self.step_down_as_unsupported(Executor::Fork, StepDownReason::NoSnapshotBuild);
             } else if self.executable(plan.flavor).is_none() {
                 // The failure has changed the plan to the plain build, which may have a server.
                 continue;
@@ -305,122 +243,27 @@ impl Program {
         }
     }
 
+    /// The plan as it stands, whose build may not have been made.
+    pub(super) fn current_plan(&self) -> RunPlan {
+        lock(&self.plan).clone()
+    }
+
     pub(super) fn is_current(&self, plan: &RunPlan) -> bool {
         self.plan_version.load(Ordering::Relaxed) == plan.version
     }
 
-    fn change_plan<T>(&self, change: impl FnOnce(&mut RunPlan) -> T) -> T {
+    pub(super) fn change_plan<T>(&self, change: impl FnOnce(&mut RunPlan) -> T) -> T {
         let mut plan = lock(&self.plan);
         plan.version += 1;
         self.plan_version.store(plan.version, Ordering::Relaxed);
         change(&mut plan)
     }
 
-    fn add_note(&self, note: Note) {
+    pub(super) fn add_note(&self, note: Note) {
         // After an interrupt everything fails, which says nothing about the program.
         if !interrupt::is_requested() {
             lock(&self.notes).push(note);
         }
-    }
-
-    /// The hash seed to run it with, if any. `choose` gives a solution's seed for the request.
-    pub(super) fn hash_seed(
-        &self,
-        choose: fn(&Request) -> HashSeed,
-        request: &Request,
-    ) -> Option<HashSeed> {
-        match self.role {
-            _ if !self.needs_hash_seed => None,
-            ProgramRole::Solution => Some(choose(request)),
-            ProgramRole::Reference | ProgramRole::Tool => Some(HashSeed::TRUSTED),
-        }
-    }
-
-    /// Runs one flavor in a fresh process; the plain one if that flavor cannot be built.
-    pub(super) fn run_fresh(
-        &self,
-        flavor: Flavor,
-        request: &Request,
-        limits: Limits,
-    ) -> Result<ObservedRun, ProgramError> {
-        let hash_seed = self.hash_seed(HashSeed::for_solution, request);
-        self.run_fresh_with_seed(flavor, hash_seed, request, limits)
-    }
-
-    pub(super) fn run_fresh_with_seed(
-        &self,
-        flavor: Flavor,
-        hash_seed: Option<HashSeed>,
-        request: &Request,
-        limits: Limits,
-    ) -> Result<ObservedRun, ProgramError> {
-        let Some(launch) = self.executable(flavor) else {
-            return self.run_fresh_with_seed(Flavor::Plain, hash_seed, request, limits);
-        };
-        let launch = &with_hash_seed(launch, hash_seed);
-        let limits = flavor.limits(limits);
-        loop {
-            let names = lock(&self.plan).input_names.clone();
-            let streams = Streams::Workspace;
-            let process =
-                FreshProcess::start(&self.scratch, launch, request, &names, limits, streams)?;
-            let mut observed = process.run_to_end()?;
-            let must_repeat = self.learn_input_names(&names, &observed);
-            if !must_repeat {
-                if flavor == Flavor::Plain && observed.has_ignored_stdin {
-                    self.hint_at_missing_input(&names, &mut observed.run);
-                }
-                self.diagnose_and_trim_stderr(flavor, &mut observed.run);
-                return Ok(observed);
-            }
-        }
-    }
-
-    /// Gives a hint to a run that ignored stdin, if it looked for its input in another file.
-    fn hint_at_missing_input(&self, offered: &InputNames, run: &mut Run) {
-        if self.opened_paths.is_empty() {
-            return;
-        }
-        // The executable lacks what `#ifdef` left out. Other languages name the file as they fail.
-        let evidence = if self.starts_quickly() {
-            std::fs::read(&self.plain.executable).unwrap_or_default()
-        } else if run.ending.is_crash() {
-            [run.stderr_start.as_slice(), &run.stderr].concat()
-        } else {
-            return;
-        };
-        if let Some(hint) = self.opened_paths.hint(offered, &evidence) {
-            run.hint = Some(hint);
-        }
-    }
-
-    /// Learns from a run which input files the program looks for. Says whether the run, which was
-    /// given the names `offered`, missed one and so must be repeated.
-    pub(super) fn learn_input_names(&self, offered: &InputNames, observed: &ObservedRun) -> bool {
-        let ObservedRun { run, written_files, .. } = observed;
-        let has_failed = !run.ending.is_success();
-        if self.role == ProgramRole::Tool || (!has_failed && written_files.is_empty()) {
-            return false;
-        }
-        // A file beside a printed answer is only a log.
-        let written_files = if run.stdout.is_empty() { written_files.as_slice() } else { &[] };
-        let error = if has_failed { run.stderr.as_slice() } else { &[] };
-        // This is tried on a copy first, as a change of plan makes every thread resend its batch.
-        if offered.clone().learn(written_files, error) {
-            self.change_plan(|plan| {
-                Arc::make_mut(&mut plan.input_names).learn(written_files, error);
-            });
-        }
-        // Another thread may have learned a name too.
-        *lock(&self.plan).input_names != *offered
-    }
-
-    /// Turns a sanitizer's report into the run's hint, then cuts stderr to what callers get.
-    pub(super) fn diagnose_and_trim_stderr(&self, flavor: Flavor, run: &mut Run) {
-        if flavor == Flavor::Sanitized && run.ending.is_crash() {
-            run.hint = sanitizer_report::summarize(&run.stderr, self.recipe.source_names());
-        }
-        keep_last(&mut run.stderr, Run::STDERR_BYTES);
     }
 
     /// The build of this flavor for a fresh process, if it can be made.
@@ -452,8 +295,16 @@ impl Program {
                 let build = || self.build_server(program, flavor);
                 self.servers[flavor as usize].get_or_init(build).as_ref()
             }
-            BuildRecipe::Python(server) => Some(server),
+            BuildRecipe::Python(program) => {
+                self.servers[flavor as usize].get_or_init(|| Some(program.server())).as_ref()
+            }
             BuildRecipe::Rust(server) => server.as_ref(),
+            BuildRecipe::Jvm(program) => {
+                let log = |error: &_| debug!("{}: it has no server: {error}", self.path.display());
+                self.servers[flavor as usize]
+                    .get_or_init(|| program.server().inspect_err(log).ok()?)
+                    .as_ref()
+            }
             BuildRecipe::PlainOnly => None,
         }
     }

@@ -19,7 +19,7 @@ use super::watch::StopReason;
 use crate::sync::lock;
 
 /// The dialogue is kept up to this many bytes, and so is each party's `stdout`.
-const DIALOGUE_BYTES: u64 = 64 << 10;
+pub(super) const DIALOGUE_BYTES: u64 = 64 << 10;
 /// The CPU time that a solution has left once the interactor has rejected it.
 const CPU_AFTER_REJECTION: Duration = Duration::from_millis(100);
 /// How long one party is waited for before the other is looked at.
@@ -54,8 +54,7 @@ pub fn converse(
 ) -> Result<Conversation, ProgramError> {
     let no_request = Request::default();
     let no_names = InputNames::default();
-    let interactor_limits =
-        Limits { output: limits.output.max(Limits::default().output), ..limits.relaxed() };
+    let interactor_limits = interactor_limits(limits);
     let (mut interactor, interactor_pipes) = DialogueSide::start(
         Party::Interactor,
         interactor,
@@ -107,6 +106,10 @@ pub fn converse(
         first_to_end: transcript.first_to_end.unwrap_or(Party::Solution),
         dialogue: std::mem::take(&mut transcript.dialogue),
     })
+}
+
+pub(super) fn interactor_limits(solutions: Limits) -> Limits {
+    Limits { output: solutions.output.max(Limits::default().output), ..solutions.relaxed() }
 }
 
 /// What has happened so far. The two relay threads share it with the one that watches the limits.

@@ -9,6 +9,8 @@ pub enum Executor {
     Snapshot,
     /// A process that has already started is forked for each case.
     Fork,
+    /// One JVM runs case after case, and loads the program's classes anew for each.
+    Jvm,
     /// A new process is started for each case, as on a judge.
     Fresh,
 }
@@ -18,6 +20,7 @@ impl fmt::Display for Executor {
         formatter.pad(match self {
             Executor::Snapshot => "snapshot",
             Executor::Fork => "fork",
+            Executor::Jvm => "jvm",
             Executor::Fresh => "fresh",
         })
     }

@@ -1,15 +1,22 @@
 //! Runs one flavor of a program. A case that one executor cannot run goes to the next slower one.
 
-use super::built::Program;
-use super::error::{ProgramError, check_interrupt};
+use std::time::Duration;
+
+use super::audit::TIME_SAFETY_FACTOR;
+use super::built::{Program, ProgramRole};
+use super::error::ProgramError;
 use super::executor::Executor;
-use super::fast::{ServerError, Servers, SnapshotAttempt};
+use super::fast::{Servers, SnapshotAttempt};
 use super::hash_seed::HashSeed;
-use super::note::StepDownReason;
 use super::plan::RunPlan;
 use super::run::{Ending, Limits, Request};
 use super::scores::SnapshotTally;
 use super::workspace::ObservedRun;
+
+/// A long input that the snapshot declines after this much time has most likely run too long for it.
+/// Both are tuned by hand, and not critical.
+const LONG_DECLINED_RUN: Duration = Duration::from_millis(100);
+const LONG_INPUT_BYTES: usize = 2000;
 
 /// It has its own servers and its own copies of what the program shares between threads, so that
 /// an ordinary case takes no lock.
@@ -47,7 +54,7 @@ impl<'a> FlavorRunner<'a> {
         }
         match executor {
             Executor::Snapshot => self.run_on_snapshot_or_slower(requests),
-            Executor::Fork => self.run_on_fork_or_slower(&requests[0]),
+            Executor::Fork | Executor::Jvm => self.run_on_fork_or_slower(&requests[0]),
             Executor::Fresh => self.run_on_fresh(&requests[0]),
         }
     }
@@ -67,9 +74,14 @@ impl<'a> FlavorRunner<'a> {
         let Some(build) = server.filter(|build| build.has_snapshot()) else {
             return self.run_on_fork_or_slower(request);
         };
-        match self.servers.run_on_snapshot(build, &self.plan, requests, &mut self.latest) {
-            Ok(SnapshotAttempt::Completed { overhead }) => {
-                self.tally.add_completed(overhead);
+        let hash_seed = self.program.hash_seed(HashSeed::for_solution, request);
+        // Each hash seed has a server of its own, and the next request is likely to be for another.
+        let works_ahead = hash_seed.is_none_or(|seed| seed == HashSeed::TRUSTED);
+        let requests = if works_ahead { requests } else { &requests[..1] };
+        match self.servers.run_on_snapshot(build, &self.plan, requests, hash_seed, &mut self.latest)
+        {
+            Ok(SnapshotAttempt::Completed { overhead, skipped_time }) => {
+                self.tally.add_completed(build.costs.fork + skipped_time, overhead);
                 self.share_tally_if_loss();
                 Ok(Executor::Snapshot)
             }
@@ -77,14 +89,13 @@ impl<'a> FlavorRunner<'a> {
                 let executor = self.run_on_fork_or_slower(request)?;
                 // A crash or a hang says nothing of how well the snapshot suits the program.
                 if matches!(self.latest.run.ending, Ending::Exited(_)) {
-                    self.tally.add_declined(wasted);
-                    self.share_tally_if_loss();
+                    self.count_declined(request, wasted, build.costs.fork);
                 }
                 Ok(executor)
             }
             Ok(SnapshotAttempt::DoesNotFit) => self.run_on_fork_or_slower(request),
             Err(error) => {
-                self.step_down_after(error, Executor::Fork)?;
+                self.program.step_down_after(error, Executor::Fork)?;
                 self.run_on_fork_or_slower(request)
             }
         }
@@ -95,17 +106,22 @@ impl<'a> FlavorRunner<'a> {
             return self.run_on_fresh(request);
         };
         let hash_seed = self.program.hash_seed(HashSeed::for_solution, request);
-        match self.servers.run_on_fork(build, &self.plan, request, hash_seed) {
+        // A solution's run that takes longer would be audited anyway, so it need not be finished.
+        let time_limit = match self.program.role {
+            ProgramRole::Solution => self.limits.time / TIME_SAFETY_FACTOR,
+            ProgramRole::Reference | ProgramRole::Tool => self.limits.time,
+        };
+        match self.servers.run_on_fork(build, &self.plan, request, hash_seed, time_limit) {
             Ok(Some(mut observed)) => {
                 let must_repeat = self.program.learn_input_names(&self.plan.input_names, &observed);
                 if !must_repeat {
                     self.program.diagnose_and_trim_stderr(self.plan.flavor, &mut observed.run);
                     self.latest = observed;
-                    return Ok(Executor::Fork);
+                    return Ok(build.kind.executor().max(Executor::Fork));
                 }
             }
             Ok(None) => {}
-            Err(error) => self.step_down_after(error, Executor::Fresh)?,
+            Err(error) => self.program.step_down_after(error, Executor::Fresh)?,
         }
         self.run_on_fresh(request)
     }
@@ -115,20 +131,13 @@ impl<'a> FlavorRunner<'a> {
         Ok(Executor::Fresh)
     }
 
-    fn step_down_after(&self, error: ServerError, to: Executor) -> Result<(), ProgramError> {
-        // An interrupt kills the servers, which is no fault of theirs.
-        check_interrupt()?;
-        match error {
-            ServerError::DoesNotStart(cause) => {
-                let reason = StepDownReason::ServerDoesNotStart(cause.to_string());
-                self.program.step_down_as_unsupported(to, reason);
-            }
-            ServerError::Failed(cause) => {
-                let reason = StepDownReason::ServerFailed(cause.to_string());
-                self.program.step_down_after_fault(to, reason);
-            }
+    fn count_declined(&mut self, request: &Request, wasted: Duration, fork_cost: Duration) {
+        if wasted > LONG_DECLINED_RUN && request.input_size() > LONG_INPUT_BYTES {
+            self.program.keep_from_snapshot(request.input_size() / 2);
+        } else {
+            self.tally.add_declined(wasted + fork_cost);
+            self.share_tally_if_loss();
         }
-        Ok(())
     }
 
     /// Only a loss can make the program step down, so a gain waits until the batch ends.

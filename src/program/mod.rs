@@ -37,26 +37,32 @@ mod runtime;
 // A built program, and what has been learned about running it.
 mod audit_schedule;
 mod built;
+mod fresh_runs;
 mod scores;
+mod step_down;
 
 // The entry points.
 mod audit;
 mod converse;
 mod flavor_runner;
 mod runner;
+mod served_dialogue;
 mod toolchain;
 
 #[cfg(all(test, target_os = "linux"))]
 mod tests;
 
 pub use build::LanguageSettings;
-pub use build::Languages;
+pub use build::{Languages, programs_being_built};
 pub use built::{Build, BuildOptions, Program, ProgramRole};
 pub use converse::{Conversation, Party, converse};
 pub use error::ProgramError;
 pub use executor::Executor;
 pub use note::{Note, StepDownReason};
 pub use run::{Ending, Limits, Request, Run};
-pub use runner::{diagnose, hash_seed_hint, run_batch, run_batch_on, run_fresh, run_traced};
+pub use runner::{
+    SanitizerBuild, diagnose, hash_seed_hint, run_batch, run_batch_on, run_fresh, run_traced,
+};
 pub use scratch::kill_all;
+pub use served_dialogue::{ServedConversation, converse_quickly};
 pub use toolchain::Toolchain;

@@ -29,8 +29,8 @@ pub enum Note {
 pub enum StepDownReason {
     /// Its language, its build or the system has no faster executor.
     NothingFaster,
-    /// The snapshot needs a static executable, and linking one failed.
-    NoStaticLink,
+    /// The snapshot needs a static executable, or a library for Python, and building that failed.
+    NoSnapshotBuild,
     /// Compiling or linking the C runtime failed.
     NoRuntimeLink,
     /// The snapshot server could run none of the first few cases.
@@ -77,7 +77,9 @@ impl fmt::Display for StepDownReason {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::NothingFaster => f.write_str("this language, build or system has nothing faster"),
-            Self::NoStaticLink => f.write_str("it cannot be linked statically"),
+            Self::NoSnapshotBuild => {
+                f.write_str("that needs a C compiler, and for a native program a static libc")
+            }
             Self::NoRuntimeLink => f.write_str("it cannot be linked with the runtime"),
             Self::SnapshotDeclinesCases => {
                 f.write_str("it does something that a snapshot cannot undo")

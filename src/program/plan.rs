@@ -13,6 +13,8 @@ pub struct RunPlan {
     pub executor: Executor,
     pub flavor: Flavor,
     pub input_names: Arc<InputNames>,
+    /// The snapshot is not tried on longer inputs, as it has declined one for running too long.
+    pub max_snapshot_input: usize,
     /// Goes up with every change, which is how a copy is known to be out of date.
     pub version: u64,
 }

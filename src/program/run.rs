@@ -112,6 +112,8 @@ pub struct Run {
     pub collected: Vec<Vec<u8>>,
     /// A likely cause of failure: a missing or mistyped file, sleeping, a sanitizer's diagnostic.
     pub hint: Option<String>,
+    /// Set by `run_batch` on a run of the plain build in a fresh process, which needs no repeating.
+    pub is_as_on_a_judge: bool,
     /// Set by `run_batch` when it ran both builds and they differed. This run is then the plain
     /// build's, and this field is the search build's. Either may be the wrong one, so judge both.
     pub search_build_run: Option<Box<Run>>,

@@ -1,6 +1,8 @@
 //! Runs a program on inputs.
 
 use std::ops::ControlFlow;
+use std::sync::Arc;
+use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use super::audit::{SearchRun, agree, is_undiagnosed_sanitizer_failure};
@@ -103,6 +105,25 @@ pub fn diagnose(program: &Program, request: &Request, limits: Limits) -> Option<
     program.executable(Flavor::Sanitized)?;
     let run = program.run_fresh(Flavor::Sanitized, request, limits).ok()?.run;
     if run.ending.is_crash() { run.hint } else { None }
+}
+
+/// A thread that makes the build which [`diagnose`] needs. Dropping this waits for it.
+pub struct SanitizerBuild(Option<JoinHandle<()>>);
+
+impl SanitizerBuild {
+    pub fn start(program: Arc<Program>) -> SanitizerBuild {
+        let build = move || _ = program.executable(Flavor::Sanitized);
+        // Without a thread, the build is made when it is needed.
+        SanitizerBuild(thread::Builder::new().spawn(build).ok())
+    }
+}
+
+impl Drop for SanitizerBuild {
+    fn drop(&mut self) {
+        if let Some(thread) = self.0.take() {
+            let _ = thread.join();
+        }
+    }
 }
 
 /// Says which hash seed a Python solution has on this request, if it does something else with

@@ -7,9 +7,6 @@
 
 use std::time::Duration;
 
-/// About what a fork costs, and so what each snapshot run saves.
-const FORK_COST: Duration = Duration::from_micros(200);
-
 /// The most that the snapshot may lose before it has saved anything.
 const FIRST_ALLOWANCE: Duration = Duration::from_millis(250);
 /// The most that its past savings count for, so that it is soon left if the cases change.
@@ -31,17 +28,18 @@ pub struct SnapshotTally {
 }
 
 impl SnapshotTally {
-    /// `overhead` is the time that the case spent on page faults and on restoring memory.
-    pub fn add_completed(&mut self, overhead: Duration) {
+    /// `saved` is what a fork would have added to the case. `overhead` is the time that it spent on
+    /// page faults and on restoring memory.
+    pub fn add_completed(&mut self, saved: Duration, overhead: Duration) {
         self.completed += 1;
-        self.saved += FORK_COST;
+        self.saved += saved;
         self.lost += overhead;
     }
 
     /// Counts a case that the snapshot gave up on after `wasted`, although it exits normally.
     pub fn add_declined(&mut self, wasted: Duration) {
         self.declined += 1;
-        self.lost += wasted + FORK_COST;
+        self.lost += wasted;
     }
 
     pub fn is_loss(&self) -> bool {
@@ -120,10 +118,12 @@ impl ExecutorScores {
 mod tests {
     use super::*;
 
+    const FORK_COST: Duration = Duration::from_micros(200);
+
     fn completed(count: u32, overhead: Duration) -> SnapshotTally {
         let mut tally = SnapshotTally::default();
         for _ in 0..count {
-            tally.add_completed(overhead);
+            tally.add_completed(FORK_COST, overhead);
         }
         tally
     }

@@ -51,7 +51,7 @@ impl Toolchain {
     /// Makes the plain build. The others are made when first needed.
     pub fn build(&self, path: &Path, role: ProgramRole) -> Result<Arc<Program>, ProgramError> {
         check_interrupt()?;
-        let plain = self.builder.build(path)?;
+        let plain = self.builder.build(path, self.options.c_search_flavor(role))?;
         Ok(Arc::new(Program::new(path, plain, role, self.options, self.scratch.clone())))
     }
 }

@@ -9,7 +9,7 @@ use tempfile::TempDir;
 
 use super::bytes::MIB;
 use super::file_names::{AnswerLocation, InputNames};
-use super::os::{self, StderrPipe};
+use super::os::{self, ResourceUsage, StderrPipe};
 use super::run::{Ending, Request, Run};
 use super::scratch::Scratch;
 
@@ -22,6 +22,8 @@ pub struct ObservedRun {
     pub run: Run,
     /// On the snapshot executor, a bound on the memory that it wrote to. Otherwise 0.
     pub snapshot_written_bytes: u64,
+    /// What its server has spent once, and a fresh process would spend on every case.
+    pub skipped: ResourceUsage,
     /// The names of the files that it made, other than those that the request collects.
     pub written_files: Vec<String>,
     /// Whether it had input on stdin and read none. Never set on the snapshot executor.
@@ -148,7 +150,7 @@ impl Workspace {
         }
         let written_files = written.into_iter().map(|file| file.name).collect();
         let has_ignored_stdin = !request.stdin.is_empty() && self.stdin.stream_position()? == 0;
-        Ok(ObservedRun { run, snapshot_written_bytes: 0, written_files, has_ignored_stdin })
+        Ok(ObservedRun { run, written_files, has_ignored_stdin, ..ObservedRun::default() })
     }
 
     /// The regular files in the working folder that we neither made nor asked for.

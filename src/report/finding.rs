@@ -13,13 +13,21 @@ const MAX_READABLE_BYTES: usize = 200;
 
 /// The reason for a failure, with all that was learned afterwards.
 pub(super) fn full_message(finding: &Finding) -> String {
+    let message = message_with_notes(finding);
+    match new_diagnosis(finding) {
+        Some(diagnosis) => format!("{message}\nsanitizer: {diagnosis}"),
+        None => message,
+    }
+}
+
+fn new_diagnosis(finding: &Finding) -> Option<&str> {
+    let failure = &finding.failure;
+    failure.diagnosis.as_deref().filter(|&diagnosis| !failure.message.contains(diagnosis))
+}
+
+fn message_with_notes(finding: &Finding) -> String {
     let failure = &finding.failure;
     let mut message = failure.message.clone();
-    if let Some(diagnosis) = &failure.diagnosis
-        && !message.contains(diagnosis)
-    {
-        message = format!("{message}\nsanitizer: {diagnosis}");
-    }
     if failure.flaky {
         message.push_str("\nflaky: it fails on this input only some of the time");
     }
@@ -29,6 +37,7 @@ pub(super) fn full_message(finding: &Finding) -> String {
     message
 }
 
+/// [`write_end_of_finding`] must follow.
 pub(super) fn write_finding(
     f: &mut Formatter<'_>,
     problem: &ProblemResult,
@@ -45,7 +54,7 @@ pub(super) fn write_finding(
         printable(solution.name.as_bytes()),
         printable(problem.name.as_bytes())
     )?;
-    for line in printable(full_message(finding).as_bytes()).lines().take(MAX_MESSAGE_LINES) {
+    for line in printable(message_with_notes(finding).as_bytes()).lines().take(MAX_MESSAGE_LINES) {
         writeln!(f, "  {line}")?;
     }
     if presentation.shows_original && finding.was_shrunk() && finding.generators_file.is_none() {
@@ -74,6 +83,19 @@ pub(super) fn write_finding(
     }
     if let Some(command) = (presentation.reproduce)(problem, solution, finding) {
         writeln!(f, "  {title}reproduce{title:#} {}", printable(command.as_bytes()))?;
+    }
+    Ok(())
+}
+
+/// What the sanitizers say comes last, so that the rest can be shown while they are being built.
+pub(super) fn write_end_of_finding(
+    f: &mut Formatter<'_>,
+    finding: &Finding,
+    palette: Palette,
+) -> fmt::Result {
+    if let Some(diagnosis) = new_diagnosis(finding) {
+        let title = palette.title;
+        writeln!(f, "  {title}sanitizer{title:#}: {}", printable(diagnosis.as_bytes()))?;
     }
     writeln!(f)
 }

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Formatter};
 
-use super::finding::write_finding;
+use super::finding::{write_end_of_finding, write_finding};
 use super::style::Presentation;
 use super::suite_table::write_suite_table;
 use super::summary::{has_too_many_findings_to_detail, write_summary};
@@ -32,11 +32,29 @@ impl fmt::Display for HumanReport<'_> {
 }
 
 impl HumanReport<'_> {
+    /// The report up to where the sanitizers first come in. `None` if it does not start with a finding.
+    pub fn start(&self) -> Option<impl fmt::Display> {
+        let Self { report, presentation } = *self;
+        let (problem, solution, finding) = report.problems.iter().find_map(|problem| {
+            problem
+                .solutions
+                .iter()
+                .find_map(|solution| Some((problem, solution, solution.finding()?)))
+        })?;
+        let write =
+            move |f: &mut Formatter<'_>| write_finding(f, problem, solution, finding, presentation);
+        (!has_too_many_findings_to_detail(report)).then(|| fmt::from_fn(write))
+    }
+
     fn write_findings(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let mut is_start_shown = self.presentation.is_start_shown;
         for problem in &self.report.problems {
             for solution in &problem.solutions {
                 if let Some(finding) = solution.finding() {
-                    write_finding(f, problem, solution, finding, self.presentation)?;
+                    if !std::mem::take(&mut is_start_shown) {
+                        write_finding(f, problem, solution, finding, self.presentation)?;
+                    }
+                    write_end_of_finding(f, finding, self.presentation.palette)?;
                 }
             }
         }

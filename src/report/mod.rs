@@ -39,6 +39,7 @@ impl fmt::Display for Report {
             palette: Palette::default(),
             reproduce: &reproduce,
             shows_original: false,
+            is_start_shown: false,
         };
         HumanReport { report: self, presentation }.fmt(f)?;
         for warning in self.warnings.as_slice() {

@@ -14,6 +14,8 @@ pub(crate) struct Presentation<'a> {
     pub reproduce: Reproduce<'a>,
     /// Whether to show a finding's input as it was before shrinking, too.
     pub shows_original: bool,
+    /// Whether [`HumanReport::start`](super::HumanReport::start) has been printed, and is to be left out.
+    pub is_start_shown: bool,
 }
 
 /// The default has no colours.

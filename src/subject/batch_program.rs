@@ -4,7 +4,7 @@
 //! which the `confirm` module settles in fresh processes.
 
 use std::ops::ControlFlow;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use super::confirm::{self, Confirmation, FreshRunner, Judged};
@@ -13,8 +13,7 @@ use crate::case::Case;
 use crate::error::{Cause, Error};
 use crate::evaluation::{BriefAnswer, Evaluation, Failure, Outcome, RunMode, Verdict};
 use crate::judge::OutputJudge;
-use crate::program::{self, Build, Limits, Request, Run, StepDownReason};
-use crate::sync::both;
+use crate::program::{self, Build, Limits, Request, Run, SanitizerBuild, StepDownReason};
 use crate::user_program::{UserProgram, abnormal_ending, evaluation_of, stdin_only};
 use crate::warning::Warning;
 
@@ -45,6 +44,13 @@ pub(super) struct BatchProgram {
     pub program: UserProgram,
     pub judge: Arc<OutputJudge>,
     pub limits: Limits,
+    pub sanitizer_build: OnceLock<SanitizerBuild>,
+}
+
+struct Screened {
+    evaluations: Vec<Evaluation>,
+    /// Whether the last is at a limit in a fresh process already, which is not worth waiting for twice.
+    is_confirmed: bool,
 }
 
 impl Subject for BatchProgram {
@@ -99,14 +105,9 @@ impl Subject for BatchProgram {
         if failure.expected.is_none() && is_answerable {
             failure.expected = self.judge.expected(case);
         }
-        // The sanitizers add a second to any limit, which is enough for a program that hangs.
-        let time = if verdict == Verdict::TimeLimit { Duration::ZERO } else { self.limits.time };
-        // Each of the two needs a build with the sanitizers, so they are made side by side.
-        let (diagnosis, reference_fault) = both(
-            || self.program.diagnose(case.text(), Limits { time, ..self.limits }),
-            || self.judge.reference()?.fault_on(case, failure.expected.as_deref()?),
-        );
-        failure.diagnosis = diagnosis;
+        let answered = self.judge.reference().zip(failure.expected.as_deref());
+        let reference_fault =
+            answered.and_then(|(reference, answer)| reference.fault_on(case, answer));
         // Only a checker can reject the very output that was expected.
         let is_as_expected = failure.expected.is_some() && failure.expected == failure.actual;
         if verdict == Verdict::WrongAnswer && is_as_expected {
@@ -123,6 +124,16 @@ impl Subject for BatchProgram {
             None => {}
         }
         Ok(())
+    }
+
+    fn prepare_diagnosis(&self) {
+        self.sanitizer_build.get_or_init(|| SanitizerBuild::start(self.program.program.clone()));
+    }
+
+    fn diagnose(&self, input: &[u8], verdict: Verdict) -> Option<String> {
+        // The sanitizers add a second to any limit, which is enough for a program that hangs.
+        let time = if verdict == Verdict::TimeLimit { Duration::ZERO } else { self.limits.time };
+        self.program.diagnose(input, Limits { time, ..self.limits })
     }
 
     fn expected_answer(&self, case: &Case) -> Option<Vec<u8>> {
@@ -151,9 +162,9 @@ impl BatchProgram {
     fn screen_and_confirm(&self, cases: &[Case], mode: RunMode) -> Result<Vec<Evaluation>, Error> {
         // The executor can change during the batch. The faster of the two is the one to doubt.
         let executor_before = self.program.program.executor();
-        let mut evaluations = self.screen(cases, mode)?;
+        let Screened { mut evaluations, is_confirmed } = self.screen(cases, mode)?;
         let executor = executor_before.min(self.program.program.executor());
-        let Some(suspect) = evaluations.pop_if(|last| last.is_failure()) else {
+        let Some(suspect) = evaluations.pop_if(|last| last.is_failure() && !is_confirmed) else {
             return Ok(evaluations);
         };
         evaluations.push(self.settle(&cases[evaluations.len()], suspect, executor, mode)?);
@@ -222,7 +233,7 @@ impl BatchProgram {
     }
 
     /// Runs and judges the first of `cases`, at least one, on the fastest executor.
-    fn screen(&self, cases: &[Case], mode: RunMode) -> Result<Vec<Evaluation>, Error> {
+    fn screen(&self, cases: &[Case], mode: RunMode) -> Result<Screened, Error> {
         let started = Instant::now();
         let (mut evaluations, odd_run) = self.run_until_odd(cases, mode, started)?;
         let mut judged = if mode.judges_answers() { 0 } else { evaluations.len() };
@@ -237,14 +248,16 @@ impl BatchProgram {
             let is_late = odd_run.is_none() && started.elapsed() > MAX_SCREENING_TIME;
             if is_late || evaluations[judged - 1].is_failure() {
                 evaluations.truncate(judged);
-                return Ok(evaluations);
+                return Ok(Screened { evaluations, is_confirmed: false });
             }
         }
+        let is_confirmed =
+            odd_run.as_ref().is_some_and(|run| run.is_as_on_a_judge && run.ending.is_limit());
         if let Some(run) = odd_run {
             let case = &cases[evaluations.len()];
             evaluations.push(self.screen_odd_run(case, run, mode)?);
         }
-        Ok(evaluations)
+        Ok(Screened { evaluations, is_confirmed })
     }
 
     /// Runs cases without judging them. Stops at an *odd* run, which is returned apart: one that

@@ -1,4 +1,4 @@
-//! A user's program that talks to an interactor. Every case starts both in fresh processes.
+//! A user's program that talks to an interactor.
 
 use std::sync::Arc;
 
@@ -31,7 +31,14 @@ impl Subject for InteractiveProgram {
     /// The program cannot run without the interactor, so its answers are judged in every mode.
     fn evaluate(&self, cases: &[Case], mode: RunMode) -> Result<Vec<Evaluation>, Error> {
         let limits = Limits { time: mode.time_limit(self.limits.time), ..self.limits };
-        let mut evaluation = self.judge.evaluate(&self.program, &cases[0], limits)?;
+        let mut evaluation = match mode {
+            RunMode::Search { .. } | RunMode::Quick | RunMode::CrashOnly => {
+                self.judge.screen(&self.program, &cases[0], limits)?
+            }
+            RunMode::Careful | RunMode::LimitsOnly { .. } => {
+                self.judge.evaluate(&self.program, &cases[0], limits)?
+            }
+        };
         if let Some(failure) = evaluation.outcome.failure_mut() {
             failure.add_stderr(&evaluation.stderr);
         }
@@ -48,7 +55,9 @@ impl Subject for InteractiveProgram {
     }
 
     fn executor(&self) -> Option<String> {
-        Some(Executor::Fresh.to_string())
+        // A dialogue has no executor between these two.
+        let is_served = self.program.program.executor() == Executor::Snapshot;
+        Some(if is_served { Executor::Snapshot } else { Executor::Fresh }.to_string())
     }
 
     fn doubt(&self) -> Option<Error> {

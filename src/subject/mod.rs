@@ -15,7 +15,7 @@ use std::time::Duration;
 
 use crate::case::Case;
 use crate::error::Error;
-use crate::evaluation::{Evaluation, Failure, Outcome, RunMode};
+use crate::evaluation::{Evaluation, Failure, Outcome, RunMode, Verdict};
 use crate::warning::Warning;
 
 pub(crate) trait Subject: Send + Sync {
@@ -31,10 +31,19 @@ pub(crate) trait Subject: Send + Sync {
         Ok(evaluations.pop().unwrap_or_else(undecided))
     }
 
-    /// Adds to a failure what is too slow to find out for every case, such as a sanitizer's report.
+    /// Adds to a failure what is too slow to find out for every case, such as whether it is flaky.
     /// Fails if that shows the judge, and not the solution, to be at fault.
     fn explain(&self, _case: &Case, _failure: &mut Failure) -> Result<(), Error> {
         Ok(())
+    }
+
+    /// Starts on what [`Self::diagnose`] will need, and does not wait for it.
+    fn prepare_diagnosis(&self) {}
+
+    /// What the sanitizers say of the solution on an input that it fails. That can take seconds, and
+    /// changes no verdict.
+    fn diagnose(&self, _input: &[u8], _verdict: Verdict) -> Option<String> {
+        None
     }
 
     /// What to put in an answer file for `case`, if that is known.
@@ -93,7 +102,12 @@ pub(crate) fn of_program(
 ) -> Box<dyn Subject> {
     use crate::judge::Judge;
     match judge {
-        Judge::Output(judge) => Box::new(batch_program::BatchProgram { program, judge, limits }),
+        Judge::Output(judge) => Box::new(batch_program::BatchProgram {
+            program,
+            judge,
+            limits,
+            sanitizer_build: Default::default(),
+        }),
         Judge::Dialogue(judge) => {
             Box::new(interactive_program::InteractiveProgram { program, judge, limits })
         }

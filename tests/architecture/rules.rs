@@ -51,6 +51,7 @@ pub const ALLOWED_TWINS: &[(&str, &[&str])] = &[
     ("CrashWatch", &["src/subject/rust/crash_note.rs", "src/subject/rust/crash_note.rs"]),
     ("Child", &["src/program/os/linux/child.rs", "src/program/os/portable.rs"]),
     ("ChildRegistry", &["src/program/os/linux/registry.rs", "src/program/os/portable.rs"]),
+    ("DialogueSocket", &["src/program/os/linux/servers.rs", "src/program/os/portable.rs"]),
     ("ServerSocket", &["src/program/os/linux/servers.rs", "src/program/os/portable.rs"]),
     ("SharedFile", &["src/program/os/linux/servers.rs", "src/program/os/portable.rs"]),
     ("StderrPipe", &["src/program/os/linux/streams.rs", "src/program/os/portable.rs"]),

@@ -60,14 +60,15 @@ fn a_solution_and_its_reference_share_a_hash_seed_only_if_the_user_sets_it() {
 }
 
 #[test]
-fn only_a_module_beside_a_python_program_costs_it_the_fork_server() {
+fn only_a_module_beside_a_python_program_costs_it_its_server() {
     let sandbox = Sandbox::sum();
     sandbox.write("sum.py", "input()\nprint(sum(map(int, input().split())))\n");
     for name in ["os.cpp", "struct.spec", "types/1.in", "abc.py"] {
         sandbox.write(name, "");
     }
     let command = "run sum.spec -s sum.py -r ok.c --seed 1 --cases 6 --size tiny";
-    assert_eq!(sandbox.report(command, 0)["solutions"][0]["executor"], "fork");
+    let best = if cfg!(target_arch = "x86_64") { "snapshot" } else { "fork" };
+    assert_eq!(sandbox.report(command, 0)["solutions"][0]["executor"], best);
     sandbox.write("struct/__init__.py", "");
     assert_eq!(sandbox.report(command, 0)["solutions"][0]["executor"], "fresh");
 }

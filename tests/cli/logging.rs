@@ -34,16 +34,18 @@ fn the_log_shows_compiler_commands_and_then_cache_hits() {
 }
 
 #[test]
+#[cfg(target_arch = "x86_64")]
 fn the_log_shows_each_programs_executor() {
     let sandbox = Sandbox::sum();
     sandbox.write("sum.py", "input()\nprint(sum(map(int, input().split())))\n");
     let ran = run_with_log(&sandbox, "debug", "sum.py").exits(0);
-    assert_line_with(&ran, &["sum.py: chose the fork executor, the fastest for it"]);
-    assert_line_with(&ran, &["starting a fork server", "sum.py"]);
+    assert_line_with(&ran, &["sum.py: chose the snapshot executor, the fastest for it"]);
+    assert_line_with(&ran, &["starting a snapshot server", "sum.py"]);
 
+    sandbox.write("sum.py", "import resource\ninput()\nprint(sum(map(int, input().split())))\n");
     let ran = run_with_log(&sandbox, "debug", "sum.py --executor snapshot").exits(0);
     assert_line_with(&ran, &["sum.py: chose the snapshot executor, as asked"]);
-    assert_line_with(&ran, &["sum.py: stepped down from snapshot to fork", "nothing faster"]);
+    assert_line_with(&ran, &["sum.py: stepped down from snapshot to fork", "cannot undo"]);
 }
 
 #[test]

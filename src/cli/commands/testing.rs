@@ -91,13 +91,19 @@ fn run_samples_and_draft(samples: Vec<PathBuf>, args: &RunArgs) -> Result<Status
             .map_or_else(|error| error, |()| CliError::OnlyDrafted(drafts::SPEC_FILE).into()),
     };
     let problems = [files.load(samples)?];
-    let mut report = test(&problems, Action::Check, &settings_of(&args.common))?;
-    if report.status() == Status::Passed {
-        report.errors.push(not_searched);
-    } else {
-        output::remark("note", &not_searched.to_string());
-    }
-    show(report, &problems, &args.common)
+    test_amend_and_show(
+        &problems,
+        Action::Check,
+        &settings_of(&args.common),
+        &args.common,
+        |report| {
+            if report.status() == Status::Passed {
+                report.errors.push(not_searched);
+            } else {
+                output::remark("note", &not_searched.to_string());
+            }
+        },
+    )
 }
 
 pub(in crate::cli) fn check(args: &CheckArgs) -> Result<Status, Error> {
@@ -165,28 +171,43 @@ fn test_and_show(
     settings: &Settings,
     args: &CommonArgs,
 ) -> Result<Status, Error> {
-    show(test(problems, action, settings)?, problems, args)
+    test_amend_and_show(problems, action, settings, args, |_| {})
 }
 
-fn test(problems: &[LoadedProblem], action: Action, settings: &Settings) -> Result<Report, Error> {
-    let models: Vec<_> = problems.iter().map(|problem| &problem.model).collect();
-    progress::supervise(settings, || engine::run(&models, action, settings))
-}
-
-fn show(report: Report, problems: &[LoadedProblem], args: &CommonArgs) -> Result<Status, Error> {
-    // A replay is asked for to see the case, so the case is shown even if it passes.
-    let mut shows_original = false;
-    if let JobKind::Replay { input, .. } = &report.job {
-        shows_original = true;
-        if !args.reports.json && report.findings().next().is_none() && !input.is_empty() {
-            output::print(format!("generated input\n{}", excerpt::first_lines(input)))?;
-        }
-    }
+fn test_amend_and_show(
+    problems: &[LoadedProblem],
+    action: Action,
+    settings: &Settings,
+    args: &CommonArgs,
+    amend: impl FnOnce(&mut Report),
+) -> Result<Status, Error> {
     let reproduce = |problem: &ProblemResult, solution: &SolutionResult, finding: &Finding| {
         let loaded = problems.iter().find(|loaded| loaded.model.name == problem.name)?;
         reproduce::command(&loaded.files, &args.options, solution, finding)
     };
-    let presentation =
-        Presentation { palette: Palette::COLOURED, reproduce: &reproduce, shows_original };
+    let mut presentation = Presentation {
+        palette: Palette::COLOURED,
+        reproduce: &reproduce,
+        shows_original: matches!(action, Action::Replay(_)),
+        is_start_shown: false,
+    };
+    let models: Vec<_> = problems.iter().map(|problem| &problem.model).collect();
+    let mut report = progress::supervise(settings, |bar| {
+        engine::run(&models, action, settings, |report| {
+            if !args.reports.json {
+                presentation.is_start_shown =
+                    bar.suspend(|| output::show_start(report, presentation));
+            }
+        })
+    })?;
+    amend(&mut report);
+    // A replay is asked for to see the case, so the case is shown even if it passes.
+    if let JobKind::Replay { input, .. } = &report.job
+        && !args.reports.json
+        && report.findings().next().is_none()
+        && !input.is_empty()
+    {
+        output::print(format!("generated input\n{}", excerpt::first_lines(input)))?;
+    }
     output::show(report, presentation, &args.reports)
 }

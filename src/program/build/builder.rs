@@ -8,10 +8,11 @@ use std::sync::Arc;
 use super::c_family::CFamilyProgram;
 use super::cache::BuildCache;
 use super::context::BuildContext;
+use super::jvm::JvmProgram;
 use super::language::{Language, LanguageKind, Languages};
 use super::recipe::{BuildRecipe, PlainBuild};
 use super::sources::Sources;
-use super::{custom, java, python, rust};
+use super::{custom, java, kotlin, python, rust};
 use crate::program::bytes::MIB;
 use crate::program::error::{IoContext, ProgramError};
 use crate::program::flavor::Flavor;
@@ -64,17 +65,18 @@ impl ProgramBuilder {
         })
     }
 
-    pub fn build(&self, path: &Path) -> Result<PlainBuild, ProgramError> {
+    /// `search` is the other flavor that will be needed if the program is in C or C++.
+    pub fn build(&self, path: &Path, search: Flavor) -> Result<PlainBuild, ProgramError> {
         if path.metadata().path_context("read", path)?.is_dir() {
-            self.build_folder(path)
+            self.build_folder(path, search)
         } else if let Some(language) = self.languages.of_file(path) {
-            self.build_sources(language, Sources::file(path)?)
+            self.build_sources(language, Sources::file(path)?, search)
         } else {
             self.use_executable(path)
         }
     }
 
-    fn build_folder(&self, path: &Path) -> Result<PlainBuild, ProgramError> {
+    fn build_folder(&self, path: &Path, search: Flavor) -> Result<PlainBuild, ProgramError> {
         let mut sources = Sources::folder(path)?;
         if sources.has("build") || sources.has("run") {
             let launch = custom::build_with_scripts(&self.context, &sources)?;
@@ -94,7 +96,7 @@ impl ProgramBuilder {
             }
         };
         sources.files.retain(|file| self.languages.of_file(&file.name).is_some());
-        self.build_sources(language, sources)
+        self.build_sources(language, sources, search)
     }
 
     /// A few compilers read UTF-16, so it is blamed only once the build has failed.
@@ -102,9 +104,10 @@ impl ProgramBuilder {
         &self,
         language: &Language,
         sources: Sources,
+        search: Flavor,
     ) -> Result<PlainBuild, ProgramError> {
         let Some(utf16_error) = sources.utf16_error() else {
-            return self.build_in_language(language, sources);
+            return self.build_in_language(language, sources, search);
         };
         // Such a language has no build that could fail.
         let is_only_run = language.kind == LanguageKind::Custom && language.compiler.is_empty();
@@ -112,7 +115,7 @@ impl ProgramBuilder {
         if is_only_run && !language.extensions.iter().any(reads_utf16) {
             return Err(utf16_error);
         }
-        match self.build_in_language(language, sources) {
+        match self.build_in_language(language, sources, search) {
             Err(ProgramError::Compile { .. }) => Err(utf16_error),
             result => result,
         }
@@ -122,26 +125,31 @@ impl ProgramBuilder {
         &self,
         language: &Language,
         sources: Sources,
+        search: Flavor,
     ) -> Result<PlainBuild, ProgramError> {
         let context = &self.context;
         let text = sources.text();
+        let c = self.languages.of_kind(LanguageKind::C);
+        let on_jvm = |classes| {
+            let java = self.languages.of_kind(LanguageKind::Java);
+            let program = JvmProgram::new(context, language, java, classes)?;
+            Ok::<_, ProgramError>((program.launch(), BuildRecipe::Jvm(Box::new(program))))
+        };
         let (launch, recipe) = match language.kind {
             LanguageKind::C | LanguageKind::Cpp => {
-                let program = CFamilyProgram::compile(context, language, sources)?;
+                let program = CFamilyProgram::compile(context, language, sources, search)?;
                 (program.executable(Flavor::Plain)?, BuildRecipe::CFamily(Box::new(program)))
             }
             LanguageKind::Rust => {
-                let c = self.languages.iter().find(|other| other.kind == LanguageKind::C);
                 let (launch, server) = rust::build(context, language, c, &sources)?;
                 (launch, BuildRecipe::Rust(server))
             }
             LanguageKind::Python => {
-                let (launch, server) = python::build(context, language, &sources)?;
-                (launch, BuildRecipe::Python(server))
+                let (launch, program) = python::build(context, language, c, &sources)?;
+                (launch, BuildRecipe::Python(Box::new(program)))
             }
-            LanguageKind::Java => {
-                (java::build(context, language, &sources)?, BuildRecipe::PlainOnly)
-            }
+            LanguageKind::Java => on_jvm(java::compile(context, language, &sources)?)?,
+            LanguageKind::Kotlin => on_jvm(kotlin::compile(context, language, &sources)?)?,
             LanguageKind::Custom => {
                 (custom::build(context, language, &sources)?, BuildRecipe::PlainOnly)
             }

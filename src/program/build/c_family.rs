@@ -1,21 +1,23 @@
 //! C and C++. Objects and executables are cached apart, so one compile serves several links.
 
 use std::ffi::OsString;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread;
 
 use tracing::debug;
 
 use super::cache::CacheKey;
 use super::context::{BuildContext, InstalledTool};
 use super::dependencies::read_dependencies;
+use super::header::StandardHeader;
 use super::language::{Language, LanguageKind, strings};
 use super::server::{ServerBuild, ServerKind, runtime_link_args, tracer_object};
 use super::sources::{SourceFile, Sources};
 use super::standard::{C_STANDARDS, CPP_STANDARDS, FlagProbe, OLD_CPP_STANDARDS};
 use crate::program::bytes::contains;
-use crate::program::error::{IoContext, ProgramError};
+use crate::program::error::ProgramError;
 use crate::program::flavor::Flavor;
 use crate::program::launch::Launch;
 use crate::program::os;
@@ -45,9 +47,6 @@ const SEARCH_PATHS: [&str; 4] = ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"
 
 const OBJECT_NAME: &str = "object.o";
 
-/// Stands beside the precompiled header, where GCC looks when a source includes that a second time.
-const FORWARDING_HEADER: &[u8] = b"#pragma GCC system_header\n#include_next <bits/stdc++.h>\n";
-
 /// A program whose plain build has been compiled, and whose other builds can be made on request.
 #[derive(Clone)]
 pub struct CFamilyProgram {
@@ -72,6 +71,7 @@ impl CFamilyProgram {
         context: &Arc<BuildContext>,
         language: &Language,
         sources: Sources,
+        search: Flavor,
     ) -> Result<CFamilyProgram, ProgramError> {
         let is_cpp = language.kind == LanguageKind::Cpp;
         let mut program = CFamilyProgram {
@@ -86,12 +86,12 @@ impl CFamilyProgram {
             tracer: None,
         };
         program.plain_objects = if language.flags.is_some() {
-            program.compile_objects(Flavor::Plain)?
+            program.compile_plain_beside(search)?
         } else if is_cpp {
-            program.compile_in_either_standard()?
+            program.compile_in_either_standard(search)?
         } else {
             program.use_standard(program.probe().first_known(C_STANDARDS)?);
-            program.compile_objects(Flavor::Plain)?
+            program.compile_plain_beside(search)?
         };
         Ok(program)
     }
@@ -173,7 +173,7 @@ impl CFamilyProgram {
     }
 
     /// Falls back to the older standard of C++, but reports the errors of the newer.
-    fn compile_in_either_standard(&mut self) -> Result<Vec<PathBuf>, ProgramError> {
+    fn compile_in_either_standard(&mut self, search: Flavor) -> Result<Vec<PathBuf>, ProgramError> {
         let newer = self.probe().first_known(CPP_STANDARDS)?;
         self.use_standard(newer);
         if let Some(objects) = self.cached_plain_objects() {
@@ -187,13 +187,23 @@ impl CFamilyProgram {
             return Ok(objects);
         }
         self.use_standard(newer);
-        let newer_error = match self.compile_objects(Flavor::Plain) {
+        let newer_error = match self.compile_plain_beside(search) {
             Ok(objects) => return Ok(objects),
             Err(error) => error,
         };
         self.use_standard(older);
         self.may_precompile = false;
         self.compile_objects(Flavor::Plain).map_err(|_| newer_error)
+    }
+
+    /// Returns the plain objects. The filled ones are only put in the cache, if they will be needed.
+    fn compile_plain_beside(&self, search: Flavor) -> Result<Vec<PathBuf>, ProgramError> {
+        thread::scope(|scope| {
+            if search == Flavor::Filled {
+                let _ = thread::Builder::new().spawn_scoped(scope, || self.compile_objects(search));
+            }
+            self.compile_objects(Flavor::Plain)
+        })
     }
 
     fn use_standard(&mut self, standard: &str) {
@@ -223,8 +233,10 @@ impl CFamilyProgram {
         let source_folder = &self.sources.folder;
         let entry = self.context.cache.find_or_make_tracked(&key, source_folder, |folder| {
             let mut step = self.compiler.launch.clone();
-            if let Some(headers) = self.precompiled_header(source, flavor) {
-                step = step.arg("-I").arg(headers);
+            if let Some(header) = StandardHeader::of(&source.text)
+                && let Some(precompiled) = self.precompiled(&header, flavor)
+            {
+                step = header.use_in(step, &precompiled);
             }
             let language = if self.language == LanguageKind::C { "c" } else { "c++" };
             let dependency_file = folder.join("object.d");
@@ -279,35 +291,55 @@ impl CFamilyProgram {
         key.words([&source.name]).bytes(&source.text)
     }
 
-    /// A folder in which GCC finds `bits/stdc++.h` precompiled, and uses it if that is safe.
-    fn precompiled_header(&self, source: &SourceFile, flavor: Flavor) -> Option<PathBuf> {
-        let is_wanted = self.may_precompile && contains(&source.text, b"bits/stdc++.h");
-        if !is_wanted || self.compiler.is_clang() {
+    /// The folder that has the header precompiled, if that is worth making.
+    fn precompiled(&self, header: &StandardHeader, flavor: Flavor) -> Option<PathBuf> {
+        if !self.may_precompile || self.compiler.is_clang() {
             return None;
         }
         let cache = &self.context.cache;
         // Filling happens after parsing, so it can share the plain header.
         let flags = self.flags(if flavor == Flavor::Filled { Flavor::Plain } else { flavor });
-        let key = self.cache_key("header").words(&flags).bytes(FORWARDING_HEADER);
-        // Precompiling takes as long as several compiles, and the sanitizers may be needed only
-        // once. So their first request only leaves a mark, and the second makes the header.
-        let asked_before = key.clone().bytes(b"asked");
-        if flavor == Flavor::Sanitized && cache.find(&asked_before).is_none() {
-            let _ = cache.find_or_make(&asked_before, |_| Ok(()));
-            return None;
+        let key = header.add_to(self.cache_key("header").words(&flags));
+        if flavor == Flavor::Sanitized && !self.are_sanitizers_needed_often(&key) {
+            return cache.find(&key);
         }
-        cache.find_or_make(&key, |folder| self.precompile(&flags, folder)).ok()
+        let precompile = |folder: &Path| {
+            let step =
+                header.precompiling_step(self.compiler.launch.clone().args(&flags), folder)?;
+            thread::scope(|scope| {
+                if flavor != Flavor::Sanitized
+                    && thread::available_parallelism().is_ok_and(|it| it.get() > 1)
+                {
+                    let _ = thread::Builder::new().spawn_scoped(scope, || self.build_ahead());
+                }
+                self.context.compile(step, &self.sources.folder, &self.sources.path)
+            })
+        };
+        cache.find_or_make(&key, precompile).ok()
     }
 
-    fn precompile(&self, flags: &[String], folder: &Path) -> Result<(), ProgramError> {
-        let header = folder.join("all.h");
-        fs::write(&header, "#include <bits/stdc++.h>\n").path_context("write to", folder)?;
-        fs::create_dir(folder.join("bits")).path_context("write to", folder)?;
-        fs::write(folder.join("bits/stdc++.h"), FORWARDING_HEADER)
-            .path_context("write to", folder)?;
-        let step = self.compiler.launch.clone().args(flags).args(["-x", "c++-header", "-c"]);
-        let step = step.arg(header).arg("-o").arg(folder.join("bits/stdc++.h.gch"));
-        self.context.compile(step, &self.sources.folder, &self.sources.path)
+    /// Precompiling takes as long as several compiles, and one failure needs the sanitizers for no more
+    /// than a solution and its reference. So it waits for a third program, or for the next command.
+    fn are_sanitizers_needed_often(&self, header: &CacheKey) -> bool {
+        static REQUESTS: AtomicUsize = AtomicUsize::new(0);
+        let earlier_requests = REQUESTS.fetch_add(1, Ordering::Relaxed);
+        let mark = header.clone().bytes(b"asked");
+        let was_marked = self.context.cache.find(&mark).is_some();
+        let _ = self.context.cache.find_or_make(&mark, |_| Ok(()));
+        earlier_requests >= 2 || (earlier_requests == 0 && was_marked)
+    }
+
+    /// Uses the time in which every other compile waits for the header. Whatever fails here is tried
+    /// again when it is needed.
+    fn build_ahead(&self) {
+        let _ = runtime_link_args(
+            &self.context,
+            &self.compiler,
+            ServerKind::best_for(Flavor::Plain),
+            self.language,
+        );
+        let _ = CFamilyProgram { may_precompile: false, ..self.clone() }
+            .compile_objects(Flavor::Sanitized);
     }
 }
 

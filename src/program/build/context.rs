@@ -32,6 +32,13 @@ const MESSAGE_BYTES: u64 = 8 << 10;
 /// Programs that stay the same when the compiler behind them changes. So does any script.
 const WRAPPER_NAMES: [&str; 4] = ["rustup", "rustc", "ccache", "sccache"];
 
+/// The program of each build step that is running, oldest first.
+static BEING_BUILT: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+pub fn programs_being_built() -> Vec<PathBuf> {
+    lock(&BEING_BUILT).clone()
+}
+
 /// An installed compiler or interpreter.
 #[derive(Clone)]
 pub struct InstalledTool {
@@ -94,7 +101,10 @@ impl BuildContext {
                     launch.executable = path.into();
                 }
             }
-        } else if is_wrapper(&real) && language.kind != LanguageKind::Custom {
+        } else if is_wrapper(&real)
+            && ![LanguageKind::Custom, LanguageKind::Kotlin].contains(&language.kind)
+        {
+            // kotlinc is a script that comes with each release, and takes over a second to answer.
             identity += &self.stdout_of(&launch, &["--version"])?;
         }
         let tool = InstalledTool { launch, identity };
@@ -104,7 +114,14 @@ impl BuildContext {
 
     /// Runs a build step in `folder`. A failure is reported as a compile error of `program`.
     pub fn compile(&self, step: Launch, folder: &Path, program: &Path) -> Result<(), ProgramError> {
-        let output = self.run_step(step, folder)?;
+        lock(&BEING_BUILT).push(program.to_owned());
+        let output = self.run_step(step, folder);
+        let mut being_built = lock(&BEING_BUILT);
+        if let Some(at) = being_built.iter().position(|other| other == program) {
+            being_built.remove(at);
+        }
+        drop(being_built);
+        let output = output?;
         if output.ending.is_success() {
             return Ok(());
         }

@@ -4,22 +4,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::context::BuildContext;
+use super::jvm::Classes;
 use super::language::Language;
 use super::sources::{SourceFile, Sources};
-use crate::program::bytes::{MIB, contains};
+use crate::program::bytes::contains;
 use crate::program::error::{IoContext, ProgramError};
-use crate::program::launch::Launch;
-
-/// What the virtual machine needs beside its heap. Tuned by hand; not critical.
-const MEMORY_BESIDE_HEAP: u64 = 256 * MIB;
-const RUN_FLAGS: [&str; 6] = [
-    "-Xmx{memory}m",
-    "-Xss256m",
-    "-XX:+UseSerialGC",
-    "-XX:-UsePerfData",
-    "-Dfile.encoding=UTF-8",
-    "-DONLINE_JUDGE=true",
-];
 
 const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
 
@@ -27,13 +16,12 @@ const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
 const COMMENTS_AND_LITERALS: [(&str, &str); 5] =
     [("//", "\n"), ("/*", "*/"), ("\"\"\"", "\"\"\""), ("\"", "\""), ("'", "'")];
 
-pub fn build(
+pub fn compile(
     context: &BuildContext,
     language: &Language,
     sources: &Sources,
-) -> Result<Launch, ProgramError> {
+) -> Result<Classes, ProgramError> {
     let compiler = context.find_tool(&language.compiler, language)?;
-    let machine = context.find_tool(&language.interpreter, language)?;
     let flags = language.flags_or(&[]);
     let key = sources.add_to(compiler.cache_key("java").words(&flags));
     let entry = context.cache.find_or_make(&key, |folder| {
@@ -51,11 +39,8 @@ pub fn build(
         let class = main_class(&folder.join("classes"), &renamed)?;
         fs::write(folder.join("main-class"), class).path_context("write to", folder)
     })?;
-    let class = fs::read_to_string(entry.join("main-class")).path_context("read", &entry)?;
-    // The user's own options come later, and so win.
-    let launch = Launch::new(&machine.launch.executable).args(RUN_FLAGS).args(machine.launch.args);
-    let launch = launch.arg("-cp").arg(entry.join("classes")).arg(class);
-    Ok(Launch { extra_memory: MEMORY_BESIDE_HEAP, ..launch })
+    let main_class = fs::read_to_string(entry.join("main-class")).path_context("read", &entry)?;
+    Ok(Classes::Folder { path: entry.join("classes"), main_class })
 }
 
 /// javac wants a file without a byte-order mark, and named after its public class.

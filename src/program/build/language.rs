@@ -56,6 +56,7 @@ pub enum LanguageKind {
     Rust,
     Python,
     Java,
+    Kotlin,
     /// The user's own. `compiler` is the whole build command, and `interpreter` the run command.
     Custom,
 }
@@ -116,7 +117,7 @@ impl Language {
     fn define_custom(&mut self, settings: &LanguageSettings) -> Result<(), String> {
         let LanguageSettings { compiler, interpreter, flags, build, run, .. } = settings;
         if compiler.is_some() || interpreter.is_some() || flags.is_some() {
-            let why = "`compiler`, `interpreter` and `flags` adjust c, cpp, rust, python or java, \
+            let why = "`compiler`, `interpreter` and `flags` adjust a built-in language, \
                        and do not go with `build` and `run`";
             return Err(why.into());
         }
@@ -168,7 +169,7 @@ pub struct Languages(Vec<Language>);
 
 impl Languages {
     pub fn new(settings: &BTreeMap<String, LanguageSettings>) -> Result<Languages, ProgramError> {
-        let mut languages = built_in_languages();
+        let mut languages = built_in_languages(settings);
         for (name, settings) in settings {
             let index = match languages.iter().position(|known| known.name == *name) {
                 Some(index) => index,
@@ -185,13 +186,17 @@ impl Languages {
     }
 
     /// The language of a source file, by its extension: `"c"`, `"cpp"`, `"rust"`, `"python"`,
-    /// `"java"` or one of the user's.
+    /// `"java"`, `"kotlin"` or one of the user's.
     pub fn name_of(&self, path: &Path) -> Option<&str> {
         self.of_file(path).map(|language| language.name.as_str())
     }
 
     pub(super) fn of_file(&self, path: &Path) -> Option<&Language> {
         self.iter().find(|language| language.matches(path))
+    }
+
+    pub(super) fn of_kind(&self, kind: LanguageKind) -> Option<&Language> {
+        self.iter().find(|language| language.kind == kind)
     }
 
     pub(super) fn iter(&self) -> impl Iterator<Item = &Language> {
@@ -208,8 +213,8 @@ impl Languages {
     }
 }
 
-fn built_in_languages() -> Vec<Language> {
-    vec![
+fn built_in_languages(settings: &BTreeMap<String, LanguageSettings>) -> Vec<Language> {
+    let mut languages = vec![
         Language {
             compiler: find_compiler("CXX", &["g++", "clang++", "c++"]),
             ..Language::new("cpp", LanguageKind::Cpp, &["cpp", "cc", "cxx", "c++", "C", "CPP"])
@@ -231,7 +236,16 @@ fn built_in_languages() -> Vec<Language> {
             interpreter: strings(&["java"]),
             ..Language::new("java", LanguageKind::Java, &["java"])
         },
-    ]
+    ];
+    // Few have it, and without it a package's Kotlin submissions are skipped and are no error.
+    if settings.contains_key("kotlin") || which::which("kotlinc").is_ok() {
+        languages.push(Language {
+            compiler: strings(&["kotlinc"]),
+            interpreter: strings(&["java"]),
+            ..Language::new("kotlin", LanguageKind::Kotlin, &["kt"])
+        });
+    }
+    languages
 }
 
 /// The command in the environment variable, or else the first candidate that is installed. If none

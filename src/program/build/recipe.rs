@@ -1,6 +1,8 @@
 //! What building a program gives: its plain build, and the means to make its other builds.
 
 use super::c_family::CFamilyProgram;
+use super::jvm::JvmProgram;
+use super::python::PythonProgram;
 use super::server::{ServerBuild, ServerKind};
 use crate::program::executor::Executor;
 use crate::program::flavor::Flavor;
@@ -18,9 +20,10 @@ pub struct PlainBuild {
 pub enum BuildRecipe {
     /// C or C++, which has every flavor, each with or without a server.
     CFamily(Box<CFamilyProgram>),
-    /// Python, with its fork server.
-    Python(ServerBuild),
-    /// Rust, with its fork server if the C runtime could be linked in.
+    Python(Box<PythonProgram>),
+    /// Java or Kotlin.
+    Jvm(Box<JvmProgram>),
+    /// Rust, with its server if the C runtime could be linked in.
     Rust(Option<ServerBuild>),
     PlainOnly,
 }
@@ -32,10 +35,9 @@ impl BuildRecipe {
             return Executor::Fresh;
         }
         match self {
-            Self::CFamily(_) if ServerKind::best_for(flavor) == ServerKind::Snapshot => {
-                Executor::Snapshot
-            }
-            Self::CFamily(_) | Self::Python(_) | Self::Rust(Some(_)) => Executor::Fork,
+            Self::CFamily(_) | Self::Python(_) => ServerKind::best_for(flavor).executor(),
+            Self::Rust(Some(server)) => server.kind.executor(),
+            Self::Jvm(_) => Executor::Jvm,
             Self::Rust(None) | Self::PlainOnly => Executor::Fresh,
         }
     }

@@ -14,8 +14,9 @@ use crate::program::launch::Launch;
 use crate::program::os;
 
 const DEFAULT_FLAGS: &[&str] = &["-O", "--edition=2021"];
+const STATIC_FLAGS: [&str; 2] = ["-Ctarget-feature=+crt-static", "-Crelocation-model=static"];
 
-/// Returns the plain build, and the fork server if the compiler of `c` could add one.
+/// Returns the plain build, and a server if the compiler of `c` could add one.
 pub fn build(
     context: &BuildContext,
     rust: &Language,
@@ -25,12 +26,18 @@ pub fn build(
     if let Some(c) = c
         && os::supports_servers()
     {
-        match compile_with_runtime(context, rust, c, sources) {
-            Ok(launch) => {
-                let server = ServerBuild::native(launch.clone(), ServerKind::Fork);
-                return Ok((launch, Some(server)));
+        let kinds = [ServerKind::Snapshot, ServerKind::Fork];
+        for kind in kinds.into_iter().filter(|&kind| os::CAN_SNAPSHOT || kind == ServerKind::Fork) {
+            match compile_with_runtime(context, rust, c, kind, sources) {
+                Ok(launch) => return Ok((launch.clone(), Some(ServerBuild::native(launch, kind)))),
+                // Only the link can fail for the runtime's sake.
+                Err(error @ ProgramError::Compile { .. })
+                    if error.to_string().contains("error[E") =>
+                {
+                    return Err(error);
+                }
+                Err(error) => debug!(?kind, "the build with the runtime failed: {error}"),
             }
-            Err(error) => debug!("the build with the runtime failed: {error}"),
         }
     }
     Ok((compile(context, rust, sources, &[])?, None))
@@ -40,28 +47,34 @@ fn compile_with_runtime(
     context: &BuildContext,
     rust: &Language,
     c: &Language,
+    kind: ServerKind,
     sources: &Sources,
 ) -> Result<Launch, ProgramError> {
     let c_compiler = context.find_tool(&c.compiler, c)?;
-    let link_args = runtime_link_args(context, &c_compiler, ServerKind::Fork, LanguageKind::Rust)?;
-    compile(context, rust, sources, &link_args)
+    let link_args = runtime_link_args(context, &c_compiler, kind, LanguageKind::Rust)?;
+    let mut flags = Vec::new();
+    if kind == ServerKind::Snapshot {
+        flags.extend(STATIC_FLAGS.map(OsString::from));
+    }
+    for link_arg in link_args {
+        let mut option = OsString::from("-Clink-arg=");
+        option.push(link_arg);
+        flags.push(option);
+    }
+    compile(context, rust, sources, &flags)
 }
 
 fn compile(
     context: &BuildContext,
     rust: &Language,
     sources: &Sources,
-    link_args: &[OsString],
+    extra_flags: &[OsString],
 ) -> Result<Launch, ProgramError> {
     let compiler = context.find_tool(&rust.compiler, rust)?;
     let main = sources.main()?;
     let mut step = compiler.launch.clone().args(rust.flags_or(DEFAULT_FLAGS));
     step = step.args(["--cfg=ONLINE_JUDGE", "--crate-name=program", "-Awarnings"]);
-    for link_arg in link_args {
-        let mut option = OsString::from("-Clink-arg=");
-        option.push(link_arg);
-        step = step.arg(option);
-    }
+    step = step.args(extra_flags);
     let key = compiler.cache_key("rust").words(&step.args).words([&main.name]).bytes(&main.text);
     let entry = context.cache.find_or_make_tracked(&key, &sources.folder, |folder| {
         let step = step.args(["-Cstrip=debuginfo", "--emit=link,dep-info"]);

@@ -10,7 +10,9 @@ use super::context::{BuildContext, InstalledTool};
 use super::language::LanguageKind;
 use crate::program::bytes::MIB;
 use crate::program::error::{IoContext, ProgramError};
+use crate::program::executor::Executor;
 use crate::program::flavor::Flavor;
+use crate::program::hash_seed::{HashSeed, with_hash_seed};
 use crate::program::launch::Launch;
 use crate::program::{os, runtime};
 
@@ -26,23 +28,54 @@ const C_FLAGS: [&str; 5] = ["-x", "c", "-std=gnu11", "-fno-stack-protector", "-U
 const STATIC_LINK_FLAGS: [&str; 3] =
     ["-static", "-s", "-Wl,-z,max-page-size=0x200000,-z,noseparate-code"];
 
-// What a fresh process may use before it runs any of the user's code. These are upper bounds, tuned
-// by hand. Too high a figure only makes more cases be run again in a fresh process.
-const NATIVE_STARTUP_TIME: Duration = Duration::from_millis(10);
+/// What a fresh process may use before it runs any of the user's code. Like the times below, these are
+/// upper bounds, tuned by hand. Too high a figure only makes more cases be run again in a fresh process.
 const NATIVE_STARTUP_MEMORY_BESIDE_EXECUTABLE: u64 = 4 * MIB;
-const PYTHON_STARTUP_TIME: Duration = Duration::from_millis(100);
 const PYTHON_STARTUP_MEMORY: u64 = 48 * MIB;
+
+/// How a language's served runs compare with its others.
+#[derive(Clone, Copy)]
+pub struct RunCosts {
+    /// What a fresh process may need to start, beyond what its server has measured.
+    pub startup: Duration,
+    /// How many times slower a fresh process may be, as none of its code has been compiled yet.
+    pub slowdown_when_cold: u32,
+    /// About what a fork adds to a case.
+    pub fork: Duration,
+}
+
+const NATIVE_COSTS: RunCosts = RunCosts {
+    startup: Duration::from_millis(10),
+    slowdown_when_cold: 1,
+    fork: Duration::from_micros(200),
+};
+const PYTHON_COSTS: RunCosts = RunCosts {
+    startup: Duration::from_millis(100),
+    slowdown_when_cold: 1,
+    fork: Duration::from_millis(3),
+};
+const JVM_COSTS: RunCosts =
+    RunCosts { startup: Duration::from_millis(100), slowdown_when_cold: 4, fork: Duration::ZERO };
 
 /// The fastest server that a build has in it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ServerKind {
-    /// It restores the program's memory between cases. It is linked statically, and can also fork.
+    /// It restores the program's memory between cases. It can also fork.
     Snapshot,
     Fork,
+    Jvm,
 }
 
 impl ServerKind {
-    /// For a C or C++ program. AddressSanitizer cannot be linked statically.
+    pub fn executor(self) -> Executor {
+        match self {
+            Self::Snapshot => Executor::Snapshot,
+            Self::Fork => Executor::Fork,
+            Self::Jvm => Executor::Jvm,
+        }
+    }
+
+    /// For a native program or Python. AddressSanitizer cannot be linked statically.
     pub fn best_for(flavor: Flavor) -> ServerKind {
         if os::CAN_SNAPSHOT && flavor != Flavor::Sanitized { Self::Snapshot } else { Self::Fork }
     }
@@ -52,9 +85,9 @@ impl ServerKind {
 #[derive(Clone)]
 pub struct ServerBuild {
     pub launch: Launch,
-    kind: ServerKind,
-    /// Bounds on what a fresh process uses to start, and a served case does not.
-    pub startup_time: Duration,
+    pub kind: ServerKind,
+    pub costs: RunCosts,
+    /// A bound on what a fresh process uses to start, and a served case does not.
     pub startup_memory: u64,
 }
 
@@ -62,28 +95,36 @@ impl ServerBuild {
     /// `executable` was linked with `runtime_link_args` for this `kind`.
     pub(super) fn native(executable: Launch, kind: ServerKind) -> ServerBuild {
         let size = executable.executable.metadata().map_or(0, |metadata| metadata.len());
-        // With restartable sequences on, the kernel would write to the snapshot's protected pages.
-        let launch = bind_symbols_now(executable).env("GLIBC_TUNABLES", "glibc.pthread.rseq=0");
         ServerBuild {
-            launch,
+            launch: for_copying(executable),
             kind,
-            startup_time: NATIVE_STARTUP_TIME,
+            costs: NATIVE_COSTS,
             startup_memory: NATIVE_STARTUP_MEMORY_BESIDE_EXECUTABLE + size,
         }
     }
 
-    pub(super) fn python(
-        context: &BuildContext,
-        interpreter: Launch,
-        script: &Path,
-    ) -> Result<ServerBuild, ProgramError> {
-        let server = runtime_folder(context)?.join("fork_server.py");
-        Ok(ServerBuild {
-            launch: bind_symbols_now(interpreter.arg(server).arg(script)),
-            kind: ServerKind::Fork,
-            startup_time: PYTHON_STARTUP_TIME,
-            startup_memory: PYTHON_STARTUP_MEMORY,
-        })
+    /// `server` runs `python_server.py`. The snapshot needs the `library` of [`snapshot_library`].
+    pub(super) fn python(server: Launch, library: Option<PathBuf>) -> ServerBuild {
+        // Neither a fork nor a snapshot can have the threads that numpy would start.
+        let mut launch = for_copying(server);
+        for variable in ["OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"] {
+            launch = launch.env(variable, "1");
+        }
+        let mut kind = ServerKind::Fork;
+        if let Some(library) = library {
+            launch = launch.env(runtime::protocol::LIBRARY_VARIABLE, library);
+            kind = ServerKind::Snapshot;
+        }
+        ServerBuild { launch, kind, costs: PYTHON_COSTS, startup_memory: PYTHON_STARTUP_MEMORY }
+    }
+
+    /// `server` runs `JvmServer.java`.
+    pub(super) fn jvm(server: Launch) -> ServerBuild {
+        ServerBuild { launch: server, kind: ServerKind::Jvm, costs: JVM_COSTS, startup_memory: 0 }
+    }
+
+    pub fn with_hash_seed(&self, seed: Option<HashSeed>) -> ServerBuild {
+        ServerBuild { launch: with_hash_seed(&self.launch, seed), ..*self }
     }
 
     /// Has the server choose what uninitialised variables hold; see `runtime/leftovers.c`.
@@ -96,9 +137,10 @@ impl ServerBuild {
     }
 }
 
-/// Has the dynamic linker find every symbol once in the server, rather than again in each fork.
-fn bind_symbols_now(launch: Launch) -> Launch {
-    launch.env("LD_BIND_NOW", "1")
+/// Has the dynamic linker find every symbol once in the server, rather than again for each case. With
+/// restartable sequences on, the kernel would write to the snapshot's protected pages.
+fn for_copying(launch: Launch) -> Launch {
+    launch.env("LD_BIND_NOW", "1").env("GLIBC_TUNABLES", "glibc.pthread.rseq=0")
 }
 
 /// Compiles the C runtime, and returns the arguments that link it into a program in `language`.
@@ -111,11 +153,12 @@ pub fn runtime_link_args(
     let folder = runtime_folder(context)?;
     let compile = |flags: &[&str], file| compile_runtime(context, compiler, flags, &folder, file);
 
-    let define = match kind {
-        ServerKind::Snapshot => "-DSNAPSHOT",
-        ServerKind::Fork => "-USNAPSHOT",
+    let defines: &[_] = match (kind, language) {
+        (ServerKind::Snapshot, LanguageKind::Rust) => &["-DSNAPSHOT", "-DRUST"],
+        (ServerKind::Snapshot, _) => &["-DSNAPSHOT"],
+        _ => &[],
     };
-    let mut args = vec![compile(&[&C_FLAGS[..], &[define]].concat(), "runtime.c")?];
+    let mut args = vec![compile(&[&C_FLAGS[..], defines].concat(), "runtime.c")?];
     let mut wrapped = vec!["main"];
     if kind == ServerKind::Snapshot {
         args.extend(STATIC_LINK_FLAGS.map(OsString::from));
@@ -123,6 +166,10 @@ pub fn runtime_link_args(
         if language == LanguageKind::Cpp {
             args.push(compile(&["-x", "c++"], "iostream.cpp")?);
             wrapped.push(runtime::WRAPPED_IOSTREAM_FUNCTION);
+        } else if language == LanguageKind::Rust {
+            // rustc has named its libraries before this object, and has gone back to shared ones.
+            args.push("-l:libc.a".into());
+            wrapped.extend(runtime::WRAPPED_RUST_FUNCTIONS);
         }
     }
     args.extend(wrapped.iter().map(|name| format!("-Wl,--wrap={name}").into()));
@@ -135,6 +182,21 @@ pub fn tracer_object(
     compiler: &InstalledTool,
 ) -> Result<OsString, ProgramError> {
     compile_runtime(context, compiler, &C_FLAGS, &runtime_folder(context)?, "trace.c")
+}
+
+/// Compiles the snapshot server that an interpreter can load, and returns its path.
+pub fn snapshot_library(
+    context: &BuildContext,
+    compiler: &InstalledTool,
+) -> Result<PathBuf, ProgramError> {
+    let object =
+        compile_runtime(context, compiler, &C_FLAGS, &runtime_folder(context)?, "interpreter.c")?;
+    let step = compiler.launch.clone().args(["-shared", "-Wl,-z,now"]).arg(object);
+    let key = compiler.cache_key("library").words(&step.args);
+    let entry = context.cache.find_or_make(&key, |folder| {
+        context.compile(step.args(["-o", "snapshot.so"]), folder, Path::new("interpreter.c"))
+    })?;
+    Ok(entry.join("snapshot.so"))
 }
 
 /// Returns the path of the object file.
@@ -155,7 +217,7 @@ fn compile_runtime(
 }
 
 /// The cache's folder with the sources of this version of the runtime.
-fn runtime_folder(context: &BuildContext) -> Result<PathBuf, ProgramError> {
+pub fn runtime_folder(context: &BuildContext) -> Result<PathBuf, ProgramError> {
     let key = CacheKey::new("runtime sources").words(runtime::FILES.iter().map(|file| file.text));
     context.cache.find_or_make(&key, |folder| {
         for file in runtime::FILES {

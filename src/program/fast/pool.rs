@@ -3,6 +3,7 @@
 use std::sync::{LazyLock, Mutex};
 use std::thread::{self, ThreadId};
 
+use super::dialogue::DialogueServers;
 use super::fork::ForkServer;
 use super::snapshot::SnapshotServer;
 use crate::program::bytes::MIB;
@@ -31,6 +32,8 @@ static IDLE: Mutex<Vec<ServerSet>> = Mutex::new(Vec::new());
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct PoolKey {
     pub program_id: u64,
+    /// In a dialogue.
+    pub interactor_id: Option<u64>,
     pub flavor: Flavor,
     pub hash_seed: Option<HashSeed>,
     pub memory_limit: u64,
@@ -41,18 +44,22 @@ pub struct PoolKey {
 pub struct ServerSet {
     pub snapshot: Option<SnapshotServer>,
     pub fork: Option<ForkServer>,
+    pub dialogue: Option<DialogueServers>,
     pub key: PoolKey,
     last_user: ThreadId,
 }
 
 impl ServerSet {
     fn server_count(&self) -> usize {
-        usize::from(self.snapshot.is_some()) + usize::from(self.fork.is_some())
+        usize::from(self.snapshot.is_some())
+            + usize::from(self.fork.is_some())
+            + 2 * usize::from(self.dialogue.is_some())
     }
 
     fn resident_bytes(&self) -> u64 {
         self.snapshot.as_ref().map_or(0, SnapshotServer::resident_bytes)
             + self.fork.as_ref().map_or(0, ForkServer::resident_bytes)
+            + self.dialogue.as_ref().map_or(0, DialogueServers::resident_bytes)
     }
 }
 
@@ -64,7 +71,9 @@ pub fn take(key: PoolKey) -> ServerSet {
     let own = idle.iter().rposition(|set| set.key == key && set.last_user == this_thread);
     let mut set = match own.or_else(|| idle.iter().rposition(|set| set.key == key)) {
         Some(index) => idle.remove(index),
-        None => ServerSet { snapshot: None, fork: None, key, last_user: this_thread },
+        None => {
+            ServerSet { snapshot: None, fork: None, dialogue: None, key, last_user: this_thread }
+        }
     };
     set.last_user = this_thread;
     set

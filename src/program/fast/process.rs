@@ -6,7 +6,8 @@ use std::time::Duration;
 use tracing::debug;
 
 use crate::program::build::ServerBuild;
-use crate::program::os::{Child, ServerSocket, SharedFile};
+use crate::program::executor::Executor;
+use crate::program::os::{Child, DialogueSocket, ResourceUsage, ServerSocket, SharedFile};
 use crate::program::run::{Ending, Limits};
 use crate::program::runtime::protocol;
 use crate::program::scratch::Scratch;
@@ -22,13 +23,15 @@ const MAX_REASON_CHARS: usize = 160;
 pub enum ServerMode<'a> {
     Fork,
     /// The file holds its batches and results.
-    Snapshot(&'a SharedFile),
+    Snapshot(&'a SharedFile, Option<&'a DialogueSocket>),
 }
 
 pub struct ServerProcess {
     // Declared first, so that it is dead before its folder is removed.
     pub child: Child,
     pub workspace: Workspace,
+    /// What it had used when it was ready.
+    pub startup: ResourceUsage,
     socket: ServerSocket,
 }
 
@@ -40,8 +43,8 @@ impl ServerProcess {
         mode: ServerMode,
     ) -> io::Result<ServerProcess> {
         let kind = match mode {
-            ServerMode::Fork => "fork",
-            ServerMode::Snapshot(_) => "snapshot",
+            ServerMode::Fork => build.kind.executor().max(Executor::Fork),
+            ServerMode::Snapshot(..) => Executor::Snapshot,
         };
         debug!("starting a {kind} server: {}", build.launch);
         let workspace = Workspace::new(scratch)?;
@@ -49,17 +52,18 @@ impl ServerProcess {
         let mut command = build.launch.command(limits);
         workspace.attach(&mut command)?;
         let socket_number = servers_end.pass_to(&mut command);
-        let descriptors = match mode {
-            ServerMode::Fork => socket_number.to_string(),
-            ServerMode::Snapshot(file) => format!("{socket_number} {}", file.pass_to(&mut command)),
-        };
+        let mut descriptors = socket_number.to_string();
+        if let ServerMode::Snapshot(file, dialogue) = mode {
+            descriptors += &format!(" {}", file.pass_to(&mut command));
+            descriptors.extend(dialogue.map(|end| format!(" {}", end.pass_to(&mut command))));
+        }
         command.env(protocol::SERVER_VARIABLE, descriptors);
         // The time limit is for each case, and the kernel's would be for all of them together.
         let limits = Limits { time: Duration::MAX, ..limits };
         let mut child = Child::spawn(command, limits, scratch.children())?;
         // The socket tells when the server ends, so this descriptor is not needed.
         child.close_exit_event();
-        Ok(ServerProcess { child, workspace, socket })
+        Ok(ServerProcess { child, workspace, startup: ResourceUsage::default(), socket })
     }
 
     pub fn wait_until_ready(&mut self) -> io::Result<()> {
@@ -68,6 +72,7 @@ impl ServerProcess {
         if usize::from(byte[0]) != protocol::READY_BYTE {
             return Err(io::Error::other("it sent something other than that it is ready"));
         }
+        self.startup = self.child.usage();
         Ok(())
     }
 

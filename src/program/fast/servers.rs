@@ -1,14 +1,16 @@
 //! One thread's servers for one program. They start when first needed, and go back to the pool.
 
 use std::io;
+use std::time::Duration;
 
+use super::dialogue::{DialogueServers, ServedParty};
 use super::fork::ForkServer;
 use super::pool::{self, PoolKey, ServerSet};
 use super::snapshot::{SnapshotAttempt, SnapshotServer};
 use super::wire;
 use crate::program::build::ServerBuild;
 use crate::program::executor::Executor;
-use crate::program::hash_seed::{HashSeed, with_hash_seed};
+use crate::program::hash_seed::HashSeed;
 use crate::program::plan::RunPlan;
 use crate::program::run::{Limits, Request};
 use crate::program::scratch::Scratch;
@@ -40,15 +42,18 @@ impl<'a> Servers<'a> {
         build: &ServerBuild,
         plan: &RunPlan,
         requests: &[Request],
+        hash_seed: Option<HashSeed>,
         observed: &mut ObservedRun,
     ) -> Result<SnapshotAttempt, ServerError> {
         let scratch = self.scratch;
         let limits = self.limits;
-        let set = self.set_for(plan, None);
+        let set = self.set_for(plan, hash_seed, None);
+        set.snapshot.take_if(|server| !server.suits(plan));
         let server = match &mut set.snapshot {
             Some(server) => server,
             empty => {
-                let started = SnapshotServer::start(scratch, build, limits);
+                let build = build.with_hash_seed(hash_seed);
+                let started = SnapshotServer::start(scratch, &build, limits, plan, None);
                 empty.insert(started.map_err(ServerError::DoesNotStart)?)
             }
         };
@@ -66,6 +71,27 @@ impl<'a> Servers<'a> {
         }
     }
 
+    /// Tries one case of an interactive problem. The solution comes first, and these are its servers.
+    pub fn run_dialogue(
+        &mut self,
+        parties: &[ServedParty; 2],
+        hash_seed: Option<HashSeed>,
+        interactor_id: u64,
+        observed: &mut [ObservedRun; 2],
+    ) -> Result<[SnapshotAttempt; 2], ServerError> {
+        let scratch = self.scratch;
+        let set = self.set_for(&parties[0].plan, hash_seed, Some(interactor_id));
+        let mut servers = match set.dialogue.take() {
+            Some(servers) => servers,
+            None => DialogueServers::start(scratch, parties).map_err(ServerError::DoesNotStart)?,
+        };
+        let attempts = servers.run(parties, observed).map_err(ServerError::Failed)?;
+        if !attempts.contains(&SnapshotAttempt::DoesNotFit) {
+            set.dialogue = Some(servers);
+        }
+        Ok(attempts)
+    }
+
     /// `None` if the request's arguments are more than a server can take.
     pub fn run_on_fork(
         &mut self,
@@ -73,18 +99,18 @@ impl<'a> Servers<'a> {
         plan: &RunPlan,
         request: &Request,
         hash_seed: Option<HashSeed>,
+        time_limit: Duration,
     ) -> Result<Option<ObservedRun>, ServerError> {
         if !wire::arguments_fit(request) {
             return Ok(None);
         }
         let scratch = self.scratch;
-        let limits = plan.flavor.limits(self.limits);
-        let set = self.set_for(plan, hash_seed);
+        let limits = plan.flavor.limits(Limits { time: time_limit, ..self.limits });
+        let set = self.set_for(plan, hash_seed, None);
         let mut server = match set.fork.take() {
             Some(server) => server,
             None => {
-                let mut build = build.clone();
-                build.launch = with_hash_seed(&build.launch, hash_seed);
+                let build = build.with_hash_seed(hash_seed);
                 ForkServer::start(scratch, &build, limits).map_err(ServerError::DoesNotStart)?
             }
         };
@@ -97,9 +123,15 @@ impl<'a> Servers<'a> {
     }
 
     /// Only one set is held at a time, so that threads share the servers of Python's hash seeds.
-    fn set_for(&mut self, plan: &RunPlan, hash_seed: Option<HashSeed>) -> &mut ServerSet {
+    fn set_for(
+        &mut self,
+        plan: &RunPlan,
+        hash_seed: Option<HashSeed>,
+        interactor_id: Option<u64>,
+    ) -> &mut ServerSet {
         let key = PoolKey {
             program_id: self.program_id,
+            interactor_id,
             flavor: plan.flavor,
             hash_seed,
             memory_limit: self.limits.memory,

@@ -5,6 +5,7 @@
 //! and says where it stopped. We hand those results out one at a time, and then order more.
 
 use std::io;
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::process::{ServerMode, ServerProcess};
@@ -12,7 +13,8 @@ use super::snapshot_result::SnapshotResult;
 use super::wire::{self, BLOB_OVERHEAD, WireReader};
 use crate::program::build::ServerBuild;
 use crate::program::bytes::MIB;
-use crate::program::os::SharedFile;
+use crate::program::file_names::InputNames;
+use crate::program::os::{DialogueSocket, SharedFile};
 use crate::program::plan::RunPlan;
 use crate::program::run::{Limits, Request};
 use crate::program::runtime::protocol::{self, BATCH_BYTES, MAX_GIVEN_FILES, RESULT_BYTES};
@@ -24,13 +26,12 @@ use crate::program::workspace::ObservedRun;
 const BUDGET_QUARTERS: u64 = 3;
 const MIN_BUDGET: u64 = MIB;
 
-/// About what a server keeps resident before its program has written to anything.
-const IDLE_SERVER_BYTES: u64 = MIB;
-
 /// What came of giving one case to the snapshot server.
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum SnapshotAttempt {
-    /// `overhead` is the time that it spent on page faults and on restoring memory.
-    Completed { overhead: Duration },
+    /// `overhead` is the time that it spent on page faults and on restoring memory, and
+    /// `skipped_time` is what a process would also have spent.
+    Completed { overhead: Duration, skipped_time: Duration },
     /// The case must be run on another executor, after this much time was spent on it here.
     Declined { wasted: Duration },
     /// The request is too large for a batch, and was not sent.
@@ -41,6 +42,8 @@ pub struct SnapshotServer {
     process: ServerProcess,
     shared: SharedFile,
     output_limit: u64,
+    /// The program may have opened its input, or failed to, before the snapshot was taken.
+    input_names: Arc<InputNames>,
     batch: Vec<u8>,
     /// The version of the plan that the batch was written for.
     plan_version: u64,
@@ -60,6 +63,8 @@ impl SnapshotServer {
         scratch: &Scratch,
         build: &ServerBuild,
         limits: Limits,
+        plan: &RunPlan,
+        dialogue: Option<&DialogueSocket>,
     ) -> io::Result<SnapshotServer> {
         let memory_budget =
             limits.memory.saturating_sub(build.startup_memory) / 4 * BUDGET_QUARTERS;
@@ -68,13 +73,14 @@ impl SnapshotServer {
         }
         let shared = SharedFile::new(BATCH_BYTES + RESULT_BYTES)?;
         let mut process =
-            ServerProcess::start(scratch, build, limits, ServerMode::Snapshot(&shared))?;
+            ServerProcess::start(scratch, build, limits, ServerMode::Snapshot(&shared, dialogue))?;
         process.send(&memory_budget.to_ne_bytes())?;
         process.wait_until_ready()?;
         Ok(SnapshotServer {
             process,
             shared,
             output_limit: limits.output,
+            input_names: plan.input_names.clone(),
             batch: Vec::new(),
             plan_version: 0,
             pending_cases: 0,
@@ -88,7 +94,11 @@ impl SnapshotServer {
     /// The program's memory, our buffers, and their copies in the shared file.
     pub fn resident_bytes(&self) -> u64 {
         let buffers = (self.batch.capacity() + self.results.capacity()) as u64;
-        IDLE_SERVER_BYTES + self.program_bytes + 2 * buffers
+        self.process.startup.memory + self.program_bytes + 2 * buffers
+    }
+
+    pub fn suits(&self, plan: &RunPlan) -> bool {
+        Arc::ptr_eq(&self.input_names, &plan.input_names) || self.input_names == plan.input_names
     }
 
     /// Drops the cases and results that have not been handed out.
@@ -116,14 +126,33 @@ impl SnapshotServer {
         requests: &[Request],
         observed: &mut ObservedRun,
     ) -> io::Result<SnapshotAttempt> {
+        if !self.order_first(plan, requests)? {
+            return Ok(SnapshotAttempt::DoesNotFit);
+        }
+        self.take_first(&requests[0], observed)
+    }
+
+    /// The first half of [`Self::run_first`], which does not wait. False if the request does not fit.
+    pub fn order_first(&mut self, plan: &RunPlan, requests: &[Request]) -> io::Result<bool> {
         if self.pending_cases == 0 || self.plan_version != plan.version {
             self.write_batch(plan, requests)?;
         }
-        if self.pending_cases == 0 {
-            return Ok(SnapshotAttempt::DoesNotFit);
+        if self.pending_cases > 0 && self.next_result_offset == self.results.len() {
+            let mut order = [0; protocol::ORDER_WORDS];
+            order[protocol::ORDER_CASE_OFFSET] = self.next_case_offset;
+            order[protocol::ORDER_CASE_COUNT] = self.pending_cases as u64;
+            self.process.send(order.map(u64::to_ne_bytes).as_flattened())?;
         }
+        Ok(self.pending_cases > 0)
+    }
+
+    pub fn take_first(
+        &mut self,
+        request: &Request,
+        observed: &mut ObservedRun,
+    ) -> io::Result<SnapshotAttempt> {
         if self.next_result_offset == self.results.len() {
-            self.fetch_results()?;
+            self.receive_results()?;
         }
         let mut reader = WireReader::new(&self.results[self.next_result_offset..]);
         let result = SnapshotResult::read(&mut reader).ok_or_else(damaged_results)?;
@@ -131,9 +160,14 @@ impl SnapshotServer {
         self.pending_cases -= 1;
 
         observed.snapshot_written_bytes = result.written_bytes;
+        observed.skipped = self.process.startup;
+        observed.skipped.cpu += result.skipped_time;
         let run = &mut observed.run;
-        if result.copy_if_usable(&requests[0], &plan.input_names, self.output_limit, run) {
-            Ok(SnapshotAttempt::Completed { overhead: result.overhead })
+        if result.copy_if_usable(request, &self.input_names, self.output_limit, run) {
+            Ok(SnapshotAttempt::Completed {
+                overhead: result.overhead,
+                skipped_time: result.skipped_time,
+            })
         } else {
             Ok(SnapshotAttempt::Declined { wasted: result.overhead + result.elapsed })
         }
@@ -151,7 +185,8 @@ impl SnapshotServer {
         }
         self.next_case_offset = batch.len() as u64;
         for request in requests {
-            if !fits(request, BATCH_BYTES.saturating_sub(batch.len())) {
+            let room = BATCH_BYTES.saturating_sub(batch.len());
+            if request.input_size() > plan.max_snapshot_input || !fits(request, room) {
                 break;
             }
             wire::put_arguments(batch, request);
@@ -168,12 +203,8 @@ impl SnapshotServer {
         self.shared.write_at(0, batch)
     }
 
-    /// Has the server run at least one more case.
-    fn fetch_results(&mut self) -> io::Result<()> {
-        let mut order = [0; protocol::ORDER_WORDS];
-        order[protocol::ORDER_CASE_OFFSET] = self.next_case_offset;
-        order[protocol::ORDER_CASE_COUNT] = self.pending_cases as u64;
-        self.process.send(order.map(u64::to_ne_bytes).as_flattened())?;
+    /// Those of at least one case.
+    fn receive_results(&mut self) -> io::Result<()> {
         let reply: [u64; protocol::REPLY_WORDS] = self.process.receive_words()?;
         let results_size = reply[protocol::REPLY_RESULTS_SIZE];
         if results_size > RESULT_BYTES as u64 {

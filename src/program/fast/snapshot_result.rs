@@ -16,6 +16,8 @@ pub struct SnapshotResult<'a> {
     pub elapsed: Duration,
     /// The time spent on page faults and on restoring memory.
     pub overhead: Duration,
+    /// What a process would also have spent: on the prefix, and on real system calls.
+    pub skipped_time: Duration,
     stdout: &'a [u8],
     stderr_start: &'a [u8],
     stderr: &'a [u8],
@@ -58,6 +60,7 @@ impl<'a> SnapshotResult<'a> {
             written_bytes: words[protocol::RESULT_WRITTEN_BYTES],
             elapsed: Duration::from_nanos(words[protocol::RESULT_RUNNING_NANOSECONDS]),
             overhead: Duration::from_nanos(words[protocol::RESULT_OVERHEAD_NANOSECONDS]),
+            skipped_time: Duration::from_nanos(words[protocol::RESULT_SKIPPED_NANOSECONDS]),
             stdout,
             stderr_start,
             stderr,
@@ -85,7 +88,7 @@ impl<'a> SnapshotResult<'a> {
         answer.clone_into(&mut run.stdout);
         self.stderr.clone_into(&mut run.stderr);
         self.stderr_start.clone_into(&mut run.stderr_start);
-        // A case on the snapshot cannot wait for anything, so its elapsed time is CPU time.
+        // Only in a dialogue can a case wait, so its elapsed time is its CPU time or more.
         run.cpu = self.elapsed;
         run.memory = 0;
         run.collected.resize(request.collect.len(), Vec::new());
@@ -94,6 +97,7 @@ impl<'a> SnapshotResult<'a> {
             contents.clone_into(collected);
         }
         run.hint = None;
+        run.is_as_on_a_judge = false;
         run.search_build_run = None;
         true
     }

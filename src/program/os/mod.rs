@@ -23,6 +23,6 @@ use linux as system;
 #[cfg(any(not(target_os = "linux"), portable_os))]
 use portable as system;
 pub use system::{
-    Child, ChildRegistry, ServerSocket, SharedFile, StderrPipe, alias, descriptor_limit,
-    ending_of_wait_status, reset_stream_flags, stream_file, supports_servers,
+    Child, ChildRegistry, DialogueSocket, ServerSocket, SharedFile, StderrPipe, alias,
+    descriptor_limit, ending_of_wait_status, reset_stream_flags, stream_file, supports_servers,
 };

@@ -165,6 +165,18 @@ impl ServerSocket {
     }
 }
 
+pub struct DialogueSocket(());
+
+impl DialogueSocket {
+    pub fn pair(_timeout: Duration) -> io::Result<[DialogueSocket; 2]> {
+        unsupported()
+    }
+
+    pub fn pass_to(&self, _: &mut Command) -> i32 {
+        -1
+    }
+}
+
 pub struct SharedFile(());
 
 impl SharedFile {

@@ -19,7 +19,7 @@ static void check_argument_text(const char *text, size_t size) {
 }
 
 // Splits the first `size` bytes of `argument_text`, which have passed both checks.
-static void set_arguments(size_t size) {
+static inline void set_arguments(size_t size) {
     for (size_t at = 0; at < size; at += strlen(argument_text + at) + 1)
         arguments[++argument_count] = argument_text + at;
 }

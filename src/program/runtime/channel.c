@@ -9,7 +9,9 @@
 #endif
 
 // Turns libc's -1 and `errno` into the kernel's negated `errno`.
-static long result_or_error(long libc_result) { return libc_result == -1 ? -errno : libc_result; }
+static inline long result_or_error(long libc_result) {
+    return libc_result == -1 ? -errno : libc_result;
+}
 
 static void print_error(const char *text) { KERNEL(write, STDERR_FILENO, text, strlen(text), 0); }
 

@@ -3,16 +3,17 @@
 #include <sys/stat.h>
 
 static struct files *const files = &state->files;
+static struct file_table *const table = &state->files.table;
 
 enum { STDIN, STDOUT, STDERR };
 
 static struct file *add_file(struct file file) {
-    files->files[files->file_count] = file;
-    return &files->files[files->file_count++];
+    table->files[table->file_count] = file;
+    return &table->files[table->file_count++];
 }
 
 static struct file *add_written_file(const char *name) {
-    char *buffer = files->written_contents[files->written_count++];
+    char *buffer = files->written_contents[table->written_count++];
     return add_file((struct file){.name = name, .bytes = buffer, .is_writable = true});
 }
 
@@ -26,19 +27,19 @@ static struct file *add_given_file(const char *name, const char **cursor) {
 // Opens the file under the lowest free descriptor, as the kernel does.
 static long add_descriptor(struct file *file, int flags) {
     int fd = 0;
-    while (fd < MAX_DESCRIPTORS && files->descriptors[fd]) fd++;
-    decline_unless(fd < MAX_DESCRIPTORS && files->open_count < MAX_DESCRIPTORS);
-    files->open_files[files->open_count] = (struct open_file){.file = file, .flags = flags};
-    files->descriptors[fd] = &files->open_files[files->open_count++];
+    while (fd < MAX_DESCRIPTORS && table->descriptors[fd]) fd++;
+    decline_unless(fd < MAX_DESCRIPTORS && table->open_count < MAX_DESCRIPTORS);
+    table->open_files[table->open_count] = (struct open_file){.file = file, .flags = flags};
+    table->descriptors[fd] = &table->open_files[table->open_count++];
     return fd;
 }
 
 // Reads stdin and the given files from the batch. There are at most `MAX_GIVEN_FILES`.
 static void load_files(const char **cursor) {
-    files->file_count = 0;
-    files->written_count = 0;
-    files->open_count = 0;
-    memset(files->descriptors, 0, sizeof files->descriptors);
+    table->file_count = 0;
+    table->written_count = 0;
+    table->open_count = 0;
+    memset(table->descriptors, 0, sizeof table->descriptors);
     // The standard streams come first, in both the files and the descriptors.
     add_descriptor(add_given_file("", cursor), O_RDONLY);
     add_descriptor(add_written_file(""), O_WRONLY);
@@ -52,15 +53,15 @@ static void load_files(const char **cursor) {
 
 // Appends stdout, both ends of stderr and the written files to the results.
 static void save_files(char **cursor) {
-    struct file *output = &files->files[STDOUT];
-    struct file *error = &files->files[STDERR];
+    struct file *output = &table->files[STDOUT];
+    struct file *error = &table->files[STDERR];
     size_t start_size = error->size < STDERR_START_BYTES ? error->size : STDERR_START_BYTES;
     size_t end_size = error->size < STDERR_END_BYTES ? error->size : STDERR_END_BYTES;
     put_blob(cursor, output->bytes, output->size);
     put_blob(cursor, error->bytes, start_size);
     put_blob(cursor, error->bytes + error->size - end_size, end_size);
-    put_word(cursor, files->written_count - 2);  // without stdout and stderr
-    for (struct file *file = error + 1; file < files->files + files->file_count; file++) {
+    put_word(cursor, table->written_count - 2);  // without stdout and stderr
+    for (struct file *file = error + 1; file < table->files + table->file_count; file++) {
         if (!file->is_writable) continue;
         put_blob(cursor, file->name, strlen(file->name));
         put_blob(cursor, file->bytes, file->size);
@@ -69,19 +70,19 @@ static void save_files(char **cursor) {
 
 // Each of the input's names stands for stdin. NULL if there is no such file.
 static struct file *find_file(const char *name) {
-    for (int i = STDERR + 1; i < files->file_count; i++)
-        if (!strcmp(files->files[i].name, name)) return &files->files[i];
+    for (int i = STDERR + 1; i < table->file_count; i++)
+        if (!strcmp(table->files[i].name, name)) return &table->files[i];
     const char *cursor = files->input_names;
     size_t size;
     for (uint64_t count = take_word(&cursor); count; count--)
-        if (!strcmp(take_blob(&cursor, &size), name)) return &files->files[STDIN];
+        if (!strcmp(take_blob(&cursor, &size), name)) return &table->files[STDIN];
     return NULL;
 }
 
 // Whether the first `size` bytes of `path` name a folder that the case was given.
 static bool is_folder(const char *path, size_t size) {
-    for (int i = STDERR + 1; i < files->file_count; i++) {
-        const char *name = files->files[i].name;
+    for (int i = STDERR + 1; i < table->file_count; i++) {
+        const char *name = table->files[i].name;
         if (!strncmp(name, path, size) && name[size] == '/') return true;
     }
     return false;
@@ -114,8 +115,8 @@ static long open_file(const char *path, int flags) {
     struct file *file = find_file(name);
     if (!file) {
         if (!(flags & O_CREAT)) return -ENOENT;
-        decline_unless(files->written_count < MAX_WRITTEN_FILES && files->file_count < MAX_FILES);
-        char *kept_name = strcpy(files->written_names[files->written_count], name);
+        decline_unless(table->written_count < MAX_WRITTEN_FILES && table->file_count < MAX_FILES);
+        char *kept_name = strcpy(files->written_names[table->written_count], name);
         file = add_written_file(kept_name);
     }
     decline_unless(file->is_writable || (flags & ~O_CLOEXEC) == O_RDONLY);
@@ -125,31 +126,43 @@ static long open_file(const char *path, int flags) {
 
 // Declines the case unless the descriptor is open.
 static struct open_file *find_open_file(int fd) {
-    decline_unless(fd >= 0 && fd < MAX_DESCRIPTORS && files->descriptors[fd]);
-    return files->descriptors[fd];
+    decline_unless(fd >= 0 && fd < MAX_DESCRIPTORS && table->descriptors[fd]);
+    return table->descriptors[fd];
 }
 
 static long close_file(int fd) {
     find_open_file(fd);
-    files->descriptors[fd] = NULL;
+    table->descriptors[fd] = NULL;
     return 0;
 }
 
 static long duplicate_file(int fd, int copy) {
     decline_unless(copy >= 0 && copy < MAX_DESCRIPTORS && copy != fd);
-    files->descriptors[copy] = find_open_file(fd);
+    table->descriptors[copy] = find_open_file(fd);
     return copy;
+}
+
+static bool is_in_dialogue(const struct open_file *handle) {
+    return dialogue->socket && handle->file <= &table->files[STDOUT];
+}
+
+// In a fresh process stderr and a dialogue are pipes, and everything else is a regular file.
+static bool is_pipe(const struct open_file *handle) {
+    return handle->file == &table->files[STDERR] || is_in_dialogue(handle);
 }
 
 static size_t unread_bytes(int fd) {
     struct open_file *handle = find_open_file(fd);
+    // What waits in a pipe depends on timing.
+    decline_unless(!is_pipe(handle));
     decline_unless((handle->flags & O_ACCMODE) != O_WRONLY && handle->offset <= handle->file->size);
     return handle->file->size - handle->offset;
 }
 
 static long read_file(int fd, char *buffer, size_t size) {
-    size_t unread = unread_bytes(fd);
     struct open_file *handle = find_open_file(fd);
+    if (is_in_dialogue(handle) && handle->flags == O_RDONLY) return read_from_dialogue(buffer, size);
+    size_t unread = unread_bytes(fd);
     if (size > unread) size = unread;
     memcpy(buffer, handle->file->bytes + handle->offset, size);
     handle->offset += size;
@@ -165,11 +178,9 @@ static long write_file(int fd, const char *bytes, size_t size) {
     memcpy(file->bytes + handle->offset, bytes, size);
     handle->offset += size;
     if (handle->offset > file->size) file->size = handle->offset;
+    if (is_in_dialogue(handle)) write_to_dialogue(bytes, size);
     return size;
 }
-
-// On the other executors stderr is a pipe, and everything else is a regular file.
-static bool is_pipe(struct open_file *handle) { return handle->file == &files->files[STDERR]; }
 
 static long seek_file(int fd, long offset, int whence) {
     struct open_file *handle = find_open_file(fd);

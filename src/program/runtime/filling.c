@@ -6,7 +6,7 @@
 
 static int filling_byte;
 
-static void read_filling_byte(void) {
+static inline void read_filling_byte(void) {
     const char *setting = getenv("MALLOC_PERTURB_");
     filling_byte = setting ? atoi(setting) : 0;
 }

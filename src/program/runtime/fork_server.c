@@ -1,5 +1,5 @@
 // The fork server: a copy of this process for every case. duipai prepares the standard streams
-// and the folder, which each copy inherits, and watches the limits. fork_server.py is its twin.
+// and the folder, which each copy inherits, and watches the limits. python_server.py has its twin.
 #include <elf.h>
 #include <sys/auxv.h>
 #include <sys/mman.h>

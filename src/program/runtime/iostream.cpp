@@ -2,7 +2,10 @@
 #include <iostream>
 
 // Sets up cin and cout before the server starts, so that no case has to.
-static std::ios_base::Init streams __attribute__((init_priority(101)));
+static struct Streams : std::ios_base::Init {
+    // The first use fills a table of the locale.
+    Streams() { std::cout.widen(' '); }
+} streams __attribute__((init_priority(101)));
 
 extern "C" {
 void duipai_set_heap_filling(bool is_on);

@@ -28,19 +28,22 @@ __asm__(
     "    ret\n"
     ".popsection\n");
 
+enum { HASHED_INPUT_BYTES = 64 };
+
 // It follows from the start of the input, and so is the same on every thread and either server.
-static uint64_t leftover_word(void) {
-    char start[64];
-    long size;
-    if (is_snapshot) {
-        const struct file *input = &files->files[STDIN];
-        size = input->size < sizeof start ? input->size : sizeof start;
-        memcpy(start, input->bytes, size);
-    } else {
-        size = KERNEL(pread64, STDIN, start, sizeof start, 0);
-    }
+static uint64_t word_for_input(const char *input, long size) {
     // FNV-1a, whose middle bits are the best mixed.
     uint32_t hash = 2166136261u;
-    for (long at = 0; at < size; at++) hash = (hash ^ (unsigned char)start[at]) * 16777619u;
+    for (long at = 0; at < size && at < HASHED_INPUT_BYTES; at++)
+        hash = (hash ^ (unsigned char)input[at]) * 16777619u;
     return hash >> 16 & 1 ? VERY_POSITIVE : 0;
+}
+
+static inline uint64_t leftover_word(void) {
+    if (!is_snapshot) {
+        char start[HASHED_INPUT_BYTES];
+        return word_for_input(start, KERNEL(pread64, STDIN, start, sizeof start, 0));
+    }
+    if (state->prefix.is_running) return state->prefix.leftover_word;
+    return word_for_input(table->files[STDIN].bytes, table->files[STDIN].size);
 }

@@ -1,6 +1,6 @@
 //! The runtime: the code that runs inside a user's program to make it a fork or snapshot server.
 //!
-//! It is written in C and Python, and is embedded here as text, to be compiled on the user's
+//! It is written in C, Python and Java, and is embedded here as text, to be compiled on the user's
 //! machine with the user's compiler. Start reading at `runtime.c`.
 
 pub mod protocol;
@@ -17,28 +17,37 @@ macro_rules! embed {
 }
 
 pub const FILES: &[RuntimeFile] = embed![
+    "JvmServer.java",
+    "ProgramClasses.java",
     "arguments.c",
+    "cases.c",
     "channel.c",
+    "common.c",
+    "dialogue.c",
     "files.c",
     "filling.c",
     "fork_server.c",
-    "fork_server.py",
+    "interpreter.c",
     "iostream.cpp",
     "leftovers.c",
     "pages.c",
+    "heap.c",
+    "prefix.c",
     "protocol.h",
+    "python_server.py",
     "runtime.c",
     "snapshot.c",
     "state.c",
     "syscalls.c",
     "trace.c",
+    "wrappers.c",
     "x86_64.c",
 ];
 
 /// `std::ios_base::sync_with_stdio`, which `iostream.cpp` replaces through the linker's `--wrap`.
 pub const WRAPPED_IOSTREAM_FUNCTION: &str = "_ZNSt8ios_base15sync_with_stdioEb";
 
-/// The functions of libc that `syscalls.c` replaces through the linker's `--wrap`.
+/// The functions of libc that `wrappers.c` replaces through the linker's `--wrap`.
 pub const WRAPPED_LIBC_FUNCTIONS: &[&str] = &[
     "read",
     "__read",
@@ -56,7 +65,14 @@ pub const WRAPPED_LIBC_FUNCTIONS: &[&str] = &[
     "__close",
     "__dup3",
     "_exit",
+    "clock",
+    "clock_gettime",
+    "gettimeofday",
+    "time",
 ];
+
+/// Those that it replaces for Rust as well.
+pub const WRAPPED_RUST_FUNCTIONS: &[&str] = &["poll", "pthread_getattr_np", "sigaction"];
 
 #[cfg(all(test, target_os = "linux", target_arch = "x86_64"))]
 mod tests {
@@ -72,7 +88,7 @@ mod tests {
         for file in FILES {
             std::fs::write(folder.path().join(file.name), file.text).unwrap();
         }
-        let script = "cc -DSNAPSHOT -c runtime.c && c++ -c iostream.cpp && nm *.o";
+        let script = "cc -DSNAPSHOT -DRUST -c runtime.c && c++ -c iostream.cpp && nm *.o";
         let mut command = Command::new("sh");
         let output = command.args(["-c", script]).current_dir(folder.path()).output().unwrap();
         assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
@@ -81,7 +97,7 @@ mod tests {
         let defined: BTreeSet<_> =
             symbols.split_whitespace().filter_map(|word| word.strip_prefix("__wrap_")).collect();
         let mut listed = BTreeSet::from(["main", WRAPPED_IOSTREAM_FUNCTION]);
-        listed.extend(WRAPPED_LIBC_FUNCTIONS);
+        listed.extend(WRAPPED_LIBC_FUNCTIONS.iter().chain(WRAPPED_RUST_FUNCTIONS));
         assert_eq!(defined, listed);
     }
 }

@@ -38,9 +38,11 @@ static void find_regions(void) {
         const char *permissions = rest + 1;
         bool is_private_and_writable = permissions[1] == 'w' && permissions[3] == 'p';
         if (!is_private_and_writable || start == (char *)state) continue;
-        if (permissions[2] == 'x')
+        bool is_executable = permissions[2] == 'x';
+        // PyPy keeps the code that it compiles in such memory.
+        if (is_executable && !IS_INTERPRETER)
             quit("the program has memory that is both writable and executable");
-        add_region(start, end, PROT_READ);
+        add_region(start, end, is_executable ? PROT_READ | PROT_EXEC : PROT_READ);
     }
 }
 
@@ -55,10 +57,10 @@ static void track_pages(size_t budget) {
     // it must fault, as it would in a fresh process.
     pages->first_break = (char *)KERNEL(brk, 0, 0, 0, 0);
     char *heap_growth = round_up_to_page(pages->first_break);
-    pages->last_break = heap_growth + budget;
-    if ((char *)KERNEL(brk, pages->last_break, 0, 0, 0) != pages->last_break)
-        quit("cannot grow the heap");
-    add_region(heap_growth, pages->last_break, PROT_NONE);
+    char *last_break = heap_growth + budget;
+    if ((char *)KERNEL(brk, last_break, 0, 0, 0) != last_break) quit("cannot grow the heap");
+    add_region(heap_growth, last_break, PROT_NONE);
+    pages->growth = &pages->regions[pages->region_count - 1];
 
     for (int i = 0; i < pages->region_count; i++) {
         struct region *region = &pages->regions[i];
@@ -78,6 +80,7 @@ static void protect_all_pages(void) {
         memset(region->is_dirty, false, size / PAGE);
     }
     pages->span_count = 0;
+    pages->has_dirty_growth = false;
     pages->dirty_bytes = 0;
     pages->saved_bytes = 0;
     pages->case_count = 0;
@@ -113,10 +116,10 @@ static bool make_dirty(struct region *region, long first, long count) {
     struct span span = {.start = region->start + first * PAGE, .size = count * PAGE, .saved = NULL};
     if (pages->span_count == MAX_SPANS) return false;
     if (pages->dirty_bytes + span.size > pages->budget) return false;
-    if (KERNEL(mprotect, span.start, span.size, PROT_READ | PROT_WRITE, 0)) return false;
+    int protection = region->clean_protection | PROT_READ | PROT_WRITE;
+    if (KERNEL(mprotect, span.start, span.size, protection, 0)) return false;
 
-    bool is_heap_growth = region->clean_protection == PROT_NONE;
-    if (!is_heap_growth && !is_all_zeros(span.start, span.size)) {
+    if (region != pages->growth && !is_all_zeros(span.start, span.size)) {
         span.saved = memcpy(pages->saved + pages->saved_bytes, span.start, span.size);
         pages->saved_bytes += span.size;
     }
@@ -125,28 +128,39 @@ static bool make_dirty(struct region *region, long first, long count) {
         region->was_ever_dirty[index] = true;
         region->is_dirty[index] = true;
     }
+    if (region == pages->growth) pages->has_dirty_growth = true;
     pages->spans[pages->span_count++] = span;
     pages->dirty_bytes += span.size;
     return true;
 }
 
-// False if the fault is a bug of the program's, or if the case uses too much memory.
-static bool handle_page_fault(char *address) {
+// NULL if the program has no writable memory there.
+static struct region *region_of(const char *address) {
     for (int i = 0; i < pages->region_count; i++) {
         struct region *region = &pages->regions[i];
-        bool is_heap_growth = region->clean_protection == PROT_NONE;
-        char *end = is_heap_growth ? round_up_to_page(pages->current_break) : region->end;
-        if (address < region->start || address >= end) continue;
-
-        long index = (address - region->start) / PAGE;
-        long page_count = (end - region->start) / PAGE;
-        if (region->is_dirty[index]) return false;
-        // Both of these count the page that faulted.
-        long up = pages_to_take(region->is_dirty, page_count, index, 1);
-        long down = pages_to_take(region->is_dirty, page_count, index, -1);
-        return make_dirty(region, index - (down - 1), up + down - 1);
+        if (address >= region->start && address < region->end) return region;
     }
-    return false;
+    return NULL;
+}
+
+// False if the fault is a bug of the program's, or if the case uses too much memory.
+static bool handle_page_fault(char *address) {
+    struct region *region = region_of(address);
+    if (!region) return false;
+    bool is_in_heap = region == pages->growth && address < pages->lowest_mapping;
+    char *end = is_in_heap ? round_up_to_page(pages->current_break) : region->end;
+    if (address >= end) return false;
+    for (int i = 0; i < pages->unmapped_count; i++) {
+        if (address >= pages->unmapped[i].start && address < pages->unmapped[i].end) return false;
+    }
+
+    long index = (address - region->start) / PAGE;
+    long page_count = (end - region->start) / PAGE;
+    if (region->is_dirty[index]) return false;
+    // Both of these count the page that faulted.
+    long up = pages_to_take(region->is_dirty, page_count, index, 1);
+    long down = pages_to_take(region->is_dirty, page_count, index, -1);
+    return make_dirty(region, index - (down - 1), up + down - 1);
 }
 
 // Dirty pages that later cases no longer write are restored for nothing, but protecting everything
@@ -168,23 +182,18 @@ static bool should_protect_again(void) {
     return is_above_average || pages->restored_pages > RESTORING_PER_RETRY * dirtying_cost;
 }
 
-static void restore_pages(void) {
+static void restore_spans(void) {
     for (struct span *span = pages->spans; span < pages->spans + pages->span_count; span++) {
         if (span->saved)
             memcpy(span->start, span->saved, span->size);
         else
             memset(span->start, 0, span->size);
     }
+}
+
+static void restore_pages(void) {
+    restore_spans();
     pages->case_count++;
     pages->restored_pages += pages->dirty_bytes / PAGE;
     if (state->status == DECLINED || should_protect_again()) protect_all_pages();
-}
-
-// The `brk` system call. Memory given back would have to be zeroed, so libc is told to keep it.
-static long move_break(char *wanted) {
-    if (wanted) {
-        decline_unless(wanted >= pages->current_break && wanted <= pages->last_break);
-        pages->current_break = wanted;
-    }
-    return (long)pages->current_break;
 }

@@ -5,7 +5,8 @@
 // then a zero. A message is a fixed number of words, whose positions are named by an enum below.
 
 // duipai starts a server by setting this variable to the descriptor of a socket. For a snapshot
-// server, a space and the descriptor of a shared file follow.
+// server, a space and the descriptor of a shared file follow, and in a dialogue that of a datagram
+// socket to the other party's server.
 #define SERVER_VARIABLE "DUIPAI_SERVER"
 // It also sets this one for the plain build of a solution; see leftovers.c.
 #define LEFTOVERS_VARIABLE "DUIPAI_LEFTOVERS"
@@ -24,12 +25,12 @@ enum { MAX_ARGUMENT_BYTES = 16384, MAX_ARGUMENT_COUNT = 256 };
 // ---- The fork server ----
 //
 // For each case duipai sends a word for the size of the arguments, and then their text. When the
-// case has ended, the server replies:
+// case has ended, the server replies as below. The warm JVM speaks this protocol too.
 enum {
     FORK_WAIT_STATUS,
     FORK_CPU_MICROSECONDS,
     FORK_PEAK_KIBIBYTES,
-    FORK_HAS_LEFT_PROCESSES,  // if so, duipai kills them all and starts another server
+    FORK_HAS_LEFT_PROCESSES,  // if so, duipai replaces the server; a JVM in doubt sets it too
     FORK_REPORT_WORDS,
 };
 
@@ -68,6 +69,7 @@ enum {
     RESULT_WRITTEN_BYTES,  // a bound on the memory that the case wrote to
     RESULT_RUNNING_NANOSECONDS,
     RESULT_OVERHEAD_NANOSECONDS,  // spent on page faults and on restoring memory
+    RESULT_SKIPPED_NANOSECONDS,   // what a process would have spent on the prefix and in the kernel
     RESULT_WORDS,
 };
 enum { STDERR_START_BYTES = 256, STDERR_END_BYTES = 4096 };

@@ -1,8 +1,10 @@
 //! duipai's side of `protocol.h`, which explains each constant. The tests below check that the
-//! header and the Python server agree with this file.
+//! header and the servers in other languages agree with this file.
 
 pub const SERVER_VARIABLE: &str = "DUIPAI_SERVER";
 pub const LEFTOVERS_VARIABLE: &str = "DUIPAI_LEFTOVERS";
+/// Names the build of `interpreter.c` for the Python server.
+pub const LIBRARY_VARIABLE: &str = "DUIPAI_SNAPSHOT_LIBRARY";
 /// `trace.c` writes this file.
 pub const TRACE_FILE: &str = "duipai.trace";
 pub const ERRNO_MARKER: &str = ": errno ";
@@ -46,7 +48,8 @@ numbers! {
     RESULT_WRITTEN_BYTES = 1,
     RESULT_RUNNING_NANOSECONDS = 2,
     RESULT_OVERHEAD_NANOSECONDS = 3,
-    RESULT_WORDS = 4,
+    RESULT_SKIPPED_NANOSECONDS = 4,
+    RESULT_WORDS = 5,
     DECLINED = 256,
 }
 
@@ -82,15 +85,29 @@ mod tests {
     }
 
     #[test]
+    fn the_jvm_server_has_the_same_constants() {
+        for definition in [
+            format!("SERVER_VARIABLE = {SERVER_VARIABLE:?};"),
+            format!("READY_BYTE = {READY_BYTE};"),
+            format!("QUIT_EXIT_CODE = {QUIT_EXIT_CODE};"),
+            format!("FORK_REPORT_WORDS = {FORK_REPORT_WORDS};"),
+        ] {
+            assert!(include_str!("JvmServer.java").contains(&definition), "{definition}");
+        }
+    }
+
+    #[test]
     fn the_python_server_has_the_same_constants() {
-        let print = "from fork_server import *\n\
-                     print(SERVER_VARIABLE, READY_BYTE, QUIT_EXIT_CODE, FORK_REPORT_WORDS)";
+        let print = "from python_server import *\n\
+                     print(SERVER_VARIABLE, READY_BYTE, QUIT_EXIT_CODE, FORK_REPORT_WORDS)\n\
+                     print(LIBRARY_VARIABLE, MAX_ARGUMENT_BYTES)";
         let mut command = Command::new("python3");
         command.args(["-B", "-c", print]);
         command.current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/src/program/runtime"));
         let printed = String::from_utf8(command.output().unwrap().stdout).unwrap();
-        let expected =
-            format!("{SERVER_VARIABLE} {READY_BYTE} {QUIT_EXIT_CODE} {FORK_REPORT_WORDS}");
+        let expected = format!(
+            "{SERVER_VARIABLE} {READY_BYTE} {QUIT_EXIT_CODE} {FORK_REPORT_WORDS}\n{LIBRARY_VARIABLE} {MAX_ARGUMENT_BYTES}"
+        );
         assert_eq!(printed.trim(), expected);
     }
 }

@@ -1,34 +1,12 @@
 // Linked into a user's program so that one process can serve many cases. See docs/executors.md.
 //
-// This is the only file given to the compiler. It includes the others, so that every name can be
-// static and none can clash with the user's. Unless duipai asks for a server, it does nothing.
-#define _GNU_SOURCE
-#include <errno.h>
-#include <signal.h>
-#include <stdbool.h>
-#include <stdint.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/syscall.h>
-#include <unistd.h>
+// Unless duipai asks for a server, it does nothing. SNAPSHOT is defined for a static link.
+enum { IS_INTERPRETER = 0 };
 
-// In this order: each uses those before it. SNAPSHOT is defined for a static link on x86-64.
-#include "protocol.h"
-#ifdef SNAPSHOT
-#include "x86_64.c"
-#endif
-#include "channel.c"
-#include "filling.c"
-#include "arguments.c"
+#include "common.c"
 #include "fork_server.c"
 #ifdef SNAPSHOT
-#include "state.c"
-#include "files.c"
-#include "pages.c"
-#include "syscalls.c"
-#include "snapshot.c"
-#include "leftovers.c"
+#include "wrappers.c"
 #endif
 
 static bool sets_leftovers;
@@ -45,7 +23,9 @@ __attribute__((constructor(102))) static void serve(void) {
     read_filling_byte();
 #ifdef SNAPSHOT
     if (*rest) {
-        serve_snapshots(channel, strtol(rest, NULL, 10));
+        serve_snapshots(setting);
+        memcpy(argument_text, state->arguments, state->argument_size);
+        set_arguments(state->argument_size);
         return;
     }
 #endif

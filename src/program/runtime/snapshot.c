@@ -2,9 +2,7 @@
 //
 // It completes only cases that exit. One that crashes, runs long, grows large or makes a call that
 // we do not know is declined, and duipai runs it on another executor. fast/snapshot.rs drives this.
-//
-// The server and the program take turns on one thread, each with a stack of its own.
-#include <limits.h>
+#include <malloc.h>
 #include <sys/resource.h>
 #include <sys/time.h>
 
@@ -13,14 +11,15 @@ enum {
     // The server hands over its results once they are this large, or have taken this long.
     TURN_BYTES = 1 << 20,
     TURN_NANOSECONDS = 20000000,
-    // A case is declined at this tick of a timer of CPU time, so after about 0.2 s.
-    TICK_MICROSECONDS = 20000,
-    MAX_TICKS = 10,
     // About what one page fault costs.
     FAULT_NANOSECONDS = 8000,
-    // The heap in the snapshot is this large, so that most cases need not grow it.
+    // An interpreter's heap has this much room, so that most cases need not grow it.
     INITIAL_HEAP_BYTES = 256 << 10,
 };
+
+// More than a small write costs a process. Here it costs almost nothing, which would hide that a
+// program is too slow because it flushes every line.
+enum { CALL_NANOSECONDS = 5000 };
 
 // A turn may be just short of its end when the largest result comes. One more file's size is ample
 // for that result's words and names.
@@ -31,7 +30,7 @@ static void on_signal(int number, siginfo_t *info, void *context) {
     if (number == SIGPROF) {
         // Leaving in the middle of a page fault would lose track of a page.
         if (state->is_running && !pages->is_handling_fault)
-            decline_unless(++state->timer_ticks < MAX_TICKS);
+            decline_unless(--state->ticks_left > 0);
     } else if (!state->is_running) {
         if (number == SIGSYS) quit("the program made a system call between cases");
         quit("it crashed between cases");
@@ -48,22 +47,22 @@ static void on_signal(int number, siginfo_t *info, void *context) {
 // Runs the case at `*input`, and appends its result at `*output`. It takes the time at its start
 // and returns the time at its end, which saves one reading of the clock for each case.
 static uint64_t run_case(const char **input, char **output, uint64_t started) {
-    state->arguments = take_blob(input, &state->argument_size);
-    check_argument_size(state->argument_size);
-    check_argument_text(state->arguments, state->argument_size);
-    load_files(input);
-    pages->current_break = pages->first_break;
-    reset_floating_point();
+    load_case(input);
     int earlier_faults = pages->span_count;
-    state->timer_ticks = 0;
     state->start_nanoseconds = started;
-    state->is_running = true;
-    // This returns when the case calls `end_case`.
-    duipai_switch(&state->server_context, state->program_context);
+    state->call_count = 0;
+    if (dialogue->socket) start_dialogue();
+    if (!prefix->is_skipped)
+        run_program(&INITIAL_FLOATING_POINT, CASE_TICKS);
+    else if (continue_prefix())
+        run_program(&prefix->floating_point, CASE_TICKS);
+    else
+        state->status = DECLINED;
+    if (dialogue->socket) end_dialogue();
 
     uint64_t ended = nanoseconds();
     uint64_t faults = pages->span_count - earlier_faults;
-    uint64_t written_at_most = pages->dirty_bytes;
+    uint64_t written_at_most = pages->dirty_bytes + prefix->written_bytes;
     restore_pages();
     uint64_t restored = nanoseconds();
 
@@ -78,6 +77,7 @@ static uint64_t run_case(const char **input, char **output, uint64_t started) {
         [RESULT_WRITTEN_BYTES] = written_at_most,
         [RESULT_RUNNING_NANOSECONDS] = running_time,
         [RESULT_OVERHEAD_NANOSECONDS] = overhead,
+        [RESULT_SKIPPED_NANOSECONDS] = prefix->nanoseconds + state->call_count * CALL_NANOSECONDS,
     };
     for (int i = 0; i < RESULT_WORDS; i++) put_word(output, result[i]);
     save_files(output);
@@ -90,6 +90,9 @@ static void serve_one_order(void) {
     receive(state->channel, order, sizeof order);
     const char *input = state->batch + order[ORDER_CASE_OFFSET];
     char *output = state->results;
+    // An interpreter's calls are all trapped, and a signal handler is no place to pause.
+    if (!prefix->was_tried && !IS_INTERPRETER) try_to_skip_prefix(input);
+    prefix->was_tried = true;
     uint64_t started = nanoseconds();
     uint64_t now = started;
     for (uint64_t done = 1;; done++) {
@@ -131,23 +134,29 @@ static void server_main(void) {
     for (;;) serve_one_order();
 }
 
-// Returns at the start of every case. `shared_file` is a file that holds batches and results.
-static void serve_snapshots(int channel, int shared_file) {
+// Saves system calls: all of libc's heap comes from `brk`, none goes back, and some is there already.
+static void prepare_interpreters_heap(void) {
+    mallopt(M_MMAP_MAX, 0);
+    mallopt(M_TRIM_THRESHOLD, INT_MAX);
+    void *volatile block = malloc(INITIAL_HEAP_BYTES);
+    free(block);
+}
+
+// Returns at the start of every case. `descriptors` is the value of `SERVER_VARIABLE`.
+static void serve_snapshots(const char *descriptors) {
+    char *rest;
+    int channel = strtol(descriptors, &rest, 10);
+    int shared_file = strtol(rest, &rest, 10);
     reserve(state, sizeof *state);
     state->channel = channel;
+    dialogue->socket = strtol(rest, NULL, 10);
     state->batch = mmap(NULL, BATCH_BYTES, PROT_READ, MAP_SHARED, shared_file, 0);
     state->results = mmap(NULL, RESULT_BYTES, PROT_WRITE, MAP_SHARED, shared_file, BATCH_BYTES);
     if (state->batch == MAP_FAILED || state->results == MAP_FAILED)
         quit_with_error("cannot map the file shared with duipai", errno);
     files->input_names = state->batch;
 
-    // All of the heap must come from `brk`, and none go back.
-    mallopt(M_MMAP_MAX, 0);
-    mallopt(M_TRIM_THRESHOLD, INT_MAX);
-    // As none goes back, this leaves the heap at its initial size.
-    duipai_set_heap_filling(false);
-    void *volatile block = malloc(INITIAL_HEAP_BYTES);
-    free(block);
+    if (IS_INTERPRETER) prepare_interpreters_heap();
     duipai_set_heap_filling(true);
     is_snapshot = true;
 
@@ -158,7 +167,4 @@ static void serve_snapshots(int channel, int shared_file) {
     void *server = new_context(state->server_stack, sizeof state->server_stack, server_main);
     // Every case starts by returning from this call.
     duipai_switch(&state->program_context, server);
-
-    memcpy(argument_text, state->arguments, state->argument_size);
-    set_arguments(state->argument_size);
 }

@@ -1,5 +1,6 @@
 // What the snapshot server remembers. It is not among the program's globals, where it would be
 // restored with them and where an overrun could reach it, but far away at a fixed address.
+#include <limits.h>
 #include <sys/mman.h>
 #include <time.h>
 
@@ -7,14 +8,17 @@
 // programs with room to spare, and are not critical.
 enum {
     PAGE = 4096,
-    MAX_REGIONS = 16,
+    MAX_REGIONS = 512,  // numpy alone brings dozens of libraries
     MAX_SPANS = 8192,
+    MAX_UNMAPPED = 256,
     MAX_BUDGET = 128 << 20,  // bytes of memory that one case writes to
     MAX_FILES = 16,          // given and written, with the three standard streams
     MAX_WRITTEN_FILES = 6,   // with stdout and stderr
     MAX_NAME_BYTES = 200,
     MAX_DESCRIPTORS = 32,
     MAX_FILE_BYTES = 4 << 20,
+    MAX_MESSAGE_BYTES = 16384,    // longer writes to a dialogue are split
+    MAX_LEFTOVER_BYTES = 16384,  // from the first byte that holds a leftover to the last
 };
 
 _Static_assert(3 + MAX_GIVEN_FILES <= MAX_FILES, "the streams and the given files must fit");
@@ -36,11 +40,21 @@ struct span {
     const char *saved;  // their contents in the snapshot, or NULL for zeros
 };
 
+struct range {
+    char *start, *end;
+};
+
 struct pages {
     struct region regions[MAX_REGIONS];
     int region_count;
-    // The end of the heap: in the snapshot, as the case sees it, and at most.
-    char *first_break, *current_break, *last_break;
+    // The end of the heap: in the snapshot, and as the case sees it.
+    char *first_break, *current_break;
+    // See heap.c.
+    struct region *growth;
+    char *lowest_mapping;
+    bool is_growth_forbidden;
+    int unmapped_count, unmapped_in_snapshot;
+    struct range unmapped[MAX_UNMAPPED];
     size_t budget;          // the most that `dirty_bytes` may be
     size_t resident_bytes;  // of pages that have ever been dirty
     volatile bool is_handling_fault;
@@ -48,6 +62,7 @@ struct pages {
     // The rest is counted since all pages were last protected.
     int span_count;  // which is also the number of faults
     size_t dirty_bytes, saved_bytes;
+    bool has_dirty_growth;
     uint64_t case_count, restored_pages;
     struct span spans[MAX_SPANS];
     _Alignas(PAGE) char saved[MAX_BUDGET];
@@ -66,14 +81,48 @@ struct open_file {
     int flags;
 };
 
-struct files {
-    const char *input_names;  // points to the list at the start of the batch
+struct file_table {
     int file_count, written_count, open_count;
     struct file files[MAX_FILES];
     struct open_file open_files[MAX_DESCRIPTORS];
     struct open_file *descriptors[MAX_DESCRIPTORS];  // after `dup2`, two may point to the same
+};
+
+struct files {
+    const char *input_names;  // points to the list at the start of the batch
+    struct file_table table;
     char written_names[MAX_WRITTEN_FILES][MAX_NAME_BYTES];
     char written_contents[MAX_WRITTEN_FILES][MAX_FILE_BYTES + CACHE_STAGGER_BYTES];
+};
+
+struct message {
+    uint64_t case_number;
+    char bytes[MAX_MESSAGE_BYTES];
+};
+
+// See dialogue.c.
+struct dialogue {
+    int socket;  // 0 if there is no dialogue
+    uint64_t case_number;
+    bool has_other_ended;
+    size_t received_size, read_size, unsent_size;
+    struct message received, sent;
+};
+
+// See prefix.c.
+struct prefix {
+    bool was_tried, is_running, is_skipped;
+    uint64_t leftover_word;
+    // The program where the prefix ends, beside its memory.
+    void *context;
+    struct floating_point floating_point;
+    struct file_table table;
+    uint64_t nanoseconds, written_bytes;
+    // The bytes that differ between the two leftover words, as they are with the very positive one.
+    char *leftovers_start;
+    size_t leftovers_size;
+    char leftovers[MAX_LEFTOVER_BYTES];
+    _Alignas(PAGE) char first_run[MAX_BUDGET];
 };
 
 struct state {
@@ -86,25 +135,35 @@ struct state {
     // The current case.
     const char *arguments;
     size_t argument_size;
-    uint64_t start_nanoseconds;
+    uint64_t start_nanoseconds, call_count;
     volatile bool is_running;
-    volatile int timer_ticks;
-    volatile int status;  // its exit code, or `DECLINED`
+    volatile int ticks_left;
+    volatile int status;  // its exit code, `DECLINED` or `PAUSED`
 
     _Alignas(16) char server_stack[1 << 16], signal_stack[1 << 18];
     struct files files;
+    struct dialogue dialogue;
     struct pages pages;
+    struct prefix prefix;
 };
+
+// The status of a run that has come to the end of its prefix.
+enum { PAUSED = DECLINED + 1 };
 
 // On x86-64 Linux, executables, heaps, libraries and stacks are all far from this address.
 static struct state *const state = (struct state *)0x300000000000;
 
-// Leaves the program wherever it is, even in a signal handler, and continues the server.
+// Leaves the program wherever it is, even in a signal handler, and continues the server. This may
+// still fault on the program's stack, so it is the server that clears `is_running`.
+static void leave_program(int status, void **context) {
+    state->ticks_left = INT_MAX;
+    state->status = status;
+    duipai_switch(context, state->server_context);
+}
+
 __attribute__((noreturn)) static void end_case(int status) {
     void *abandoned;
-    state->is_running = false;
-    state->status = status;
-    duipai_switch(&abandoned, state->server_context);
+    leave_program(status, &abandoned);
     __builtin_unreachable();
 }
 

@@ -1,7 +1,5 @@
 // The system calls of a case. None reaches the kernel with an effect that would outlast the case.
-//
-// The kernel turns each call into SIGSYS, which is sound but slow. So the linker also sends libc's
-// usual calls straight here. A libc that names them otherwise only loses that speed.
+// The kernel turns each into SIGSYS, unless wrappers.c has taken it first.
 #include <linux/futex.h>
 #include <sys/ioctl.h>
 #include <sys/sysinfo.h>
@@ -11,8 +9,8 @@
 // a buffer on our stack, and our copy to the program's memory faults as any other write does.
 
 static long read_clock(clockid_t id, struct timespec *answer) {
-    // A case has not waited for anything, so its age stands in for its CPU time.
-    uint64_t age = nanoseconds() - state->start_nanoseconds;
+    // Only in a dialogue can a case wait, so its age stands in for its CPU time.
+    uint64_t age = nanoseconds() - state->start_nanoseconds + state->prefix.nanoseconds;
     struct timespec now = {age / 1000000000, age % 1000000000};
     bool is_cpu = id == CLOCK_PROCESS_CPUTIME_ID || id == CLOCK_THREAD_CPUTIME_ID;
     decline_unless(is_cpu || (id >= 0 && !KERNEL(clock_gettime, id, &now, 0, 0)));
@@ -21,7 +19,7 @@ static long read_clock(clockid_t id, struct timespec *answer) {
 }
 
 static long read_random(char *answer, size_t size, int flags) {
-    char bytes[256];
+    char bytes[2560];  // Python seeds its generator with 2,496
     decline_unless(size <= sizeof bytes && KERNEL(getrandom, bytes, size, flags, 0) == (long)size);
     memcpy(answer, bytes, size);
     return size;
@@ -45,13 +43,49 @@ static long write_parts(int fd, const struct iovec *parts, int count) {
 static long control_file(int fd, unsigned request, int *answer) {
     find_open_file(fd);
     if (request == TCGETS) return -ENOTTY;
+    if (request == FIOCLEX) return 0;
     decline_unless(request == FIONREAD);
     *answer = unread_bytes(fd);
     return 0;
 }
 
+// `fcntl`, as used to ask how a file was opened.
+static long describe_file(int fd, int command) {
+    struct open_file *handle = find_open_file(fd);
+    decline_unless(command == F_GETFL || command == F_GETFD);
+    if (command == F_GETFD) return handle->flags & O_CLOEXEC ? FD_CLOEXEC : 0;
+    return handle->flags & (O_ACCMODE | O_APPEND);
+}
+
+// Rust programs and many interactors ignore SIGPIPE, which no write here ever raises.
+static long set_signal_action(int number, const void *action, struct signal_action *earlier) {
+    decline_unless(number == SIGPIPE && action);
+    if (earlier) *earlier = (struct signal_action){0};
+    return 0;
+}
+
+// Whether a call has the same effect and the same result in every case, and prints nothing.
+static bool is_independent_of_case(long number) {
+    switch (number) {
+        case SYS_brk:
+        case SYS_close:
+        case SYS_dup2:
+        case SYS_dup3:
+        case SYS_futex:
+        case SYS_mmap:
+        case SYS_mremap:
+        case SYS_munmap:
+        case SYS_open:
+        case SYS_openat:
+        case SYS_rt_sigaction: return true;
+        default: return false;
+    }
+}
+
 // Returns what the kernel would: the result, or a negated `errno`.
 static long emulate(long number, long a, long b, long c, long d) {
+    decline_unless(!state->prefix.is_running || is_independent_of_case(number));
+    state->call_count++;
     switch (number) {
         case SYS_read: return read_file(a, (char *)b, c);
         case SYS_write: return write_file(a, (char *)b, c);
@@ -70,6 +104,16 @@ static long emulate(long number, long a, long b, long c, long d) {
             decline_unless((int)a == AT_FDCWD);
             return open_file((char *)b, c);
         case SYS_brk: return move_break((char *)a);
+        case SYS_mmap: return map_memory(b, c, d);
+        case SYS_munmap: return unmap_memory((char *)a, b);
+        // `realloc` then copies the block.
+        case SYS_mremap: return -ENOMEM;
+        case SYS_madvise:
+            // numpy asks for huge pages, which changes only the speed.
+            decline_unless(c == MADV_HUGEPAGE);
+            return 0;
+        case SYS_fcntl: return describe_file(a, b);
+        case SYS_rt_sigaction: return set_signal_action(a, (void *)b, (struct signal_action *)c);
         case SYS_clock_gettime: return read_clock(a, (struct timespec *)b);
         case SYS_getrandom: return read_random((char *)a, b, c);
         case SYS_sysinfo: return read_system_info((struct sysinfo *)a);
@@ -81,34 +125,3 @@ static long emulate(long number, long a, long b, long c, long d) {
         default: end_case(DECLINED);
     }
 }
-
-// False in a fork server. If the program overwrites it, its calls are merely trapped instead.
-static bool is_snapshot;
-
-// Stands in for one of libc's functions, and so reports an error as libc does.
-static long wrapped_syscall(long number, long a, long b, long c) {
-    long result = is_snapshot ? emulate(number, a, b, c, 0) : ordinary_syscall(number, a, b, c);
-    if (result >= 0) return result;
-    errno = -result;
-    return -1;
-}
-
-// mod.rs has the same list, for the linker, and a test there fails if they differ.
-#define WRAP(function, call) \
-    long __wrap_##function(long a, long b, long c) { return wrapped_syscall(SYS_##call, a, b, c); }
-WRAP(read, read)
-WRAP(__read, read)
-WRAP(__libc_read, read)
-WRAP(write, write)
-WRAP(__write, write)
-WRAP(__libc_write, write)
-WRAP(writev, writev)
-WRAP(lseek64, lseek)
-WRAP(__lseek64, lseek)
-WRAP(__fstat64, fstat)
-WRAP(__open, open)
-WRAP(__libc_open, open)
-WRAP(__close_nocancel, close)
-WRAP(__close, close)
-WRAP(__dup3, dup3)
-WRAP(_exit, exit_group)

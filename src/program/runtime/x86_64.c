@@ -34,7 +34,7 @@ __asm__(
     duipai_syscall(SYS_##name, (long)(a), (long)(b), (long)(c), (long)(d))
 
 // A system call as the program would make it. Unlike libc's, it works before libc is set up.
-static long ordinary_syscall(long number, long a, long b, long c) {
+static inline long ordinary_syscall(long number, long a, long b, long c) {
     __asm__ volatile("syscall" : "+a"(number) : "D"(a), "S"(b), "d"(c) : "rcx", "r11", "memory");
     return number;
 }
@@ -47,10 +47,20 @@ static void *new_context(char *stack, size_t size, void (*entry)(void)) {
     return context;
 }
 
-// Sets the rounding modes and exception flags as a new process has them.
-static void reset_floating_point(void) {
-    static const uint32_t initial_mxcsr = 0x1f80;
-    __asm__ volatile("fninit; ldmxcsr %0" : : "m"(initial_mxcsr));
+// The rounding modes and exception flags.
+struct floating_point {
+    uint32_t mxcsr;
+    uint16_t x87_control;
+};
+
+static const struct floating_point INITIAL_FLOATING_POINT = {0x1f80, 0x37f};
+
+static inline void get_floating_point(struct floating_point *modes) {
+    __asm__ volatile("stmxcsr %0; fnstcw %1" : "=m"(modes->mxcsr), "=m"(modes->x87_control));
+}
+
+static void set_floating_point(const struct floating_point *modes) {
+    __asm__ volatile("fninit; ldmxcsr %0; fldcw %1" : : "m"(modes->mxcsr), "m"(modes->x87_control));
 }
 
 // Answers the system call that raised SIGSYS.
@@ -61,17 +71,20 @@ static void answer_trapped_syscall(ucontext_t *context, long number,
                                  registers[REG_R10]);
 }
 
+// The kernel's `struct sigaction`, which is not libc's.
+struct signal_action {
+    void (*handler)(int, siginfo_t *, void *);
+    uint64_t flags;
+    void (*restorer)(void);
+    uint64_t blocked_signals;
+};
+
 // Returns 0, or a negated `errno`. libc's `sigaction` is no use here, as it would return
 // from the handler through an untrusted system call.
 static long install_handler(int number, void (*handler)(int, siginfo_t *, void *)) {
     enum { HAS_RESTORER = 0x04000000 };
     // No signal is ever blocked, so a handler may be left without returning.
     uint64_t flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER | SA_RESTART | HAS_RESTORER;
-    struct {
-        void (*handler)(int, siginfo_t *, void *);
-        uint64_t flags;
-        void (*restorer)(void);
-        uint64_t blocked_signals;
-    } action = {handler, flags, duipai_sigreturn, 0};
+    struct signal_action action = {handler, flags, duipai_sigreturn, 0};
     return KERNEL(rt_sigaction, number, &action, NULL, sizeof action.blocked_signals);
 }

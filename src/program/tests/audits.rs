@@ -20,6 +20,17 @@ fn the_first_large_input_is_audited() {
 }
 
 #[test]
+#[cfg(target_arch = "x86_64")]
+fn writes_that_would_take_a_process_long_call_for_an_audit() {
+    let folder = tempfile::tempdir().unwrap();
+    let source = "#include <stdio.h>\nint main() { int n; scanf(\"%d\", &n); \
+                  while (n--) { putchar('.'); fflush(stdout); } }";
+    let program = build(&write(folder.path(), "a.c", source), ProgramRole::Solution, None);
+    let requests = ["000001", "000001", "000001", "000001", "200000"].map(stdin);
+    assert!(run_batch(&program, &requests, time_limit(900))[4].is_as_on_a_judge);
+}
+
+#[test]
 fn later_runs_are_sampled() {
     let program = solution("special/wrong_when_served_at_13.c");
     run_batch(&program, &[stdin("1\n1\n"); 10], Limits::default());
@@ -138,26 +149,21 @@ fn every_case_is_run_with_the_plain_build_too() {
 #[test]
 #[cfg(target_arch = "x86_64")]
 fn a_plain_server_leaves_zeros_or_large_numbers_by_the_input() {
-    use crate::program::flavor::Flavor;
-    use crate::program::flavor_runner::FlavorRunner;
-    use crate::program::plan::RunPlan;
-
     let folder = tempfile::tempdir().unwrap();
+    // It looks after its first read, and so after the snapshot.
     let source = r#"#include <stdio.h>
-        int main() { volatile int slots[200]; int held; __asm__("mov %%r15d, %0" : "=a"(held));
-                     printf("%x %x", held, slots[100]); }"#;
+        int main() {
+            volatile int slots[200];
+            int held;
+            __asm__ volatile("mov %%r15d, %0" : "=a"(held));
+            getchar();
+            printf("%x %x", held, slots[100]);
+        }"#;
     let program = build(&write(folder.path(), "a.c", source), ProgramRole::Solution, None);
     let inputs: Vec<_> = (0..20).map(|number| format!("1\n{number}\n")).collect();
     let requests: Vec<_> = inputs.iter().map(|input| stdin(input)).collect();
-    let [on_snapshot, on_fork] = [BEST, Executor::Fork].map(|executor| {
-        let plan = RunPlan { flavor: Flavor::Plain, ..program.plan() };
-        let mut runner = FlavorRunner::new(&program, plan, Limits::default());
-        let run = |index| {
-            runner.run_first(executor, &requests[index..]).unwrap();
-            text(&runner.latest.run.stdout)
-        };
-        (0..requests.len()).map(run).collect::<Vec<_>>()
-    });
+    let [on_snapshot, on_fork] = [BEST, Executor::Fork]
+        .map(|executor| outputs(&run_unaudited(&program, executor, &requests)));
     assert_eq!(on_snapshot, on_fork);
     let seen: std::collections::BTreeSet<_> = on_fork.iter().map(String::as_str).collect();
     assert_eq!(seen, ["0 0", "7e7e7e7e 7e7e7e7e"].into());

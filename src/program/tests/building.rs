@@ -30,7 +30,9 @@ fn the_cache_follows_source_headers_flags_and_compiler() {
     let folder = temporary.path();
     let log = folder.join("log");
     let compiler = |flags| {
-        let body = format!("case \"$*\" in *-MD*) echo >> {log:?};; esac; exec cc {flags} \"$@\"");
+        let body = format!(
+            "case \"$*\" in *-var-init*) ;; *-MD*) echo >> {log:?};; esac; exec cc {flags} \"$@\""
+        );
         script(folder, "compiler", &body)
     };
     let settings = format!("c.compiler = {:?}\n", compiler("-DBASE=0"));

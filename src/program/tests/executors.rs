@@ -1,6 +1,7 @@
 //! The executors against each other, and against the right answers.
 
 use super::*;
+use crate::program::audit::SearchRun;
 
 /// Runs a summing program on each executor. It must stay on any that is no faster than `best`.
 fn check_sums(path: &Path, best: Executor) {
@@ -26,13 +27,13 @@ fn check_sums(path: &Path, best: Executor) {
     }
 }
 
-fn check_folder(name: &str, best_for_c: Executor, at_least: usize) {
+fn check_folder(name: &str, best: Executor, at_least: usize) {
     let paths: Vec<_> =
         fs::read_dir(fixture(name)).unwrap().map(|entry| entry.unwrap().path()).collect();
     assert!(paths.len() >= at_least);
     in_parallel(&paths, |path| {
-        let is_c = path.extension().is_some_and(|found| found == "c" || found == "cpp");
-        check_sums(path, if is_c { best_for_c.max(BEST) } else { Executor::Fork });
+        let is_java = path.extension().is_some_and(|found| found == "java");
+        check_sums(path, if is_java { Executor::Jvm } else { best.max(BEST) });
     });
 }
 
@@ -58,6 +59,8 @@ fn misbehaving_programs_end_alike_on_every_executor() {
     let expectations = [
         ("exit_code.c", roomy, Ending::Exited(3)),
         ("null_pointer.c", roomy, signalled("SIGSEGV")),
+        ("freed_vector.cpp", roomy, signalled("SIGSEGV")),
+        ("past_heap.c", roomy, signalled("SIGSEGV")),
         ("constant.c", roomy, signalled("SIGSEGV")),
         #[cfg(target_arch = "x86_64")]
         ("division.c", roomy, signalled("SIGFPE")),
@@ -74,6 +77,7 @@ fn misbehaving_programs_end_alike_on_every_executor() {
         ("endless_recursion.c", roomy, Ending::MemoryLimit),
         ("big_globals.c", roomy, Ending::MemoryLimit),
         ("refused.cpp", roomy, Ending::MemoryLimit),
+        ("panics.rs", roomy, Ending::Exited(101)),
         ("raises.py", Limits::default(), Ending::Exited(1)),
         ("spin.py", time_limit(2 * BRIEF_MILLISECONDS), Ending::TimeLimit),
         ("flood.py", Limits { output: MIB, ..Limits::default() }, Ending::OutputLimit),
@@ -108,7 +112,7 @@ fn generators_get_their_arguments_on_every_executor() {
     let lists = [&["1"][..], &["a b", "题"], &["2"], &[], &["", "-n"], &[&long], &["3", "4"]];
     let lists = lists.map(|list| list.iter().map(|arg| arg.to_string()).collect::<Vec<_>>());
     let requests = lists.each_ref().map(|args| Request { args, ..Request::default() });
-    for (name, best) in [("c", BEST), ("rs", Executor::Fork), ("py", Executor::Fork)] {
+    for name in ["c", "rs", "py"] {
         for executor in TIERS {
             let program = build(
                 &fixture(&format!("special/arguments.{name}")),
@@ -121,7 +125,7 @@ fn generators_get_their_arguments_on_every_executor() {
                 let expected: String = args.iter().map(|arg| format!("[{arg}]")).collect();
                 assert_eq!((&run.ending, text(&run.stdout)), (&Ending::Exited(0), expected));
             }
-            assert_eq!(program.executor(), executor.max(best), "{name}: {:?}", program.notes());
+            assert_eq!(program.executor(), executor.max(BEST), "{name}: {:?}", program.notes());
         }
     }
 }
@@ -176,11 +180,63 @@ fn a_batch_may_mix_sizes_and_stop_early() {
 }
 
 #[test]
-fn pypy_has_a_fork_server_too() {
+fn pypy_has_servers_too() {
     let options = BuildOptions { pypy: true, ..BuildOptions::default() };
     let folder = tempfile::tempdir().unwrap();
-    let path = write(folder.path(), "a.py", "import sys\nprint(sys.implementation.name, input())");
-    let program = toolchain("", options).build(&path, ProgramRole::Solution).unwrap();
-    let runs = run_batch(&program, &["1", "2", "3", "4", "5"].map(stdin), Limits::default());
-    assert_eq!((text(&runs[4].stdout).as_str(), program.executor()), ("pypy 5\n", Executor::Fork));
+    // The loop is long enough to be compiled.
+    let source = "import sys\nsys.runs = getattr(sys, 'runs', 0) + 1\n\
+                  print(sys.implementation.name, sys.runs, sum(i for i in range(int(input()))))";
+    let path = write(folder.path(), "a.py", source);
+    let program = toolchain("", options).build(&path, ProgramRole::Reference).unwrap();
+    let runs =
+        run_batch(&program, &["1", "2", "3", "5000", "5000", "5"].map(stdin), Limits::default());
+    assert_eq!(outputs(&runs[4..]), ["pypy 1 12497500\n", "pypy 1 10\n"]);
+    assert_eq!(program.executor(), BEST);
+}
+
+#[test]
+fn each_case_has_random_numbers_of_its_own() {
+    let folder = tempfile::tempdir().unwrap();
+    let in_c = |seed: &str| {
+        format!(
+            "#include <stdio.h>\n#include <time.h>\nint main() {{ struct timespec now; long seed = {seed}; \
+             getchar(); printf(\"%ld\", seed); }}"
+        )
+    };
+    let sources = [
+        ("clock.c", in_c("(clock_gettime(CLOCK_REALTIME, &now), now.tv_nsec)")),
+        #[cfg(target_arch = "x86_64")]
+        ("cycles.c", in_c("__builtin_ia32_rdtsc()")),
+        ("standard.py", "import random\nprint(random.random())".to_owned()),
+        ("arrays.py", "import numpy as np\nprint(np.random.rand())".to_owned()),
+    ];
+    for (name, source) in sources {
+        let program = build(&write(folder.path(), name, source), ProgramRole::Tool, None);
+        for executor in [BEST, Executor::Fork] {
+            let mut printed = outputs(&run_unaudited(&program, executor, &[stdin("1"); 4]));
+            printed.dedup();
+            assert_eq!(printed.len(), 4, "{name} on {executor}");
+        }
+    }
+}
+
+#[test]
+#[cfg(target_arch = "x86_64")]
+fn what_a_program_does_before_it_reads_is_done_once_and_still_counts_towards_the_limit() {
+    let folder = tempfile::tempdir().unwrap();
+    let source = "#include <stdio.h>\nint main() { volatile long n = 0; while (n < 30000000) n++; \
+                  putchar(getchar()); }";
+    let program = build(&write(folder.path(), "a.c", source), ProgramRole::Reference, None);
+    let mut runner = FlavorRunner::new(&program, program.plan(), Limits::default());
+    assert_eq!(runner.run_first(BEST, &[stdin("7")]).unwrap(), BEST);
+    let served = &runner.latest;
+    assert!(served.run.stdout == b"7" && served.skipped.cpu > Duration::from_millis(3));
+
+    let is_near = |time| {
+        let limits = Limits { time, ..Limits::default() };
+        let request = &stdin("7");
+        SearchRun { program: &program, flavor: Flavor::Plain, executor: BEST, request, limits }
+            .is_near_limit(served)
+    };
+    assert!(is_near(served.skipped.cpu) && !is_near(Duration::from_secs(60)));
 }

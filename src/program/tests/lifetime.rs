@@ -45,7 +45,9 @@ fn children_are_gone_after_a_limit() {
     in_parallel(&TIERS, |&executor| {
         let folder = tempfile::tempdir().unwrap();
         run_family(folder.path(), executor, time_limit(BRIEF_MILLISECONDS)).unwrap();
-        assert_eq!(listed_processes(folder.path()).len(), 3);
+        // A run that a server has stopped is repeated in a fresh process.
+        let runs = if executor == Executor::Fresh { 1 } else { 2 };
+        assert_eq!(listed_processes(folder.path()).len(), 3 * runs);
         assert_gone(&listed_processes(folder.path()));
     });
 }

@@ -1,10 +1,11 @@
 //! These tests build and run real programs, most of them from `tests/programs`. They need
-//! `cc`, `g++`, `rustc`, `python3`, `pypy3` and `javac`, and fail if one is missing.
+//! `cc`, `g++`, `rustc`, `python3` with numpy, `pypy3` and `javac`, and fail if one is missing.
 
 mod audits;
 mod building;
 mod conversing;
 mod executors;
+mod jvm;
 mod lifetime;
 mod running;
 mod servers;
@@ -18,6 +19,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::bytes::MIB;
+use super::flavor::Flavor;
+use super::flavor_runner::FlavorRunner;
+use super::plan::RunPlan;
 use super::*;
 
 /// The input on which the misbehaving programs misbehave.
@@ -84,6 +88,21 @@ fn run_batch(program: &Arc<Program>, requests: &[Request], limits: Limits) -> Ve
     });
     result.unwrap();
     runs
+}
+
+/// The runs of the plain build, which must all be on this executor.
+fn run_unaudited(program: &Program, executor: Executor, requests: &[Request]) -> Vec<Run> {
+    let plan = RunPlan { flavor: Flavor::Plain, ..program.plan() };
+    let mut runner = FlavorRunner::new(program, plan, Limits::default());
+    let run = |index| {
+        assert_eq!(
+            runner.run_first(executor, &requests[index..]).unwrap(),
+            executor,
+            "{program:?}"
+        );
+        runner.latest.run.clone()
+    };
+    (0..requests.len()).map(run).collect()
 }
 
 fn text(bytes: &[u8]) -> String {

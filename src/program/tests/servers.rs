@@ -1,7 +1,6 @@
 //! The runtime: that it goes on where it can, and says why where it cannot.
 
 use super::*;
-use crate::program::flavor::Flavor;
 
 /// Runs more cases than the first audits cover, and checks their sums.
 #[track_caller]

@@ -9,6 +9,8 @@ mod sys;
 
 pub use child::Child;
 pub use registry::ChildRegistry;
-pub use servers::{ServerSocket, SharedFile, ending_of_wait_status, supports_servers};
+pub use servers::{
+    DialogueSocket, ServerSocket, SharedFile, ending_of_wait_status, supports_servers,
+};
 pub use streams::{StderrPipe, alias, reset_stream_flags, stream_file};
 pub use sys::descriptor_limit;

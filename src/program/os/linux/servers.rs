@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Read, Write};
 use std::os::fd::AsFd;
 use std::os::unix::fs::FileExt;
-use std::os::unix::net::UnixStream;
+use std::os::unix::net::{UnixDatagram, UnixStream};
 use std::os::unix::process::ExitStatusExt;
 use std::process::{Command, ExitStatus};
 use std::sync::LazyLock;
@@ -54,6 +54,26 @@ impl ServerSocket {
     /// Waits for at most `timeout`, and says whether there is a reply or the other end is closed.
     pub fn wait(&self, stderr: &mut StderrPipe, timeout: Duration) -> bool {
         stderr.wait_for(Some(self.0.as_fd()), timeout)
+    }
+}
+
+/// One end of the connection between two servers that hold a dialogue.
+pub struct DialogueSocket(UnixDatagram);
+
+impl DialogueSocket {
+    /// A read or a write at either end fails after `timeout`.
+    pub fn pair(timeout: Duration) -> io::Result<[DialogueSocket; 2]> {
+        let ends = <[_; 2]>::from(UnixDatagram::pair()?);
+        for end in &ends {
+            end.set_read_timeout(Some(timeout))?;
+            end.set_write_timeout(Some(timeout))?;
+        }
+        Ok(ends.map(DialogueSocket))
+    }
+
+    /// Lets the command inherit this end, and returns its descriptor. Keep it until the spawn.
+    pub fn pass_to(&self, command: &mut Command) -> i32 {
+        sys::let_inherit(command, self.0.as_fd())
     }
 }
 

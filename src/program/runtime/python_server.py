@@ -1,26 +1,45 @@
-"""The fork server for Python: start the interpreter once, and fork it for every case.
+"""The servers for Python: start the interpreter once, and copy it for every case.
 
-Run as `python fork_server.py SCRIPT`. It speaks the protocol of protocol.h.
+Run as `python python_server.py SCRIPT`. It speaks the protocol of protocol.h. As a
+fork server it needs nothing else. As a snapshot server it loads interpreter.c.
 """
 
 from __future__ import annotations
 
 import atexit
 import builtins
+import contextlib
 import ctypes
 import gc
 import os
 import struct
 import sys
 import types
-from typing import NoReturn
 
-# Worth importing once, and importing them early changes nothing that a script can depend on.
+# Importing `typing` would give `collections.abc` to a script that has not imported it.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import NoReturn
+
+# Worth importing once. Only those that the script names are imported.
 PRELOADED = frozenset(
     "array bisect cmath collections copy dataclasses datetime decimal enum fractions functools "  # noqa: SIM905
     "heapq io itertools json math operator queue random re statistics string threading time "
     "typing".split()
 )
+
+# The same for packages that judges install, which take far longer to import.
+PRELOADED_PACKAGES = frozenset(
+    ["networkx", "numpy", "scipy", "sortedcontainers", "sympy"]
+)
+# What these import only once they need it.
+LAZY_IMPORTS = {
+    "most_common": "heapq",
+    "fft": "numpy.fft",
+    "linalg": "numpy.linalg",
+    "random": "numpy.random",
+    "unique": "numpy.ma",
+}
 
 # The interpreter imports these before it looks in a script's folder.
 LOADED_AT_START = ("abc", "codecs", "encodings", "io")
@@ -30,6 +49,8 @@ SERVER_VARIABLE = "DUIPAI_SERVER"
 READY_BYTE = ord("!")
 QUIT_EXIT_CODE = 70
 FORK_REPORT_WORDS = 4
+MAX_ARGUMENT_BYTES = 16384
+LIBRARY_VARIABLE = "DUIPAI_SNAPSHOT_LIBRARY"
 
 PR_SET_CHILD_SUBREAPER = 36
 # What the interpreter exits with if it cannot flush the standard streams.
@@ -57,22 +78,45 @@ def modules_in(folder: str) -> set[str]:
     return names.difference(sys.builtin_module_names, LOADED_AT_START)
 
 
-def preload(program: types.CodeType, folder: str) -> None:
-    """Import the standard modules that the script names, so that no case has to.
+def names_in(code: types.CodeType) -> set[str]:
+    """Gather the modules, globals and attributes that the code and its functions name."""
+    inner = (it for it in code.co_consts if isinstance(it, types.CodeType))
+    return set(code.co_names).union(*map(names_in, inner))
+
+
+def preload(names: set[str], folder: str) -> None:
+    """Import the well-known modules that the script names, so that no case has to.
 
     A file in the script's folder hides a standard module of the same name. If there
     is one, nothing is imported, since any module might import the hidden one.
     """
     standard = getattr(sys, "stdlib_module_names", PRELOADED)
-    shadowed = modules_in(folder).intersection(standard)
+    shadowed = modules_in(folder).intersection(PRELOADED_PACKAGES.union(standard))
     loaded = shadowed.intersection(sys.modules)
     if loaded:
         name = min(loaded)
         quit_server(f"{name} beside the script hides a module that the server needs")
     if shadowed:
         return
-    for name in PRELOADED.intersection(program.co_names):
-        __import__(name)
+    known = PRELOADED | PRELOADED_PACKAGES
+    wanted = [name for name in sorted(names) if name.partition(".")[0] in known]
+    for name, module in LAZY_IMPORTS.items():
+        if name in names and (module in PRELOADED or "numpy" in wanted):
+            wanted.append(module)
+    for module in wanted:
+        # The script then meets the same error, or expects it.
+        with contextlib.suppress(ImportError):
+            __import__(module)
+    if len(os.listdir("/proc/self/task")) > 1:
+        quit_server("a module that the script imports starts a thread")
+
+
+def reseed(names: set[str]) -> None:
+    """Give each case random numbers of its own, as importing their module would have."""
+    if not names.isdisjoint(("random", "numpy.random")):
+        for module in ("random", "numpy.random"):
+            if module in sys.modules:
+                sys.modules[module].seed()
 
 
 def receive(channel: int, size: int) -> bytes:
@@ -94,15 +138,28 @@ def has_children() -> bool:
     return True
 
 
-def serve(channel: int) -> list[str]:
+def set_aside_objects() -> None:
+    """Spare each case a collection that would write to every page with an object of ours."""
+    gc.collect()
+    if hasattr(gc, "freeze"):
+        gc.freeze()
+
+
+def serve_snapshots(descriptors: str, library: str) -> bytes:
+    """Return at the start of every case, with its arguments."""
+    serve = ctypes.CDLL(library).duipai_serve_snapshots
+    arguments = ctypes.create_string_buffer(MAX_ARGUMENT_BYTES)
+    set_aside_objects()
+    size = serve(descriptors.encode(), arguments)
+    return arguments.raw[:size] if size else b""
+
+
+def serve_forks(channel: int) -> bytes:
     """Return in each forked copy, with the arguments of its case."""
     # Orphans become our children, so that we notice them.
     ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
     report_format = f"{FORK_REPORT_WORDS}Q"
-    if hasattr(gc, "freeze"):
-        # A collection that visited our objects would copy every page that they are on.
-        gc.collect()
-        gc.freeze()
+    set_aside_objects()
     os.write(channel, bytes([READY_BYTE]))
     while True:
         (size,) = struct.unpack("Q", receive(channel, 8))
@@ -110,7 +167,7 @@ def serve(channel: int) -> list[str]:
         child = os.fork()
         if child == 0:
             os.close(channel)
-            return [os.fsdecode(word) for word in arguments.split(b"\0")[:-1]]
+            return arguments
         _, status, used = os.wait4(child, 0)
         cpu_microseconds = int((used.ru_utime + used.ru_stime) * 1e6)
         report = (status, cpu_microseconds, used.ru_maxrss, has_children())
@@ -151,8 +208,10 @@ def shut_down(server_modules: set[str], code: int) -> NoReturn:
     sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__
     # Files left open are written out when they are dropped. PyPy does not promise that.
     if IS_CPYTHON and has_finalizers():
-        # As at a real exit, a first collection puts each file ahead of its buffer in the queue.
-        gc.collect()
+        # A real exit collects once while all is alive, unless collection is off. That reorders the
+        # objects, and so decides whether a text file is flushed before its buffer is closed.
+        if gc.isenabled():
+            gc.collect()
         if len(sys.modules) > len(server_modules):
             for name in sys.modules.keys() - server_modules:
                 del sys.modules[name]
@@ -171,17 +230,24 @@ def new_main_module(path: str) -> types.ModuleType:
 
 
 def main() -> None:
-    channel = int(os.environ.pop(SERVER_VARIABLE))
+    descriptors = os.environ.pop(SERVER_VARIABLE)
+    library = os.environ.pop(LIBRARY_VARIABLE, "")
     path = sys.argv[1]
     with open(path, "rb") as file:
         program = compile(file.read(), path, "exec", dont_inherit=True)
     sys.path[0] = os.path.dirname(os.path.realpath(path))
-    preload(program, sys.path[0])
+    names = names_in(program)
+    preload(names, sys.path[0])
     # The script is about to take the name `__main__`, and this module must stay alive.
-    sys.modules["duipai_fork_server"] = sys.modules["__main__"]
+    sys.modules["duipai_server"] = sys.modules["__main__"]
     server_modules = set(sys.modules)
 
-    sys.argv = [path, *serve(channel)]
+    if " " in descriptors:
+        arguments = serve_snapshots(descriptors, library)
+    else:
+        arguments = serve_forks(int(descriptors))
+    sys.argv = [path, *map(os.fsdecode, arguments.split(b"\0")[:-1])]
+    reseed(names)
     # Made after the freeze, so that `shut_down` can collect it.
     sys.modules["__main__"] = new_main_module(path)
     code = 0
