@@ -11,10 +11,15 @@ use duipai::internals::{
 };
 
 const CASES: usize = 2000;
+/// Finding that a damaged sample has no structure takes a long search.
+const DRAFT_CASES: usize = 200;
 
 /// `$body` returns whether it judged anything; at least `$percent` of the cases must.
 macro_rules! property {
     ($name:ident, $percent:expr, $body:expr) => {
+        property!($name, $percent, $body, CASES);
+    };
+    ($name:ident, $percent:expr, $body:expr, $cases:expr) => {
         #[test]
         fn $name() {
             let (run, judged) = (AtomicUsize::new(0), AtomicUsize::new(0));
@@ -26,7 +31,7 @@ macro_rules! property {
                 bolero::check!().with_max_len(256).for_each(property);
             } else {
                 assert_eq!(
-                    seeded::target(CASES).for_each(property),
+                    seeded::target($cases).for_each(property),
                     None,
                     "it fails on these bytes"
                 );
@@ -48,7 +53,7 @@ property!(ball, 99, |bytes| fuzz_builtin("ball", bytes));
 property!(parsers, 2, |bytes| fuzz_parsers(&damaged(INPUTS, bytes)));
 property!(specs, 5, |bytes| fuzz_spec(&damaged(SPECS, bytes)));
 property!(literals, 5, |bytes| fuzz_literals(&damaged(LITERALS, bytes)));
-property!(infer, 50, |bytes| fuzz_infer(&damaged(DRAFTED, bytes)));
+property!(infer, 50, |bytes| fuzz_infer(&damaged(DRAFTED, bytes)), DRAFT_CASES);
 property!(yaml, 5, |bytes| fuzz_yaml(&damaged(YAML, bytes)));
 property!(reports, 5, |bytes| fuzz_reports(&damaged(REPORT, bytes)));
 
