@@ -117,7 +117,7 @@ impl<'a> FlavorRunner<'a> {
                 if !must_repeat {
                     self.program.diagnose_and_trim_stderr(self.plan.flavor, &mut observed.run);
                     self.latest = observed;
-                    return Ok(build.kind.executor().max(Executor::Fork));
+                    return Ok(build.kind.executor_without_snapshot());
                 }
             }
             Ok(None) => {}

@@ -19,7 +19,8 @@ use super::workspace::ObservedRun;
 use crate::sync::lock;
 
 pub enum ServedConversation {
-    /// Both parties have exited. Its `dialogue` is empty, and its `first_to_end` means nothing.
+    /// Both parties have exited. Its `dialogue` is empty, and its `first_to_end` means nothing. So if it
+    /// is not a pass, the caller must run the case again with [`converse`].
     OnSnapshot(Conversation),
     /// The case was declined or audited.
     Fresh(Conversation),

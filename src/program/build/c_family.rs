@@ -200,6 +200,7 @@ impl CFamilyProgram {
     fn compile_plain_beside(&self, search: Flavor) -> Result<Vec<PathBuf>, ProgramError> {
         thread::scope(|scope| {
             if search == Flavor::Filled {
+                // If this fails, it is tried again when it is needed, and the error is reported then.
                 let _ = thread::Builder::new().spawn_scoped(scope, || self.compile_objects(search));
             }
             self.compile_objects(Flavor::Plain)

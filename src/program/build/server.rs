@@ -75,6 +75,14 @@ impl ServerKind {
         }
     }
 
+    /// The executor that it gives when it is not asked for a snapshot.
+    pub fn executor_without_snapshot(self) -> Executor {
+        match self {
+            Self::Snapshot | Self::Fork => Executor::Fork,
+            Self::Jvm => Executor::Jvm,
+        }
+    }
+
     /// For a native program or Python. AddressSanitizer cannot be linked statically.
     pub fn best_for(flavor: Flavor) -> ServerKind {
         if os::CAN_SNAPSHOT && flavor != Flavor::Sanitized { Self::Snapshot } else { Self::Fork }

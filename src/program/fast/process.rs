@@ -43,7 +43,7 @@ impl ServerProcess {
         mode: ServerMode,
     ) -> io::Result<ServerProcess> {
         let kind = match mode {
-            ServerMode::Fork => build.kind.executor().max(Executor::Fork),
+            ServerMode::Fork => build.kind.executor_without_snapshot(),
             ServerMode::Snapshot(..) => Executor::Snapshot,
         };
         debug!("starting a {kind} server: {}", build.launch);

@@ -242,6 +242,7 @@ public final class JvmServer {
             // The JVM's CPU time has that of its compiler in it, so the elapsed time stands in.
             long microseconds = (System.nanoTime() - startedNanoseconds) / 1000;
             setAsideStoppedThreads();
+            // A wait status has the exit code in its second byte.
             ByteBuffer report = words(FORK_REPORT_WORDS).putLong((exitCode & 255) << 8);
             long kibibytes = microseconds < BRIEF_MICROSECONDS ? 0 : growthOfMemory();
             boolean wantsReplacing = isInDoubt || isFull();

@@ -89,20 +89,25 @@ static long unmap_memory(char *start, size_t size) {
     return 0;
 }
 
+// Adds a part of `whole` as a region, which takes over the flags of its pages.
+static struct region *add_part(const struct region *whole, char *start, char *end, int protection) {
+    add_region(start, end, protection);
+    struct region *part = &pages->regions[pages->region_count - 1];
+    size_t first_page = (start - whole->start) / PAGE;
+    part->is_dirty = whole->is_dirty + first_page;
+    part->was_ever_dirty = whole->was_ever_dirty + first_page;
+    return part;
+}
+
 // Makes the memory that the program has got so far a part of the snapshot.
 static void keep_grown_heap(void) {
     struct region whole = *pages->growth;
-    char *borders[] = {whole.start, round_up_to_page(pages->current_break), pages->lowest_mapping, whole.end};
-    // Three parts take its place: the heap, the room that is left, and the mappings.
+    char *heap_end = round_up_to_page(pages->current_break);
+    // It is the last region. Three take its place: the heap, the room that is left, and the mappings.
     pages->region_count--;
-    for (int i = 0; i < 3; i++) {
-        add_region(borders[i], borders[i + 1], i == 1 ? PROT_NONE : PROT_READ);
-        struct region *part = &pages->regions[pages->region_count - 1];
-        size_t first_page = (part->start - whole.start) / PAGE;
-        part->is_dirty = whole.is_dirty + first_page;
-        part->was_ever_dirty = whole.was_ever_dirty + first_page;
-        if (i == 1) pages->growth = part;
-    }
+    add_part(&whole, whole.start, heap_end, PROT_READ);
+    pages->growth = add_part(&whole, heap_end, pages->lowest_mapping, PROT_NONE);
+    add_part(&whole, pages->lowest_mapping, whole.end, PROT_READ);
     pages->first_break = pages->current_break;
     pages->unmapped_in_snapshot = pages->unmapped_count;
 }

@@ -242,6 +242,7 @@ def main() -> None:
     sys.modules["duipai_server"] = sys.modules["__main__"]
     server_modules = set(sys.modules)
 
+    # A snapshot server is given the shared file's descriptor after that of its socket.
     if " " in descriptors:
         arguments = serve_snapshots(descriptors, library)
     else:

@@ -157,6 +157,7 @@ static void serve_snapshots(const char *descriptors) {
     files->input_names = state->batch;
 
     if (IS_INTERPRETER) prepare_interpreters_heap();
+    // Blocks that the program's own constructors allocate are filled too.
     duipai_set_heap_filling(true);
     is_snapshot = true;
 
