@@ -5,7 +5,7 @@ FUZZ_SECONDS ?= 60
 RELEASE_1 = 0fef625694aefb480363d5865a19b344ff933f09
 PYTHON_SOURCE = src/program
 
-.PHONY: help test test-languages lint lint-runtime semver bench bench-zoo bench-fuzzing soak mutants campaign replay corpus-check fuzz fuzz-planted fuzz-import
+.PHONY: help test test-languages test-agreement lint lint-runtime semver bench bench-zoo bench-fuzzing soak mutants campaign replay corpus-check fuzz fuzz-planted fuzz-import
 
 help: ## list these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-14s%s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -14,7 +14,10 @@ test: ## every test; needs cc, c++, python3 with numpy, pypy3, javac, GNU parall
 	cargo test --workspace
 
 test-languages: ## the tests of other languages; needs kotlinc
-	cargo test --lib -- --ignored program::
+	cargo test --lib -- --ignored --skip real_programs
+
+test-agreement: ## servers against fresh processes, on the Kattis packages in PACKAGES=folder
+	DUIPAI_PACKAGES='$(PACKAGES)' cargo test --lib -- --ignored --nocapture real_programs
 
 lint: lint-runtime ## rustfmt, clippy, rustdoc, ruff and mypy, after lint-runtime
 	cargo fmt --all --check

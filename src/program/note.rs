@@ -57,6 +57,17 @@ pub enum SearchBuildProblem {
 impl fmt::Display for Note {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
+            Note::SteppedDown {
+                to,
+                reason: reason @ StepDownReason::FailureNotConfirmed(_),
+                ..
+            } => {
+                write!(
+                    f,
+                    "{reason}, so it does not count. If the program uses random numbers or the \
+                     clock, it may still fail now and then. It stepped down to the {to} executor"
+                )
+            }
             Note::SteppedDown { from, to, reason } => {
                 write!(
                     f,

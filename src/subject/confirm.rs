@@ -21,6 +21,9 @@ use crate::program::{Build, Executor, Run};
 
 /// How often a suspect input that passes is run again, to see whether its result varies.
 const RERUNS_OF_SUSPECT: usize = 24;
+/// The same if it failed on a fast executor. That is taken for the executor's fault unless a fresh
+/// process fails too, and a program that is wrong only now and then must not pass so easily.
+const RERUNS_OF_SERVED_SUSPECT: usize = 2000;
 /// How often the plain build must pass again, and the search build fail again, before the
 /// difference between them is taken for undefined behaviour and not for chance.
 const RERUNS_OF_PLAIN_BUILD: usize = 4;
@@ -73,7 +76,9 @@ pub(super) fn confirm(
     if judged.outcome.is_failure() || suspicion.verdict.is_limit() {
         return Ok(Confirmation::Settled(judged));
     }
-    if let Some(failure) = flaky_failure(runner, &judged.run, RERUNS_OF_SUSPECT)? {
+    let reruns =
+        if executor == Executor::Fresh { RERUNS_OF_SUSPECT } else { RERUNS_OF_SERVED_SUSPECT };
+    if let Some(failure) = flaky_failure(runner, &judged.run, reruns)? {
         return Ok(Confirmation::Settled(Judged { outcome: failure.into(), ..judged }));
     }
     if executor != Executor::Fresh {
@@ -243,6 +248,13 @@ mod tests {
             let suspicion = failure_for(suspicion).unwrap();
             assert_eq!(confirmed(&scripted(plain, None), suspicion, executor), expected, "{plain}");
         }
+    }
+
+    #[test]
+    fn a_rare_failure_is_not_blamed_on_the_executor() {
+        let runner = scripted(format!("{}w", "r".repeat(500)).leak(), None);
+        let suspicion = failure_for(b'w').unwrap();
+        assert_eq!(confirmed(&runner, suspicion, Executor::Snapshot), "flaky wrong-answer");
     }
 
     #[test]

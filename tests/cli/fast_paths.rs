@@ -106,3 +106,31 @@ fn a_missing_input_file_is_pointed_out() {
     mentions(&message("opens.py"), "opens the file \"data/1.in\", which does not exist");
     assert!(!text(&message("local.c")).contains("in.txt"));
 }
+
+/// A compiler that goes on only once the user has been shown what should come first.
+const PATIENT_COMPILER: &str = r#"#!/bin/sh
+case "$*" in
+  *-fsanitize=*) wanted='saved corpus' ;;
+  *overflow.c*) wanted='building.*overflow.c' ;;
+  *) exec cc "$@" ;;
+esac
+for _ in $(seq 600); do grep -q "$wanted" "$SCREEN" && exec cc "$@"; sleep 0.1; done
+echo "$wanted" >> "$SCREEN.missing"
+"#;
+
+#[test]
+fn a_build_is_named_while_it_runs_and_a_finding_does_not_wait_for_the_sanitizers() {
+    let sandbox = Sandbox::sum();
+    sandbox.program("overflow.c", "volatile int big = a[0] + 2147483647; sum += big < 0;");
+    sandbox.write("patient", PATIENT_COMPILER);
+    sandbox.write("sum.py", "input()\nprint(sum(map(int, input().split())))\n");
+    let in_terminal = "python3 -c 'import pty, sys; pty.spawn(sys.argv[1:])'";
+    sandbox.sh(&format!(
+        "chmod +x patient; TERM=xterm NO_COLOR=1 SCREEN=$PWD/screen CC=$PWD/patient DUIPAI_CACHE=cache \
+         {in_terminal} duipai run sum.spec -s overflow.c -r sum.py --seed 1 > screen"
+    ));
+    let screen = sandbox.read("screen");
+    assert_eq!(std::fs::read_to_string(sandbox.path("screen.missing")).ok(), None);
+    let (_, after_finding) = screen.split_once("saved corpus").unwrap();
+    assert!(after_finding.contains("sanitizer: signed"), "{after_finding}");
+}

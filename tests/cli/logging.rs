@@ -55,6 +55,7 @@ fn the_log_gives_the_reason_for_a_step_down_that_has_no_note() {
     sandbox.program("pid.c", "getpid();");
     let ran = run_with_log(&sandbox, "debug", "pid.c").exits(0);
     assert_line_with(&ran, &["pid.c: chose the snapshot executor"]);
+    assert_line_with(&ran, &["declined a case at system call number 39"]);
     assert_line_with(&ran, &["pid.c: stepped down from snapshot to fork", "cannot undo"]);
     assert!(!ran.stdout.contains("snapshot cannot undo"), "{}", ran.stdout);
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::context::BuildContext;
 use super::language::Language;
-use super::server::{ServerBuild, runtime_folder};
+use super::server::{RUNTIME_NAME, ServerBuild, runtime_folder};
 use crate::program::bytes::MIB;
 use crate::program::error::ProgramError;
 use crate::program::launch::Launch;
@@ -92,8 +92,7 @@ impl JvmProgram {
         let step = compiler.launch.clone().args(["-J-XX:-UsePerfData", "-nowarn", "-d", "."]);
         let step = step.args(SERVER_FILES.map(|file| sources.join(file)));
         let key = compiler.cache_key("jvm server").words(&step.args);
-        let compile =
-            |folder: &Path| self.context.compile(step, folder, Path::new(SERVER_FILES[0]));
+        let compile = |folder: &Path| self.context.compile(step, folder, Path::new(RUNTIME_NAME));
         self.context.cache.find_or_make(&key, compile)
     }
 }

@@ -16,6 +16,9 @@ use crate::program::hash_seed::{HashSeed, with_hash_seed};
 use crate::program::launch::Launch;
 use crate::program::{os, runtime};
 
+/// What the progress line and errors call our own files, whose names would mean nothing to a user.
+pub const RUNTIME_NAME: &str = "duipai's runtime";
+
 /// With `-w`, no warning can fail a build, even if the user's `$CC` has `-Werror` in it.
 /// `make lint-runtime` makes each compile in this file with warnings as errors; keep it in step.
 const COMMON_FLAGS: [&str; 4] = ["-O2", "-fPIC", "-w", "-c"];
@@ -202,7 +205,7 @@ pub fn snapshot_library(
     let step = compiler.launch.clone().args(["-shared", "-Wl,-z,now"]).arg(object);
     let key = compiler.cache_key("library").words(&step.args);
     let entry = context.cache.find_or_make(&key, |folder| {
-        context.compile(step.args(["-o", "snapshot.so"]), folder, Path::new("interpreter.c"))
+        context.compile(step.args(["-o", "snapshot.so"]), folder, Path::new(RUNTIME_NAME))
     })?;
     Ok(entry.join("snapshot.so"))
 }
@@ -219,7 +222,7 @@ fn compile_runtime(
     // The name of `source_folder` is a hash of the sources, so the arguments are key enough.
     let key = compiler.cache_key("runtime").words(&step.args);
     let entry = context.cache.find_or_make(&key, |folder| {
-        context.compile(step.args(["-o", "runtime.o"]), folder, Path::new(file))
+        context.compile(step.args(["-o", "runtime.o"]), folder, Path::new(RUNTIME_NAME))
     })?;
     Ok(entry.join("runtime.o").into_os_string())
 }

@@ -169,6 +169,9 @@ impl SnapshotServer {
                 skipped_time: result.skipped_time,
             })
         } else {
+            if let Some(call) = result.declined_call {
+                tracing::debug!("the snapshot declined a case at system call number {call}");
+            }
             Ok(SnapshotAttempt::Declined { wasted: result.overhead + result.elapsed })
         }
     }

@@ -11,6 +11,8 @@ use crate::program::runtime::protocol;
 pub struct SnapshotResult<'a> {
     /// `None` if the server declined the case.
     exit_code: Option<u8>,
+    /// The number of the system call that made the server decline the case, if one did.
+    pub declined_call: Option<u64>,
     /// A bound on the memory that the case wrote to.
     pub written_bytes: u64,
     pub elapsed: Duration,
@@ -57,6 +59,8 @@ impl<'a> SnapshotResult<'a> {
         let encoded_files = &from_files_on[..from_files_on.len() - reader.unread().len()];
         Some(SnapshotResult {
             exit_code,
+            declined_call: Some(words[protocol::RESULT_OPEN_CALL])
+                .filter(|&call| is_declined && call != protocol::NO_CALL as u64),
             written_bytes: words[protocol::RESULT_WRITTEN_BYTES],
             elapsed: Duration::from_nanos(words[protocol::RESULT_RUNNING_NANOSECONDS]),
             overhead: Duration::from_nanos(words[protocol::RESULT_OVERHEAD_NANOSECONDS]),

@@ -70,9 +70,12 @@ enum {
     RESULT_RUNNING_NANOSECONDS,
     RESULT_OVERHEAD_NANOSECONDS,  // spent on page faults and on restoring memory
     RESULT_SKIPPED_NANOSECONDS,   // what a process would have spent on the prefix and in the kernel
+    RESULT_OPEN_CALL,             // the system call in which the case ended, or `NO_CALL`
     RESULT_WORDS,
 };
 enum { STDERR_START_BYTES = 256, STDERR_END_BYTES = 4096 };
 
 // The status of a case that must be run on another executor.
 enum { DECLINED = 256 };
+// No system call has this number.
+enum { NO_CALL = 65535 };

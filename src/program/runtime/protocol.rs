@@ -49,8 +49,10 @@ numbers! {
     RESULT_RUNNING_NANOSECONDS = 2,
     RESULT_OVERHEAD_NANOSECONDS = 3,
     RESULT_SKIPPED_NANOSECONDS = 4,
-    RESULT_WORDS = 5,
+    RESULT_OPEN_CALL = 5,
+    RESULT_WORDS = 6,
     DECLINED = 256,
+    NO_CALL = 65535,
 }
 
 #[cfg(all(test, target_os = "linux"))]

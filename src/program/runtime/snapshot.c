@@ -51,6 +51,7 @@ static uint64_t run_case(const char **input, char **output, uint64_t started) {
     int earlier_faults = pages->span_count;
     state->start_nanoseconds = started;
     state->call_count = 0;
+    state->open_call = NO_CALL;
     if (dialogue->socket) start_dialogue();
     if (!prefix->is_skipped)
         run_program(&INITIAL_FLOATING_POINT, CASE_TICKS);
@@ -78,6 +79,7 @@ static uint64_t run_case(const char **input, char **output, uint64_t started) {
         [RESULT_RUNNING_NANOSECONDS] = running_time,
         [RESULT_OVERHEAD_NANOSECONDS] = overhead,
         [RESULT_SKIPPED_NANOSECONDS] = prefix->nanoseconds + state->call_count * CALL_NANOSECONDS,
+        [RESULT_OPEN_CALL] = state->open_call,
     };
     for (int i = 0; i < RESULT_WORDS; i++) put_word(output, result[i]);
     save_files(output);

@@ -136,6 +136,7 @@ struct state {
     const char *arguments;
     size_t argument_size;
     uint64_t start_nanoseconds, call_count;
+    volatile long open_call;  // the number of the system call that is being answered, or `NO_CALL`
     volatile bool is_running;
     volatile int ticks_left;
     volatile int status;  // its exit code, `DECLINED` or `PAUSED`

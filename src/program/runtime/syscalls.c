@@ -82,10 +82,7 @@ static bool is_independent_of_case(long number) {
     }
 }
 
-// Returns what the kernel would: the result, or a negated `errno`.
-static long emulate(long number, long a, long b, long c, long d) {
-    decline_unless(!state->prefix.is_running || is_independent_of_case(number));
-    state->call_count++;
+static long answer_call(long number, long a, long b, long c, long d) {
     switch (number) {
         case SYS_read: return read_file(a, (char *)b, c);
         case SYS_write: return write_file(a, (char *)b, c);
@@ -124,4 +121,14 @@ static long emulate(long number, long a, long b, long c, long d) {
         case SYS_exit_group: end_case(a & 255);
         default: end_case(DECLINED);
     }
+}
+
+// Returns what the kernel would: the result, or a negated `errno`.
+static long emulate(long number, long a, long b, long c, long d) {
+    decline_unless(!state->prefix.is_running || is_independent_of_case(number));
+    state->call_count++;
+    state->open_call = number;
+    long result = answer_call(number, a, b, c, d);
+    state->open_call = NO_CALL;
+    return result;
 }

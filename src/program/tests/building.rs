@@ -85,12 +85,15 @@ fn a_killed_build_leaves_nothing_in_the_cache() {
 fn the_big_header_is_precompiled() {
     let folder = tempfile::tempdir().unwrap();
     // With -H the compiler marks a precompiled header that it uses with `!`.
-    let path = write(folder.path(), "a.cpp", "#include <bits/stdc++.h>\n#error stop");
-    let message = error_of("cpp = { compiler = 'g++', flags = '-H -std=c++98' }", &path);
-    assert!(
-        message.lines().any(|line| line.starts_with("! ") && line.ends_with(".gch")),
-        "{message}"
-    );
+    for start in ["", "#pragma GCC optimize(\"O3\")\n"] {
+        let source = format!("{start}#include <bits/stdc++.h>\n#error stop");
+        let path = write(folder.path(), "a.cpp", source);
+        let message = error_of("cpp = { compiler = 'g++', flags = '-H -std=c++98' }", &path);
+        assert!(
+            message.lines().any(|line| line.starts_with("! ") && line.ends_with(".gch")),
+            "{message}"
+        );
+    }
 }
 
 #[test]

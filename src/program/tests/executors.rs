@@ -195,6 +195,24 @@ fn pypy_has_servers_too() {
 }
 
 #[test]
+fn python_starts_and_ends_on_a_server_as_in_a_fresh_process() {
+    let folder = tempfile::tempdir().unwrap();
+    let unclosed = "out = open(1, 'w')\ndef main():\n    print(input(), file=out)\nmain()\n";
+    for (name, source) in [
+        ("collected.py", unclosed.to_owned()),
+        ("uncollected.py", format!("import gc\ngc.disable()\n{unclosed}")),
+        ("submodule.py", "import collections\nprint(hasattr(collections, 'abc'))".to_owned()),
+    ] {
+        let program = build(&write(folder.path(), name, source), ProgramRole::Tool, None);
+        let fresh = run_plain(&program, "7\n", Limits::default());
+        for executor in [BEST, Executor::Fork] {
+            let served = &run_unaudited(&program, executor, &[stdin("7\n")])[0];
+            assert_eq!(text(&served.stdout), text(&fresh.stdout), "{name} on {executor}");
+        }
+    }
+}
+
+#[test]
 fn each_case_has_random_numbers_of_its_own() {
     let folder = tempfile::tempdir().unwrap();
     let in_c = |seed: &str| {

@@ -36,6 +36,17 @@ fn a_program_that_could_change_the_jvm_for_good_is_not_served() {
 }
 
 #[test]
+fn a_set_whose_order_a_jvm_draws_once_is_not_served() {
+    let folder = tempfile::tempdir().unwrap();
+    let source = "class A { public static void main(String[] args) { \
+                  System.out.print(java.util.Set.of(1, 2, 3).size()); } }";
+    let program =
+        build(&write(folder.path(), "a.java", source), ProgramRole::Tool, Some(Executor::Jvm));
+    assert_eq!(outputs(&run_batch(&program, &[stdin("")], Limits::default())), ["3"]);
+    assert_noted(&program, "the program uses java.util.Set.of");
+}
+
+#[test]
 fn the_stack_of_a_thread_counts_as_memory() {
     let folder = tempfile::tempdir().unwrap();
     let source = "class A { static int f(int n) { return n == 0 ? 0 : 1 + f(n - 1); } \

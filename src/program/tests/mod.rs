@@ -7,6 +7,7 @@ mod conversing;
 mod executors;
 mod jvm;
 mod lifetime;
+mod real_programs;
 mod running;
 mod servers;
 
