@@ -3,7 +3,7 @@
 DUIPAI = cargo run --quiet --release --
 FUZZ_SECONDS ?= 60
 RELEASE_1 = 0fef625694aefb480363d5865a19b344ff933f09
-PYTHON_SOURCE = src/program
+PYTHON_SOURCE = src/program src/cli/commands/template/python
 
 .PHONY: help test test-languages test-agreement lint lint-runtime semver bench bench-zoo bench-fuzzing soak mutants campaign replay corpus-check fuzz fuzz-planted fuzz-import
 
@@ -13,8 +13,8 @@ help: ## list these targets
 test: ## every test; needs cc, c++, python3 with numpy, pypy3, javac, GNU parallel
 	cargo test --workspace
 
-test-languages: ## the tests of other languages; needs kotlinc
-	cargo test --lib -- --ignored --skip real_programs
+test-languages: ## the tests of other languages; needs kotlinc, go, mcs, mono, fpc, node and ghc
+	cargo test --lib --test cli -- --ignored --skip real_programs
 
 test-agreement: ## servers against fresh processes, on the Kattis packages in PACKAGES=folder
 	DUIPAI_PACKAGES='$(PACKAGES)' cargo test --lib -- --ignored --nocapture real_programs

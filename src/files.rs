@@ -110,10 +110,7 @@ pub(crate) fn list_recursively(folder: &Path) -> Result<Vec<PathBuf>, Error> {
 /// Writes a file so that readers see the old content or the new, never a part.
 pub(crate) fn write_atomically(path: &Path, content: &[u8]) -> Result<(), Error> {
     let write = || -> io::Result<()> {
-        let folder = match path.parent() {
-            Some(parent) if !parent.as_os_str().is_empty() => parent,
-            _ => Path::new("."),
-        };
+        let folder = folder_of(path);
         fs::create_dir_all(folder)?;
         let draft = folder.join(random_name(".draft"));
         let mut file = File::create_new(&draft)?;
@@ -138,6 +135,11 @@ pub(crate) fn random_number() -> u64 {
 /// `folder.join(path)`, without a needless `./` in front.
 pub(crate) fn join(folder: &Path, path: impl AsRef<Path>) -> PathBuf {
     if folder == Path::new(".") { path.as_ref().to_owned() } else { folder.join(path) }
+}
+
+/// The folder that holds `path`, which is `.` for a bare name.
+pub(crate) fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
 /// The last part of a path, as text.

@@ -7,7 +7,13 @@ use std::time::Duration;
 use crate::error::Error;
 use crate::evaluation::BriefAnswer;
 use crate::input::Size;
-use crate::text::{counted, excerpt, quoted};
+use crate::text::{counted, excerpt, listed, quoted};
+
+pub(crate) const TEST_NAMES: &str = "a test is NAME.in with NAME.ans or NAME.out, in1.txt with \
+    ans1.txt or out1.txt, input1.txt with output1.txt, or 01 with 01.a";
+/// Starts the comment on a line of a drafted spec that is only a guess.
+pub(crate) const GUESS_MARK: &str = "# check:";
+const MAX_NAMED_FILES: usize = 20;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Warning {
@@ -18,6 +24,19 @@ pub(crate) enum Warning {
         note: crate::program::Note,
     },
     NotAProgram(PathBuf),
+    /// Files in a folder of tests that are neither an input nor its answer.
+    NotTests(Vec<PathBuf>),
+    /// CPH's saved tests name this checker.
+    CphCheckerNotRun(String),
+    SettingsOfOtherUser(PathBuf),
+    KeysNotInherited {
+        file: PathBuf,
+        keys: Vec<String>,
+    },
+    UncheckedDraft {
+        spec: PathBuf,
+        lines: u64,
+    },
     /// A folder of the corpus here belongs to another problem.
     OtherProblemsCorpus {
         folder: PathBuf,
@@ -50,6 +69,12 @@ pub(crate) enum Warning {
         file: String,
         reference: String,
     },
+    ToleratedIntegers {
+        expected: Vec<u8>,
+        actual: Vec<u8>,
+    },
+    /// Two solutions could not be compared with each other.
+    NotCrossChecked(Error),
     UnjudgedInteractorOutput,
     CheckerAcceptsEmpty(String),
     CheckerRejectsNothing(String),
@@ -206,6 +231,33 @@ impl fmt::Display for Warning {
                 "skipped {}: it is in no known language and not executable",
                 path.display()
             ),
+            Warning::NotTests(files) => {
+                let names: Vec<_> = files.iter().map(|file| file.display().to_string()).collect();
+                write!(f, "skipped {}; {TEST_NAMES}", listed(&names, MAX_NAMED_FILES))
+            }
+            Warning::CphCheckerNotRun(checker) => {
+                write!(
+                    f,
+                    "CPH's checker {checker} is not run; --checker takes one in testlib's style"
+                )
+            }
+            Warning::SettingsOfOtherUser(file) => {
+                write!(f, "skipped {}: it or its folder belongs to another user", file.display())
+            }
+            Warning::KeysNotInherited { file, keys } => write!(
+                f,
+                "{} sets {}, but only [languages] and [templates] apply outside a problem's own file",
+                file.display(),
+                listed(keys, MAX_NAMED_FILES)
+            ),
+            Warning::UncheckedDraft { spec, lines } => write!(
+                f,
+                "{} still has {} marked `{GUESS_MARK}`, so inputs may be illegal or too small; \
+                 correct them from the statement, and remove the marks",
+                spec.display(),
+                counted(*lines, "line")
+            ),
+            Warning::NotCrossChecked(error) => f.write_str(&error.headline()),
             Warning::OtherProblemsCorpus { folder, problem } => write!(
                 f,
                 "{} is another problem's: `duipai check {}` runs it",
@@ -243,6 +295,13 @@ impl fmt::Display for Warning {
             Warning::StaleAnswer { file, reference } => {
                 write!(f, "{file} is out of date: the answer of {reference} was used")
             }
+            Warning::ToleratedIntegers { expected, actual } => write!(
+                f,
+                "the tolerance accepted the integer {} for {}; if integers must be exact, use \
+                 --abs-tolerance below 1, or a --checker",
+                quoted(actual),
+                quoted(expected)
+            ),
             Warning::UnjudgedInteractorOutput => f.write_str(
                 "the interactor writes an output file, but there is no --checker to judge it",
             ),

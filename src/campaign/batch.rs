@@ -156,8 +156,7 @@ impl BatchRunner<'_> {
                 }
                 other => other,
             },
-            // Another run that shares the corpus has replaced an input by its shrunk form.
-            Err(_) if !path.exists() => Progression::AllRan,
+            Err(_) if corpus::has_vanished(path) => Progression::AllRan,
             Err(error) => Progression::Stopped(0, Stop::Error(error)),
         }
     }

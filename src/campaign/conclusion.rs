@@ -115,7 +115,10 @@ impl<'a> Concluder<'a> {
             self.never_printed(result).then(|| CampaignError::NothingPrinted(result.name.clone()))
         } else if result.has_judge {
             Some(CampaignError::ReferenceNeverAnswered(problem))
-        } else if matches!(self.action, Action::Check) && self.given.has_foreign_files {
+        } else if matches!(self.action, Action::Check)
+            && self.given.has_foreign_files
+            && !self.problem.is_cross_checked
+        {
             // Such files are meant as tests, which say nothing unless some answer is judged.
             Some(CampaignError::NoStoredAnswers(problem))
         } else {

@@ -24,12 +24,16 @@ impl Examples {
     /// Takes the first few of `files` that are small. Each has been validated, and any that cannot
     /// be read has been reported.
     pub fn of<'a>(inputs: &Inputs, files: impl Iterator<Item = &'a Path>) -> Self {
+        // A test of CPH's is no file, so its size is only known once it is read.
         let is_small =
-            |file: &&Path| file.metadata().is_ok_and(|it| it.len() <= MAX_PARENT_BYTES as u64);
+            |file: &&Path| !file.metadata().is_ok_and(|it| it.len() > MAX_PARENT_BYTES as u64);
         let mut examples = Self::default();
         for file in files.filter(is_small).take(MAX_EXAMPLES) {
             let Ok(text) = corpus::load_input(file) else { continue };
             let Ok(input) = inputs.normalize(&text) else { continue };
+            if text.len() > MAX_PARENT_BYTES {
+                continue;
+            }
             examples.dictionary.add_sample(&input.text);
             if let Ok(Some(answer)) = corpus::load_answer(file) {
                 examples.dictionary.add_sample(&answer);

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::batch::FailedCase;
 use super::minimize::{Minimized, minimize};
-use super::problem::{PreparedProblem, Target};
+use super::problem::{AnswerSaving, PreparedProblem, Target};
 use super::settings::Settings;
 use super::slow_recipe::SlowRecipe;
 use crate::case::Case;
@@ -12,8 +12,9 @@ use crate::corpus::{self, Caveat, OriginRecord};
 use crate::error::Error;
 use crate::evaluation::{Failure, RunMode, Verdict};
 use crate::files;
-use crate::input::Class;
+use crate::input::{self, Class};
 use crate::results::Finding;
+use crate::subject::SubjectKind;
 
 /// A finding, with what went wrong on the way. The finding holds whatever did.
 pub(super) struct ProcessedFailure {
@@ -37,8 +38,11 @@ impl FailedCase {
     /// Fails if the failure turns out to be the reference's.
     pub fn explain_only(&self, target: Target) -> Result<ProcessedFailure, Error> {
         let failure = explained(target, &self.case, self.failure.clone())?;
-        let finding =
-            Finding { caveat: self.caveat(target), ..Finding::unshrunk(&self.case, failure) };
+        let finding = Finding {
+            drawing: drawing_of(target, &self.case),
+            caveat: self.caveat(target),
+            ..Finding::unshrunk(&self.case, failure)
+        };
         Ok(ProcessedFailure { finding, shrink_error: None, save_error: None })
     }
 
@@ -59,6 +63,7 @@ impl FailedCase {
         let mut finding = Finding {
             recipe,
             input: case.text().to_vec(),
+            drawing: drawing_of(target, &case),
             shrinking,
             token: id.map(|id| target.problem.inputs.token(settings.seed, id)),
             position: self.position,
@@ -108,7 +113,7 @@ impl FailedCase {
         let problem = target.problem;
         let is_stored =
             finding.original_file.as_ref().is_some_and(|file| problem.stored.contains(file));
-        let lacks_answer = problem.always_saves_answers && case.answer.is_none();
+        let lacks_answer = problem.answer_saving == AnswerSaving::Always && case.answer.is_none();
         if is_stored && !finding.was_shrunk() && !lacks_answer {
             return Ok(());
         }
@@ -129,6 +134,13 @@ impl FailedCase {
     }
 }
 
+/// The failure of Rust code shows its input as a value instead.
+fn drawing_of(target: Target, case: &Case) -> Option<String> {
+    let is_program = target.subject.traits().kind != SubjectKind::RustCode;
+    let format = target.problem.inputs.format.as_deref().filter(|_| is_program)?;
+    input::draw(format, case.text())
+}
+
 fn explained(target: Target, case: &Case, mut failure: Failure) -> Result<Failure, Error> {
     if failure.expected.is_none() {
         failure.expected.clone_from(&case.answer);
@@ -144,9 +156,11 @@ fn save_case(
     failure: &Failure,
     record: &OriginRecord,
 ) -> Result<PathBuf, Error> {
-    let mut answer = failure.expected.clone();
-    if answer.is_none() && target.problem.always_saves_answers {
-        answer = target.subject.expected_answer(case);
-    }
+    let known = failure.expected.clone();
+    let answer = match target.problem.answer_saving {
+        AnswerSaving::WhereKnown => known,
+        AnswerSaving::Always => known.or_else(|| target.subject.expected_answer(case)),
+        AnswerSaving::Never => None,
+    };
     corpus::save(folder, case.text(), answer.as_deref(), record)
 }

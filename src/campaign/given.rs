@@ -8,6 +8,7 @@ use super::error::CampaignError;
 use super::examples::Examples;
 use super::inputs::{Generated, GeneratedCases};
 use super::problem::{PreparedProblem, Target};
+use super::rows::RowCollector;
 use super::settings::{Action, GivenInput, Settings};
 use super::sources::CaseRequest;
 use crate::case::{Case, Origin};
@@ -15,7 +16,7 @@ use crate::corpus::OriginRecord;
 use crate::error::{Error, Interrupted};
 use crate::evaluation::RunMode;
 use crate::input::Input;
-use crate::results::Coverage;
+use crate::results::{Coverage, TestRow};
 use crate::subject::SubjectKind;
 use crate::sync::parallel_map;
 use crate::warning::Warning;
@@ -34,6 +35,8 @@ pub(super) struct GivenCases {
     pub has_answers: bool,
     /// Empty unless the job is a search.
     pub examples: Examples,
+    /// Whether the job is a check, which has a row for each input.
+    is_check: bool,
     /// Files that are spaced otherwise than their format writes them.
     oddly_spaced: Vec<Arc<Path>>,
 }
@@ -43,7 +46,8 @@ pub(super) struct GivenCases {
 pub(super) struct GivenResult {
     pub coverage: Coverage,
     pub stop: Option<Stop>,
-    pub warning: Option<Warning>,
+    pub rows: Vec<TestRow>,
+    pub warnings: Vec<Warning>,
     pub is_interrupted: bool,
 }
 
@@ -66,7 +70,7 @@ impl GivenCases {
             return Ok(Self::default());
         }
         let case = match action {
-            Action::Check => return Ok(Self::stored(problem, settings)),
+            Action::Check => return Ok(Self { is_check: true, ..Self::stored(problem, settings) }),
             Action::Search => {
                 let stored = Self::stored(problem, settings);
                 let files = stored.requests.iter().filter_map(CaseRequest::file);
@@ -113,8 +117,7 @@ impl GivenCases {
         for (path, result) in paths.iter().zip(results) {
             match result {
                 Ok(file) => legal.push(file),
-                // Another run that shares the corpus has replaced an input by its shrunk form.
-                Err(_) if path.symlink_metadata().is_err() => {}
+                Err(_) if corpus::has_vanished(path) => {}
                 Err(error) if error.is_interruption() => {}
                 Err(error) => given.illegal.push(error),
             }
@@ -131,24 +134,45 @@ impl GivenCases {
         given
     }
 
-    /// Runs the inputs in order and with every care, up to the first that fails.
+    /// Runs the inputs in order and with every care. The first that fails is the result's `stop`.
     pub fn run(&self, target: Target, seed: u64) -> GivenResult {
+        let is_program = target.subject.traits().kind != SubjectKind::RustCode;
+        // Rust code that has failed may end the process on the next input, and the report with it.
+        let goes_past_failure = self.is_check && is_program;
         let mut result = GivenResult::default();
-        let mut runner = BatchRunner {
-            target,
-            seed,
-            mode: RunMode::Careful,
-            coverage: &mut result.coverage,
-            observer: &mut UntilInterrupted,
-        };
-        if !interrupt::is_requested() {
-            let stop = runner.run(&self.requests, &mut GeneratedCases::default());
-            result.stop = stop.map(|(_, stop)| stop);
+        let mut rows = RowCollector::default();
+        let mut rest = &self.requests[..];
+        while !interrupt::is_requested() {
+            let mut runner = BatchRunner {
+                target,
+                seed,
+                mode: RunMode::Careful,
+                coverage: &mut result.coverage,
+                observer: if self.is_check { &mut rows } else { &mut UntilInterrupted },
+            };
+            let Some((at, stop)) = runner.run(rest, &mut GeneratedCases::default()) else { break };
+            let is_failure = matches!(stop, Stop::Failure(_));
+            if let (Stop::Error(error), Some(file)) = (&stop, rest[at].file())
+                && self.is_check
+                && !error.is_interruption()
+            {
+                rows.add_error(file);
+                // A failure has been found, and an error must not hide it.
+                if result.stop.is_some() {
+                    result.warnings.push(Warning::OnLargerInput(error.clone()));
+                }
+            }
+            result.stop.get_or_insert(stop);
+            if !(goes_past_failure && is_failure) {
+                break;
+            }
+            rest = &rest[at + 1..];
         }
+        result.rows = rows.into_sorted();
         result.is_interrupted = interrupt::is_requested();
-        if result.stop.is_none() && target.subject.traits().kind != SubjectKind::RustCode {
-            result.warning =
-                self.oddly_spaced.iter().find_map(|path| spacing_warning(target, path));
+        if result.stop.is_none() && is_program {
+            let warning = self.oddly_spaced.iter().find_map(|path| spacing_warning(target, path));
+            result.warnings.extend(warning);
         }
         result
     }

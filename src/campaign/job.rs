@@ -120,7 +120,8 @@ impl<'a> Job<'a> {
         for (state, result) in self.states.iter_mut().zip(results) {
             state.result.given.merge(result.coverage);
             state.is_interrupted = result.is_interrupted;
-            self.report.warnings.extend(result.warning);
+            state.result.tests.extend(result.rows);
+            self.report.warnings.extend(result.warnings);
             if let Some(stop) = result.stop {
                 state.record_stop(stop, None);
             }
@@ -250,6 +251,7 @@ impl<'a> Job<'a> {
                 name: problem.name.clone(),
                 solutions,
                 suite,
+                cross_check: None,
             });
         }
 

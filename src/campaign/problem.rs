@@ -16,10 +16,21 @@ pub(crate) struct PreparedProblem {
     pub suite_inputs: Vec<PathBuf>,
     /// The folder that findings are saved in.
     pub corpus: Option<PathBuf>,
-    /// Whether every saved input needs an answer file beside it, however long that takes to make.
-    pub always_saves_answers: bool,
+    pub answer_saving: AnswerSaving,
+    /// Whether its solutions must also agree with each other, so that tests need no answers.
+    pub is_cross_checked: bool,
     pub solutions: Vec<PreparedSolution>,
     pub suite: Option<SuiteResult>,
+}
+
+/// When a saved input gets an answer file beside it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum AnswerSaving {
+    WhereKnown,
+    /// However long that takes to make.
+    Always,
+    /// The reference is only another solution, so its answer may be wrong.
+    Never,
 }
 
 pub(crate) struct PreparedSolution {

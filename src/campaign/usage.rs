@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use super::batch::{FailedCase, Stop};
 use super::inputs::Generated;
-use super::problem::Target;
+use super::problem::{AnswerSaving, Target};
 use super::settings::{SearchKind, Settings};
 use super::slow_recipe::SlowRecipe;
 use super::state::SolutionState;
@@ -101,8 +101,10 @@ pub(super) fn save_slowest(target: Target, case: &Case) -> Result<SlowestInput, 
 
     let problem = target.problem;
     let record = OriginRecord::of(problem.inputs.id());
-    let answer =
-        if problem.always_saves_answers { target.subject.expected_answer(case) } else { None };
+    let answer = match problem.answer_saving {
+        AnswerSaving::Always => target.subject.expected_answer(case),
+        AnswerSaving::WhereKnown | AnswerSaving::Never => None,
+    };
     let save = |folder: &PathBuf| corpus::save(folder, case.text(), answer.as_deref(), &record);
     let file = problem.corpus.as_ref().map(save).transpose().map_err(Stop::Error)?;
     Ok(SlowestInput { file, recipe })

@@ -5,17 +5,19 @@ use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
-use crate::formats::{Options, units};
+use crate::formats::{Options, TemplateKind, units};
 use crate::input::Size;
 use crate::results::Shard;
 
 const EXAMPLES: &str = "\
 Examples:
-  duipai run sum.spec -s fast.cpp -r brute.cpp   your problem: find and shrink a failing input
+  duipai run                                     find and shrink a failing input, with the files here
+  duipai run sum.spec -s fast.cpp -r brute.cpp   the same, with each file named
+  duipai test                                    run the samples and the saved failures
+  duipai watch                                   do both again on every save
   duipai run ball -s my.cpp                      a built-in problem needs no reference
   duipai run --gen gen.py -s a.cpp -r b.py       with the generator you already have
   duipai init sum                                start a problem folder
-  duipai check                                   run the saved inputs, as in CI
 
 PROBLEM is a built-in name (duipai list), a .spec file, or a problem folder.
 Exit codes: 0 nothing wrong, 1 a failure was found, 2 the job could not be done.";
@@ -33,7 +35,7 @@ pub(super) enum Command {
     /// Replay the corpus, then search; shrink and save what fails
     #[command(after_help = "\
 Examples:
-  duipai run                                     the problem folder here, or else every built-in solver
+  duipai run                                     the files here, or else every built-in solver
   duipai run sum.spec -s fast.cpp -r brute.cpp
   duipai run ball -s submissions/ --time 2m      a whole class
   duipai run --seed 7 --cases 1e6 --shard 2/8 --json > 2.json
@@ -48,11 +50,22 @@ Examples:
   duipai shrink sum.spec big.in -s fast.cpp -r brute.cpp
   duipai shrink ball --artifact fuzz/artifacts/ball/crash-1f0c")]
     Shrink(ShrinkArgs),
-    /// Run the regression corpus, or a folder of NAME.in with NAME.ans or NAME.out
+    /// Run the samples, the saved failures or a folder of tests, with a row for each
     #[command(
-        after_help = "Examples:\n  duipai check --junit report.xml\n  duipai check test/ -s main.cpp"
+        visible_alias = "test",
+        after_help = "\
+Examples:
+  duipai test                                    the solution here, on its samples and saved failures
+  duipai check test/ -s main.cpp
+  duipai check --junit report.xml                the whole corpus, as in CI"
     )]
     Check(CheckArgs),
+    /// On every save: run the samples and the saved failures, then search
+    #[command(after_help = "\
+Examples:
+  duipai watch
+  duipai watch sum.spec -s fast.cpp -r brute.cpp --time 1m")]
+    Watch(WatchArgs),
     /// Print an input
     #[command(after_help = "Example:\n  duipai gen sum.spec --seed 1 --size max > big.in")]
     Gen(GenerateArgs),
@@ -84,10 +97,24 @@ Examples:
         statement: Option<PathBuf>,
     },
     /// Write a problem folder, with any samples and programs that it has
-    #[command(after_help = "Example:\n  duipai init sum && cd sum && duipai run")]
-    Init {
+    #[command(after_help = "\
+Examples:
+  duipai init sum && cd sum && duipai run
+  duipai init --with checker,generator --language python")]
+    Init(InitArgs),
+    /// Write a folder for each problem that the Competitive Companion browser extension sends
+    Listen {
+        /// Where the folders go
         #[arg(default_value = ".")]
         folder: PathBuf,
+        /// [default: the first free one of those that the extension sends to]
+        #[arg(long, value_name = "N")]
+        port: Option<u16>,
+    },
+    /// Show each setting, and where it comes from
+    Config {
+        /// A built-in name, a .spec file or a problem folder [default: the files here]
+        problem: Option<PathBuf>,
     },
     /// Merge the JSON reports of a campaign's shards, and print the whole
     #[command(after_help = "Example:\n  duipai merge shard-*.json --junit report.xml > all.json")]
@@ -102,10 +129,10 @@ Examples:
 impl Command {
     pub fn report_options(&self) -> Option<&ReportOptions> {
         match self {
-            Command::Run(RunArgs { common, .. })
-            | Command::Replay(ReplayArgs { common, .. })
-            | Command::Shrink(ShrinkArgs { common, .. })
-            | Command::Check(CheckArgs { common, .. }) => Some(&common.reports),
+            Command::Run(RunArgs { reports, .. })
+            | Command::Replay(ReplayArgs { reports, .. })
+            | Command::Shrink(ShrinkArgs { reports, .. })
+            | Command::Check(CheckArgs { reports, .. }) => Some(reports),
             _ => None,
         }
     }
@@ -142,13 +169,11 @@ pub(super) struct CommonArgs {
     /// Threads to use [default: all cores]
     #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]
     pub jobs: Option<u16>,
-    /// A backstop on shrinking one finding; the unshrunk input is saved first
+    /// Stop shrinking a finding after this long; the unshrunk input is saved first
     #[arg(long, value_name = "TIME", default_value = "30s", value_parser = units::duration)]
     pub shrink_time: Duration,
     #[command(flatten)]
     pub options: Options,
-    #[command(flatten)]
-    pub reports: ReportOptions,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -162,9 +187,10 @@ pub(super) enum SamplerChoice {
     Uniform,
 }
 
+/// What every command that searches takes.
 #[derive(Args)]
-pub(super) struct RunArgs {
-    /// A built-in name, a .spec file, a problem folder or a Kattis package
+pub(super) struct SearchArgs {
+    /// A built-in name, a .spec file, a problem folder or a package [default: the files here]
     pub problem: Option<PathBuf>,
     /// [default: random, and printed]
     #[arg(long, value_name = "N")]
@@ -175,12 +201,26 @@ pub(super) struct RunArgs {
     /// Stop searching after this long [default: 10s, unless --cases is given]
     #[arg(long, value_name = "TIME", value_parser = units::duration)]
     pub time: Option<Duration>,
-    /// Run part K of N of the campaign; K counts from 1
-    #[arg(long, value_name = "K/N", value_parser = units::shard, requires = "seed")]
-    pub shard: Option<Shard>,
     /// Generate only cases of these sizes
     #[arg(long, value_name = "SIZES", value_delimiter = ',')]
     pub size: Vec<Size>,
+}
+
+#[derive(Args)]
+pub(super) struct WatchArgs {
+    #[command(flatten)]
+    pub search: SearchArgs,
+    #[command(flatten)]
+    pub common: CommonArgs,
+}
+
+#[derive(Args)]
+pub(super) struct RunArgs {
+    #[command(flatten)]
+    pub search: SearchArgs,
+    /// Run part K of N of the campaign; K counts from 1
+    #[arg(long, value_name = "K/N", value_parser = units::shard, requires = "seed")]
+    pub shard: Option<Shard>,
     /// How inputs are drawn
     #[arg(long, default_value = "guided")]
     pub sampler: SamplerChoice,
@@ -189,6 +229,8 @@ pub(super) struct RunArgs {
     pub slowest: bool,
     #[command(flatten)]
     pub common: CommonArgs,
+    #[command(flatten)]
+    pub reports: ReportOptions,
 }
 
 #[derive(Args)]
@@ -199,6 +241,8 @@ pub(super) struct ReplayArgs {
     pub problem: Option<PathBuf>,
     #[command(flatten)]
     pub common: CommonArgs,
+    #[command(flatten)]
+    pub reports: ReportOptions,
 }
 
 #[derive(Args)]
@@ -212,14 +256,18 @@ pub(super) struct ShrinkArgs {
     pub artifact: bool,
     #[command(flatten)]
     pub common: CommonArgs,
+    #[command(flatten)]
+    pub reports: ReportOptions,
 }
 
 #[derive(Args)]
 pub(super) struct CheckArgs {
-    /// A problem, or a folder of tests [default: the problem folder here, or else the whole corpus]
+    /// A problem, or a folder of tests [default: the files here, or else the whole corpus]
     pub problem: Option<PathBuf>,
     #[command(flatten)]
     pub common: CommonArgs,
+    #[command(flatten)]
+    pub reports: ReportOptions,
 }
 
 #[derive(Args)]
@@ -279,6 +327,27 @@ pub(super) struct JudgeArgs {
     pub json: bool,
     #[command(flatten)]
     pub options: Options,
+}
+
+#[derive(Args)]
+pub(super) struct InitArgs {
+    /// It is made if it is not there
+    #[arg(default_value = ".")]
+    pub folder: PathBuf,
+    /// Also write these programs, to start from
+    #[arg(long, value_name = "PROGRAMS", value_delimiter = ',')]
+    pub with: Vec<TemplateKind>,
+    /// Of the programs that are written [default: your own templates, or else cpp]
+    #[arg(long)]
+    pub language: Option<TemplateLanguage>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(super) enum TemplateLanguage {
+    #[value(alias = "c++")]
+    Cpp,
+    #[value(alias = "py")]
+    Python,
 }
 
 #[derive(Args)]

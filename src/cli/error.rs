@@ -21,11 +21,13 @@ pub(super) enum CliError {
     Undecided,
     #[error(
         "only the samples were run, as there was no spec. {0} is now a draft of one: check its marked \
-         lines against the statement, then run the same command with {0} after `run`"
+         lines against the statement, then run the same command again"
     )]
     OnlyDrafted(&'static str),
-    #[error("only the samples were run; to search, name the spec: duipai run {} ...", .0.display())]
-    SpecNotNamed(PathBuf),
+    #[error("cannot listen on port {port}: {cause}")]
+    Listen { port: u16, cause: std::io::Error },
+    #[error("cannot start another duipai: {0}")]
+    Restart(std::io::Error),
     #[error("an artifact needs a built-in problem or a spec")]
     ArtifactNeedsFormat,
 }

@@ -3,6 +3,9 @@
 mod args;
 mod commands;
 mod error;
+mod help;
+mod hints;
+mod http;
 mod logging;
 mod output;
 mod progress;
@@ -10,7 +13,7 @@ mod reproduce;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::FromArgMatches;
 
 use crate::error::Error;
 use crate::results::Status;
@@ -21,10 +24,14 @@ use error::CliError;
 /// job could not be done.
 pub fn main() -> ExitCode {
     logging::start();
-    let status = match Cli::try_parse() {
+    let status = match parse() {
         Ok(cli) => {
             let reports = cli.command.report_options().cloned().unwrap_or_default();
-            dispatch(cli.command).unwrap_or_else(|error| output::show_fatal(error, &reports))
+            dispatch(cli.command).unwrap_or_else(|error| {
+                let status = output::show_fatal(error, &reports);
+                show_hint();
+                status
+            })
         }
         Err(usage) => show_usage(&usage),
     };
@@ -35,6 +42,17 @@ pub fn main() -> ExitCode {
     })
 }
 
+fn parse() -> Result<Cli, clap::Error> {
+    Cli::from_arg_matches(&help::command_line().try_get_matches()?)
+}
+
+fn show_hint() {
+    let typed: Vec<_> = std::env::args_os().skip(1).collect();
+    if let Some(command) = hints::corrected_command(&typed) {
+        output::remark("hint", &format!("did you mean: {command}"));
+    }
+}
+
 /// clap treats `--help` and `--version` as errors that do not go to stderr.
 fn show_usage(usage: &clap::Error) -> Status {
     // There is nowhere left to report that this could not be written.
@@ -42,6 +60,7 @@ fn show_usage(usage: &clap::Error) -> Status {
     if !usage.use_stderr() {
         return Status::Passed;
     }
+    show_hint();
     let json = std::env::args_os().any(|argument| argument == "--json");
     let error = CliError::Usage(usage.to_string()).into();
     output::deliver_error(error, &ReportOptions { json, junit: None });
@@ -54,13 +73,16 @@ fn dispatch(command: Command) -> Result<Status, Error> {
         Command::Replay(args) => commands::replay(&args),
         Command::Shrink(args) => commands::shrink(&args),
         Command::Check(args) => commands::check(&args),
+        Command::Watch(args) => commands::watch(&args),
         Command::Gen(args) => commands::generate(&args),
         Command::Validate(args) => commands::validate(&args),
         Command::Solve(args) => commands::solve(&args),
         Command::Judge(args) => commands::judge(&args),
         Command::List { json } => commands::list(json.into()),
         Command::Infer { samples, statement } => commands::infer(&samples, statement.as_deref()),
-        Command::Init { folder } => commands::init(&folder),
+        Command::Init(args) => commands::init(&args),
+        Command::Listen { folder, port } => commands::listen(&folder, port),
+        Command::Config { problem } => commands::config(problem.as_deref()),
         Command::Merge(args) => commands::merge(&args),
         Command::Completions { shell } => commands::completions(shell),
     }

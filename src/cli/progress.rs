@@ -16,9 +16,8 @@ const BAR_STEPS: u64 = 1000;
 /// What a shell gives a process that SIGINT has ended.
 const INTERRUPTED_EXIT_CODE: i32 = 130;
 
-/// Runs `job` while showing how it goes. The first Ctrl-C ends the job with a summary, and the
-/// second ends the process. The job must suspend the bar to print anything.
-pub(super) fn supervise<T>(settings: &Settings, job: impl FnOnce(&ProgressBar) -> T) -> T {
+/// From now on, the first Ctrl-C ends the job with a summary, and the second ends the process.
+pub(super) fn handle_interrupts() {
     // Without a handler Ctrl-C still ends the process, only without its summary.
     let _ = ctrlc::set_handler(|| {
         if interrupt::is_requested() {
@@ -27,6 +26,11 @@ pub(super) fn supervise<T>(settings: &Settings, job: impl FnOnce(&ProgressBar) -
         interrupt::request();
         program::kill_all();
     });
+}
+
+/// Runs `job` while showing how it goes. The job must suspend the bar to print anything.
+pub(super) fn supervise<T>(settings: &Settings, job: impl FnOnce(&ProgressBar) -> T) -> T {
+    handle_interrupts();
     if !std::io::stderr().is_terminal() {
         return job(&ProgressBar::hidden());
     }

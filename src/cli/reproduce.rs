@@ -1,12 +1,11 @@
 //! The command that shows a finding again.
 
-use std::path::Path;
-
-use crate::formats::{Options, ProblemFiles};
+use crate::evaluation::Verdict;
+use crate::formats::{Options, ProblemFiles, name_of_choice};
 use crate::results::{Finding, SolutionResult};
-use crate::text::shell;
+use crate::text::shell::{self, positional};
 
-/// `flags` are the options that were typed. Those in a `duipai.toml` will be read again.
+/// `flags` are the options that were typed or chosen. Those in a `duipai.toml` will be read again.
 pub(super) fn command(
     files: &ProblemFiles,
     flags: &Options,
@@ -21,26 +20,24 @@ pub(super) fn command(
             format!("duipai shrink {} {}", positional(problem), positional(file))
         }
         (None, Some(problem), _) => format!("duipai check {}", positional(problem)),
-        (None, None, _) => {
-            format!("duipai check {}", shell::flag("--gen", flags.generator.as_ref()?))
-        }
+        (None, None, _) => match &flags.generator {
+            Some(generator) => format!("duipai check {}", shell::flag("--gen", generator)),
+            None => "duipai check".to_owned(),
+        },
     }];
     // With -s a package's submission is expected to pass, and so stops at its first failing test.
     // That would hide a later test that breaks its own claim.
     let shows_with_flag = grading.is_none_or(|grading| {
         grading.unmet.as_ref().and_then(|unmet| unmet.test) == grading.first_failing()
     });
-    if let (Some(path), true) = (&solution.path, shows_with_flag) {
+    if finding.verdict() == Verdict::Disagreement {
+        words.extend(flags.solutions.iter().map(|path| shell::flag("-s", path)));
+        words.push("--cross-check".to_owned());
+    } else if let (Some(path), true) = (&solution.path, shows_with_flag) {
         words.push(shell::flag("-s", path));
     }
     words.extend(judging_flags(flags));
     Some(words.join(" "))
-}
-
-/// A path that starts with a dash would be taken for a flag.
-fn positional(path: &Path) -> String {
-    let is_dashed = path.as_os_str().as_encoded_bytes().starts_with(b"-");
-    shell::visible_word(if is_dashed { Path::new(".").join(path) } else { path.to_owned() })
 }
 
 /// The flags that judge a solution as `options` do.
@@ -61,7 +58,8 @@ fn judging_flags(options: &Options) -> Vec<String> {
         ("--corpus", &options.corpus),
     ];
     let with_values = [
-        ("--checker-style", options.checker_style.map(|style| style.name().to_owned())),
+        ("--checker-style", options.checker_style.map(name_of_choice)),
+        ("--compare", options.compare.map(name_of_choice)),
         ("--time-limit", options.time_limit.map(|limit| format!("{}s", limit.as_secs_f64()))),
         ("--memory-limit", options.memory_limit.map(size)),
         ("--output-limit", options.output_limit.map(size)),

@@ -4,6 +4,9 @@
 //! A saved file is named after its content and appears whole or not at all. So two runs can share
 //! a corpus, corpora merge by copying, and a kill or a full disk leaves nothing half written.
 
+#[cfg(feature = "cli")]
+pub(crate) mod cph;
+mod names;
 mod origin;
 
 use std::path::{Component, Path, PathBuf};
@@ -12,9 +15,9 @@ use crate::error::Error;
 use crate::files::{self, MAX_FILE_BYTES};
 use crate::token::ProblemId;
 
+pub(crate) use names::{answer_file, is_input};
 pub(crate) use origin::{Caveat, OriginRecord};
 
-const ANSWER_EXTENSIONS: [&str; 4] = ["ans", "out", "ANS", "OUT"];
 /// How many hexadecimal digits of an input's hash make its name.
 const NAME_DIGITS: usize = 12;
 const UNSHRUNK_SUFFIX: &str = ".unshrunk";
@@ -51,10 +54,6 @@ pub(crate) fn inputs_for(root: &Path, name: &str) -> Result<Vec<PathBuf>, Error>
     Ok(paths)
 }
 
-pub(crate) fn is_input(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("in"))
-}
-
 /// The input files in a folder and the folders below it.
 pub(crate) fn inputs(folder: &Path) -> Result<Vec<PathBuf>, Error> {
     let mut paths = files::list_recursively(folder)?;
@@ -63,17 +62,35 @@ pub(crate) fn inputs(folder: &Path) -> Result<Vec<PathBuf>, Error> {
 }
 
 pub(crate) fn load_input(path: &Path) -> Result<Vec<u8>, Error> {
+    #[cfg(feature = "cli")]
+    if let Some(test) = cph::test_at(path)? {
+        return Ok(test.input);
+    }
     files::read_text(path, MAX_FILE_BYTES)
 }
 
 /// The answer that is stored beside an input file, if there is one.
 pub(crate) fn load_answer(input: &Path) -> Result<Option<Vec<u8>>, Error> {
-    if !is_input(input) {
-        return Ok(None);
+    #[cfg(feature = "cli")]
+    if let Some(test) = cph::test_at(input)? {
+        return Ok(test.answer);
     }
-    let candidates = ANSWER_EXTENSIONS.map(|extension| input.with_extension(extension));
-    let answer = candidates.iter().find(|path| path.is_file());
-    answer.map(|path| files::read_text(path, MAX_FILE_BYTES)).transpose()
+    answer_file(input).map(|path| files::read_text(&path, MAX_FILE_BYTES)).transpose()
+}
+
+/// Whether a stored input is gone, as when another run that shares the corpus has replaced it by its
+/// shrunk form.
+pub(crate) fn has_vanished(path: &Path) -> bool {
+    path.symlink_metadata().is_err_and(|error| error.kind() == std::io::ErrorKind::NotFound)
+}
+
+/// What a report's row calls the test whose input is at `path`.
+pub(crate) fn test_name(path: &Path) -> String {
+    #[cfg(feature = "cli")]
+    if let Some((_, number)) = cph::split(path) {
+        return format!("CPH test {number}");
+    }
+    path.display().to_string()
 }
 
 /// Saves a failing input, and returns its path.
@@ -104,6 +121,10 @@ pub(crate) fn save_unshrunk(
     record.save_if_new(&path)?;
     files::write_atomically(&path, input)?;
     Ok(path)
+}
+
+pub(crate) fn is_unshrunk(path: &Path) -> bool {
+    path.file_stem().is_some_and(|stem| stem.to_string_lossy().ends_with(UNSHRUNK_SUFFIX))
 }
 
 pub(crate) fn remove_unshrunk(path: &Path) {

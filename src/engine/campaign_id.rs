@@ -36,7 +36,10 @@ pub(super) fn campaign_id(models: &[&ProblemModel], settings: &Settings) -> Camp
         }
         add(&mut options, (rules.comparison, model.limits, model.compare_up_to));
         let BuildOptions { pypy, sanitize, executor: _ } = model.builder.options;
-        add(&mut options, (pypy, sanitize, &model.builder.languages));
+        add(&mut options, (pypy, sanitize, model.is_disagreement_a_failure));
+        for (name, language) in &model.builder.languages {
+            add(&mut options, (name, language.without_paths()));
+        }
     }
     // Timed shards may each be given the time that their machine has.
     let shards = settings.shard.map(|shard| shard.count);

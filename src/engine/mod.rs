@@ -2,16 +2,19 @@
 //! prepared here, and then run by [`campaign::run`].
 
 mod campaign_id;
+mod cross_check;
 mod error;
 mod prepare;
 mod single;
 mod stress;
 
-use crate::campaign::{self, Action, PreparedProblem, Settings};
+use crate::campaign::{self, Action, PreparedProblem, SearchKind, Settings};
 use crate::error::Error;
+use crate::evaluation::Verdict;
 use crate::model::ProblemModel;
 use crate::results::{Conclusion, ProblemResult, Report};
 use crate::sync::parallel_map;
+use cross_check::CrossChecker;
 use error::EngineError;
 
 pub(crate) use single::{NamedLimits, Solved, admit, generate, judge, solve};
@@ -36,7 +39,11 @@ pub(crate) fn run(
     }
 
     let campaign = settings.shard.map(|_| campaign_id::campaign_id(models, settings));
-    let settings = &Settings { campaign, ..settings.clone() };
+    let is_cross_checked = settings.kind != SearchKind::Slowest
+        && matches!(models, [model] if model.compares_solutions());
+    // A cross-check is a second campaign, and the two share the time.
+    let time = settings.time.map(|time| if is_cross_checked { time / 2 } else { time });
+    let settings = &Settings { campaign, time, ..settings.clone() };
     let mut problems = Vec::new();
     let mut errors = Vec::new();
     let mut warnings = Vec::new();
@@ -54,6 +61,11 @@ pub(crate) fn run(
     }
 
     let mut report = campaign::run(&problems, &action, settings)?;
+    if is_cross_checked && !report.interrupted {
+        let checker =
+            CrossChecker { model: models[0], alone: &problems[0], action: &action, settings };
+        errors.extend(checker.add_to(&mut report).err());
+    }
     report.errors.extend(errors);
     report.warnings.extend(warnings);
     for problem in &mut report.problems {
@@ -69,7 +81,7 @@ pub(crate) fn run(
 fn add_diagnoses(problem: &PreparedProblem, result: &mut ProblemResult, jobs: usize) {
     let solutions: Vec<_> = problem.solutions.iter().zip(&result.solutions).collect();
     let diagnoses = parallel_map(jobs, &solutions, |(prepared, result)| {
-        let finding = result.finding()?;
+        let finding = result.finding().filter(|it| it.verdict() != Verdict::Disagreement)?;
         prepared.subject.as_ref()?.diagnose(&finding.input, finding.verdict())
     });
     for (result, diagnosis) in result.solutions.iter_mut().zip(diagnoses) {

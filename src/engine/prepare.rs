@@ -1,6 +1,8 @@
 //! Builds the programs of a problem, and joins each solution to its judge.
 
-use crate::campaign::{Action, GeneratorProgram, Inputs, PreparedProblem, PreparedSolution};
+use crate::campaign::{
+    Action, AnswerSaving, GeneratorProgram, Inputs, PreparedProblem, PreparedSolution,
+};
 use crate::error::Error;
 use crate::input::sampler_v1::Class;
 use crate::judge::{AnswerKey, Judge, Reference};
@@ -57,7 +59,11 @@ pub(super) fn without_solutions(model: &ProblemModel) -> PreparedProblem {
         suite_inputs: tests.map(|test| test.input.clone()).collect(),
         corpus: Some(model.corpus.clone()),
         // Inputs that are saved for a suite are meant to join its tests, which all have answers.
-        always_saves_answers: model.suite.is_some(),
+        answer_saving: match model.suite {
+            Some(_) => AnswerSaving::Always,
+            None => AnswerSaving::WhereKnown,
+        },
+        is_cross_checked: model.is_disagreement_a_failure,
         solutions: Vec::new(),
         suite: None,
     }

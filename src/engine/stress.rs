@@ -102,10 +102,12 @@ impl<'a> Preparation<'a> {
     fn grade_and_choose(&mut self) -> Result<(), Error> {
         let model = self.model;
         let solutions: Vec<_> = model.programs.iter().filter(|it| self.should_grade(it)).collect();
+        let is_check = !self.will_stress();
         let grades = suite::grade(
             self.suite,
             &model.builder,
             &solutions,
+            |solution| is_check && !solution.is_from_suite,
             model.limits,
             self.jobs,
             &mut self.remarks,

@@ -2,6 +2,7 @@
 
 use super::decimal::LongDecimal;
 use super::failure::Failure;
+use super::unordered::{self, UnorderedItem};
 use crate::text::{quoted, quoted_pair};
 
 /// Rounding moves a difference of doubles by less than this share of the numbers involved.
@@ -12,6 +13,7 @@ const SHOWN_SPACING: usize = 20;
 /// By default: token by token, with letter case counting.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Comparison {
+    pub pairing: Pairing,
     pub spacing: SpacingRule,
     pub ignore_case: bool,
     pub absolute_tolerance: Option<f64>,
@@ -19,6 +21,17 @@ pub(crate) struct Comparison {
     /// Agree with Kattis's default validator: a CR counts as spacing, and numbers are compared as
     /// doubles, with no care for rounding.
     pub as_kattis: bool,
+}
+
+/// Which part of an output is held against which part of the answer.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Pairing {
+    #[default]
+    InOrder,
+    /// Only the first line that is not blank.
+    FirstLine,
+    /// Spacing and tolerances do not apply.
+    AnyOrder(UnorderedItem),
 }
 
 /// How much of the space between tokens must match. CRLF always counts as a newline.
@@ -59,6 +72,11 @@ impl<'t> Tokens<'t> {
         let rest = &self.text[self.start..];
         self.end = self.start + rest.iter().take_while(|&&byte| !is_space(byte)).count();
         (&self.text[spacing_start..self.start], &self.text[self.start..self.end])
+    }
+
+    /// The offset of the last token.
+    pub fn start(&self) -> usize {
+        self.start
     }
 
     fn current(&self) -> &'t [u8] {
@@ -105,11 +123,17 @@ struct Difference<'t> {
 
 impl Comparison {
     pub fn accepts(&self, expected: &[u8], actual: &[u8]) -> bool {
-        self.first_difference(expected, actual).is_none()
+        match self.pairing {
+            Pairing::AnyOrder(_) => self.mismatch(expected, actual).is_none(),
+            _ => self.first_difference(expected, actual).is_none(),
+        }
     }
 
     /// The first difference that counts, if there is one.
     pub fn mismatch(&self, expected: &[u8], actual: &[u8]) -> Option<Failure> {
+        if let Pairing::AnyOrder(item) = self.pairing {
+            return unordered::mismatch(item, self.ignore_case, expected, actual);
+        }
         let difference = self.first_difference(expected, actual)?;
         let message = match difference.spacing {
             Some([wanted, found]) => describe_spacing(wanted, found, &difference.actual),
@@ -127,8 +151,8 @@ impl Comparison {
         if expected == actual {
             return None;
         }
-        let mut expected = Tokens::new(expected);
-        let mut actual = Tokens::new(actual);
+        let mut expected = self.tokens_that_count(expected);
+        let mut actual = self.tokens_that_count(actual);
         loop {
             let (wanted_spacing, wanted) = expected.advance();
             let (found_spacing, found) = actual.advance();
@@ -151,6 +175,34 @@ impl Comparison {
                 return None;
             }
         }
+    }
+
+    fn tokens_that_count<'t>(&self, text: &'t [u8]) -> Tokens<'t> {
+        if self.pairing != Pairing::FirstLine {
+            return Tokens::new(text);
+        }
+        let start = text.len() - text.trim_ascii_start().len();
+        let length = text[start..].iter().take_while(|&&byte| byte != b'\n').count();
+        Tokens::new(&text[..start + length])
+    }
+
+    /// The first pair of unequal integers in an output that it accepts. An integer is usually meant
+    /// to be exact, and a tolerance to be for the real numbers beside it.
+    pub fn tolerated_integers<'t>(
+        &self,
+        expected: &'t [u8],
+        actual: &'t [u8],
+    ) -> Option<(&'t [u8], &'t [u8])> {
+        if !self.has_tolerance() || expected == actual {
+            return None;
+        }
+        let is_integer =
+            |token: &[u8]| token.strip_prefix(b"-").unwrap_or(token).iter().all(u8::is_ascii_digit);
+        let by_value = Comparison { absolute_tolerance: Some(0.0), ..Comparison::default() };
+        let mut pairs = self.tokens_that_count(expected).zip(self.tokens_that_count(actual));
+        pairs.find(|(wanted, found)| {
+            is_integer(wanted) && is_integer(found) && !by_value.tokens_match(wanted, found)
+        })
     }
 
     pub fn has_tolerance(&self) -> bool {
@@ -293,6 +345,23 @@ mod tests {
         assert!(agree(relative, "-1e999", "-1.000001e999") && !agree(relative, "1e-999", "2e-999"));
         assert!(!agree(absolute, "1e2000000000", "1") && agree(absolute, "1e-2000000000", "0.1"));
         assert!(!agree(absolute, "1.7e308", "-1.7e308"));
+    }
+
+    #[test]
+    fn the_first_line_alone_may_count() {
+        let first_line = Comparison { pairing: Pairing::FirstLine, ..Comparison::default() };
+        assert!(agree(first_line, "3 4\n1 2\n", "\n3  4\r\n2 1\n"));
+        for wrong in ["3\n4\n1 2", "3 4 1 2", "", "4 3\n1 2"] {
+            assert!(!agree(first_line, "3 4\n1 2\n", wrong), "{wrong:?}");
+        }
+    }
+
+    #[test]
+    fn only_integers_of_different_values_count_as_tolerated() {
+        let relative = Comparison { relative_tolerance: Some(1e-6), ..Comparison::default() };
+        assert_eq!(relative.tolerated_integers(b"0 7 1.0", b"-0 07 1.0000001"), None);
+        let pair = relative.tolerated_integers(b"0.5 -10000000", b"0.50 -10000001");
+        assert_eq!(pair, Some((&b"-10000000"[..], &b"-10000001"[..])));
     }
 
     #[test]

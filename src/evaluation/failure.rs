@@ -18,6 +18,8 @@ pub enum Verdict {
     OutputLimit,
     /// It passes as a judge builds it, but not with memory filled or under the sanitizers.
     UndefinedBehaviour,
+    /// With no judge at hand, its answer differs from that of other solutions.
+    Disagreement,
 }
 
 /// The name used in JSON, such as `wrong-answer`.
@@ -30,6 +32,7 @@ impl fmt::Display for Verdict {
             Verdict::MemoryLimit => "memory-limit",
             Verdict::OutputLimit => "output-limit",
             Verdict::UndefinedBehaviour => "undefined-behaviour",
+            Verdict::Disagreement => "disagreement",
         })
     }
 }

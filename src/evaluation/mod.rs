@@ -11,6 +11,7 @@ mod failure;
 mod mode;
 mod outcome;
 mod trace;
+pub(crate) mod unordered;
 
 use std::time::Duration;
 

@@ -22,6 +22,8 @@ pub(crate) fn problems_to_check(
         Ok(vec![load(ProblemFiles::locate(problem, flags)?)?])
     } else if is_problem_here()? {
         Ok(vec![problem_here(flags)?])
+    } else if !flags.tests.is_empty() {
+        Ok(vec![load(ProblemFiles::locate(None, flags)?)?])
     } else {
         whole_corpus(flags)
     }

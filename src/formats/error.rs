@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use super::options::CONFIG_FILE;
 use crate::error::Cause;
 use crate::problems::NAMES;
+use crate::warning::TEST_NAMES;
 
 #[derive(Debug, thiserror::Error)]
 pub(super) enum LoadError {
@@ -17,11 +18,11 @@ pub(super) enum LoadError {
         names = NAMES.join(", ")
     )]
     UnknownProblem(String),
-    #[error("{0} is a program, not a problem: write `PROBLEM -s {0}`")]
+    #[error("{0} is a program, not a problem: write `-s {0}`")]
     ProgramAsProblem(String),
     #[error("{} is an archive; unpack it first", .0.display())]
     Archive(PathBuf),
-    #[error("{} has no {CONFIG_FILE}; `duipai init` writes one", .0.display())]
+    #[error("{} has no {CONFIG_FILE} and no test: `duipai init` writes the first, and {TEST_NAMES}", .0.display())]
     NoConfig(PathBuf),
     #[error(
         "the {CONFIG_FILE} here names nothing to test: give it `spec`, `solutions` and `reference`, \
@@ -36,6 +37,17 @@ pub(super) enum LoadError {
     NothingToTest(String),
     #[error("{} holds no program", .0.display())]
     NoProgramIn(PathBuf),
+    #[error(
+        "--cross-check is for two or more solutions that have no reference, checker or interactor"
+    )]
+    NothingToCrossCheck,
+    #[error("cannot choose between {candidates}: name one {how}")]
+    Ambiguous { candidates: String, how: String },
+    #[error(
+        "there are programs here, but no spec, generator or samples to test them with; `duipai \
+         init` writes a spec to start from"
+    )]
+    ProgramsWithoutInputs,
 
     #[error("this command does not take a package; try `duipai check`")]
     PackageNotTaken,

@@ -7,8 +7,8 @@ use super::error::LoadError;
 use super::kattis;
 use super::options::Options;
 use super::problem_files::ProblemFiles;
-use super::solutions;
 use super::tool_command::ToolCommand;
+use super::{solutions, test_folders};
 use crate::error::Error;
 use crate::judge::{CheckerTrust, Protocol};
 use crate::model::{
@@ -16,7 +16,7 @@ use crate::model::{
     ToolCall,
 };
 use crate::program::Limits;
-use crate::warning::Warning;
+use crate::warning::{GUESS_MARK, Warning};
 
 /// When a built-in solver counts as hanging. An unoptimized build is slow, so it gets longer.
 const BUILTIN_SOLVER_TIME_LIMIT: Duration =
@@ -48,6 +48,7 @@ impl ProblemFiles {
             oracle: self.builtin.as_ref().map(|builtin| builtin.statement.clone() as _),
             reference: options.reference.as_deref().map(ProgramSource::at),
             compare_up_to: options.compare_up_to,
+            is_disagreement_a_failure: options.cross_check,
             limits: options.limits_over(limits),
             programs: Vec::new(),
             rust_solvers: Vec::new(),
@@ -55,7 +56,7 @@ impl ProblemFiles {
             corpus: self.corpus_folder(),
             suite: None,
             builder: Builder::new(options.languages.clone(), options.build_options()),
-            warnings: Vec::new(),
+            warnings: self.warnings.clone(),
         }
     }
 
@@ -92,6 +93,11 @@ impl ProblemFiles {
             self.model_with_programs()?
         };
         model.stored = stored;
+        model.warnings.extend(test_folders::warnings(&self.options)?);
+        model.warnings.extend(self.options.spec.as_deref().and_then(unchecked_draft));
+        if self.options.cross_check && !model.compares_solutions() {
+            return Err(LoadError::NothingToCrossCheck.into());
+        }
         Ok(LoadedProblem { files: self, model })
     }
 
@@ -114,7 +120,7 @@ impl ProblemFiles {
 
     fn model_of_package(&self, root: &Path) -> Result<ProblemModel, Error> {
         let mut model = self.model_without_solutions();
-        if model.rules != JudgingRules::default() {
+        if model.rules != JudgingRules::default() || self.options.cross_check {
             return Err(LoadError::PackageTakesNoJudge.into());
         }
         if is_inside(&model.corpus, &root.join(kattis::DATA_FOLDER)) {
@@ -166,7 +172,7 @@ impl ProblemFiles {
     }
 
     /// The problem's programs that are no solutions.
-    fn tools(&self) -> Vec<PathBuf> {
+    pub(super) fn tools(&self) -> Vec<PathBuf> {
         let Options { reference, checker, interactor, validator, .. } = &self.options;
         let commands = [checker, interactor, validator].into_iter().flatten();
         let mut paths: Vec<_> = commands.map(|command| command_here(command).path).collect();
@@ -176,7 +182,14 @@ impl ProblemFiles {
     }
 }
 
-fn command_here(command: &Path) -> ToolCommand {
+/// A draft's guesses may allow illegal inputs, and mostly keep the search to the samples' sizes.
+fn unchecked_draft(spec: &Path) -> Option<Warning> {
+    let text = crate::files::read_text(spec, crate::files::MAX_FILE_BYTES).ok()?;
+    let lines = String::from_utf8_lossy(&text).matches(GUESS_MARK).count() as u64;
+    (lines > 0).then(|| Warning::UncheckedDraft { spec: spec.to_owned(), lines })
+}
+
+pub(super) fn command_here(command: &Path) -> ToolCommand {
     ToolCommand::parse_or_keep(command, Path::new("."))
 }
 

@@ -7,13 +7,14 @@ use std::time::Duration;
 use clap::{Args, ValueEnum};
 use serde::{Deserialize, Deserializer};
 
+use super::choices::{CheckerStyle, CompareMode, ExecutorChoice, name_of_choice};
 use super::tool_command::ToolCommand;
 use super::units;
 use crate::error::{Cause, Error};
-use crate::evaluation::compare::{Comparison, SpacingRule};
+use crate::evaluation::compare::{Comparison, Pairing};
 use crate::files;
 use crate::judge::Protocol;
-use crate::program::{BuildOptions, Executor, LanguageSettings, Limits};
+use crate::program::{BuildOptions, Executor, LanguageSettings, Limits, resolve_path};
 use crate::text::decode;
 
 pub(crate) const CONFIG_FILE: &str = "duipai.toml";
@@ -25,8 +26,10 @@ enum OptionsError {
     Toml { path: PathBuf, cause: toml::de::Error },
     #[error("the generator {0:?} is neither a file nor a file with arguments")]
     GeneratorCommand(String),
-    #[error("{}: `exact` and `lines` cannot both be true", .0.display())]
-    ExactAndLines(PathBuf),
+    #[error("{}: give only one of `compare`, `exact` and `lines`", .0.display())]
+    SeveralComparisons(PathBuf),
+    #[error("a tolerance does not go with --compare {0}; write a --checker")]
+    ToleranceInAnyOrder(String),
     #[error("--checker-style {0} says how to run a checker, but no --checker is named")]
     StyleWithoutChecker(&'static str),
     #[error("a Kattis interactor gives the verdict itself, so --checker would never be run")]
@@ -65,8 +68,8 @@ pub(crate) struct Options {
     /// Talks to the solution, as `interactor INPUT OUTPUT ANSWER`, by testlib's conventions
     #[arg(long, value_name = "PATH")]
     pub interactor: Option<PathBuf>,
-    /// A folder of NAME.in with NAME.ans, such as the samples, to run and then mutate. Repeatable
-    #[arg(long, value_name = "DIR")]
+    /// A folder of tests or one input, such as the samples, to run and then mutate. Repeatable
+    #[arg(long, value_name = "PATH")]
     #[serde(deserialize_with = "one_or_many")]
     pub tests: Vec<PathBuf>,
     /// Findings go to DIR/PROBLEM/ [default: corpus]
@@ -89,11 +92,14 @@ pub(crate) struct Options {
     #[arg(long, value_name = "N", value_parser = units::count, help_heading = "Limits")]
     pub compare_up_to: Option<u64>,
 
-    /// Spacing must match too [default: compare tokens]
-    #[arg(long, help_heading = "Comparison")]
+    /// How an output is compared with the expected one [default: tokens]
+    #[arg(long, value_name = "HOW", help_heading = "Comparison")]
+    pub compare: Option<CompareMode>,
+    /// Short for --compare exact
+    #[arg(long, conflicts_with = "compare", help_heading = "Comparison")]
     pub exact: bool,
-    /// Lines must match, except for spaces at their ends and blank lines at the end
-    #[arg(long, conflicts_with = "exact", help_heading = "Comparison")]
+    /// Short for --compare lines
+    #[arg(long, conflicts_with_all = ["exact", "compare"], help_heading = "Comparison")]
     pub lines: bool,
     /// Letter case does not count
     #[arg(long, help_heading = "Comparison")]
@@ -113,6 +119,9 @@ pub(crate) struct Options {
     /// Count a checker's exit code 3 as a wrong answer, not as the checker's own fault
     #[arg(long, help_heading = "Comparison")]
     pub jury_fault_is_wrong: bool,
+    /// With several solutions and no reference: fail if their answers differ
+    #[arg(long, help_heading = "Comparison")]
+    pub cross_check: bool,
 
     /// Search with AddressSanitizer and UBSan (C and C++)
     #[arg(long, help_heading = "Running")]
@@ -131,49 +140,26 @@ pub(crate) struct Options {
     pub spec: Option<PathBuf>,
     #[arg(skip)]
     pub languages: BTreeMap<String, LanguageSettings>,
+    /// The files that a new problem folder starts with.
+    #[arg(skip)]
+    pub templates: BTreeMap<TemplateKind, PathBuf>,
+    /// The keys and values of the file, as they are written.
+    #[arg(skip)]
+    #[serde(skip)]
+    pub written: toml::Table,
 }
 
-#[derive(Clone, Copy, Deserialize, ValueEnum)]
+/// The programs that a user may have a template for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, ValueEnum)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum ExecutorChoice {
-    /// The fastest that is sound for each program
-    Auto,
-    /// Restore a snapshot in one process (C and C++)
-    Snapshot,
-    /// Fork a process that has already started
-    #[value(alias = "fork-server", alias = "zygote")]
-    Fork,
-    /// A fresh process for each case
-    #[value(alias = "spawn")]
-    Fresh,
-}
-
-#[derive(Clone, Copy, Deserialize, ValueEnum)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum CheckerStyle {
-    Testlib,
-    Kattis,
-    Lemon,
-    Syzoj,
-    Hustoj,
-    Qduoj,
-}
-
-impl CheckerStyle {
-    pub fn name(self) -> &'static str {
-        self.protocol().name()
-    }
-
-    fn protocol(self) -> Protocol {
-        match self {
-            CheckerStyle::Testlib => Protocol::TESTLIB,
-            CheckerStyle::Kattis => Protocol::Kattis,
-            CheckerStyle::Lemon => Protocol::Lemon,
-            CheckerStyle::Syzoj => Protocol::Syzoj,
-            CheckerStyle::Hustoj => Protocol::Hustoj,
-            CheckerStyle::Qduoj => Protocol::Qduoj,
-        }
-    }
+pub(crate) enum TemplateKind {
+    #[value(hide = true)]
+    Solution,
+    #[value(hide = true)]
+    Reference,
+    Checker,
+    Interactor,
+    Generator,
 }
 
 fn one_or_many<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<PathBuf>, D::Error> {
@@ -190,20 +176,25 @@ fn one_or_many<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<PathBuf>, D::Er
 }
 
 impl Options {
-    /// Reads a folder's `duipai.toml`, if it has one. The paths in that file are relative to the
-    /// folder, and those that are returned are relative to the current directory.
-    pub(super) fn from_folder(folder: &Path) -> Result<Option<Self>, Error> {
+    /// Reads a folder's `duipai.toml`, if it has one.
+    pub fn from_folder(folder: &Path) -> Result<Option<Self>, Error> {
         let path = files::join(folder, CONFIG_FILE);
-        if !path.is_file() {
-            return Ok(None);
-        }
-        let bytes = files::read_text(&path, MAX_CONFIG_BYTES)?;
+        path.is_file().then(|| Self::from_file(&path)).transpose()
+    }
+
+    /// The paths in the file are relative to its folder, and those that are returned are relative to
+    /// the current directory.
+    pub(super) fn from_file(path: &Path) -> Result<Self, Error> {
+        let folder = files::folder_of(path);
+        let bytes = files::read_text(path, MAX_CONFIG_BYTES)?;
         // Full-width punctuation outside strings and comments is forgiven, as it is in a spec.
         let text = decode::replace_look_alikes(&String::from_utf8_lossy(&bytes));
-        let mut options: Self = toml::from_str(&text)
-            .map_err(|cause| OptionsError::Toml { path: path.clone(), cause })?;
-        if options.exact && options.lines {
-            return Err(OptionsError::ExactAndLines(path).into());
+        let in_file = |cause| OptionsError::Toml { path: path.to_owned(), cause };
+        let mut options: Self = toml::from_str(&text).map_err(in_file)?;
+        options.written = toml::from_str(&text).map_err(in_file)?;
+        let comparisons = [options.compare.is_some(), options.exact, options.lines];
+        if comparisons.into_iter().filter(|&is_given| is_given).count() > 1 {
+            return Err(OptionsError::SeveralComparisons(path.to_owned()).into());
         }
         let tools = [&mut options.checker, &mut options.validator, &mut options.interactor];
         for command in tools.into_iter().flatten() {
@@ -213,7 +204,13 @@ impl Options {
             *path = files::join(folder, &path);
         }
         options.generator = options.generator_in(folder)?.map(|command| command.to_shell());
-        Ok(Some(options))
+        for language in options.languages.values_mut() {
+            language.resolve_paths(folder);
+        }
+        for template in options.templates.values_mut() {
+            *template = resolve_path(template, folder);
+        }
+        Ok(options)
     }
 
     fn paths_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
@@ -233,6 +230,7 @@ impl Options {
     /// These options, with the gaps filled from `stored`.
     pub(super) fn over(&self, stored: Self) -> Self {
         let own = self.clone();
+        let compare = own.compare_mode().or(stored.compare_mode());
         Self {
             solutions: if own.solutions.is_empty() { stored.solutions } else { own.solutions },
             reference: own.reference.or(stored.reference),
@@ -248,13 +246,15 @@ impl Options {
             memory_limit: own.memory_limit.or(stored.memory_limit),
             output_limit: own.output_limit.or(stored.output_limit),
             compare_up_to: own.compare_up_to.or(stored.compare_up_to),
-            exact: own.exact || (stored.exact && !own.lines),
-            lines: own.lines || (stored.lines && !own.exact),
+            compare,
+            exact: false,
+            lines: false,
             ignore_case: own.ignore_case || stored.ignore_case,
             tolerance: own.tolerance.or(stored.tolerance),
             abs_tolerance: own.abs_tolerance.or(own.tolerance).or(stored.abs_tolerance),
             rel_tolerance: own.rel_tolerance.or(own.tolerance).or(stored.rel_tolerance),
             jury_fault_is_wrong: own.jury_fault_is_wrong || stored.jury_fault_is_wrong,
+            cross_check: own.cross_check || stored.cross_check,
             sanitize: own.sanitize || stored.sanitize,
             pypy: own.pypy || stored.pypy,
             executor: own.executor.or(stored.executor),
@@ -290,8 +290,14 @@ impl Options {
         Protocol::Testlib { jury_fault_is_wrong: self.jury_fault_is_wrong }
     }
 
-    /// Refuses a style or a checker that would have no effect.
-    pub(super) fn check_style(&self) -> Result<(), Error> {
+    /// Refuses an option that would have no effect beside the others.
+    pub(super) fn check_combination(&self) -> Result<(), Error> {
+        let comparison = self.comparison();
+        if let (Pairing::AnyOrder(_), Some(mode)) = (comparison.pairing, self.compare)
+            && comparison.has_tolerance()
+        {
+            return Err(OptionsError::ToleranceInAnyOrder(name_of_choice(mode)).into());
+        }
         let protocol = self.checker_protocol();
         let is_interactors = self.interactor.is_some() && protocol == self.interactor_protocol();
         if self.checker_style.is_some() && self.checker.is_none() && !is_interactors {
@@ -303,15 +309,15 @@ impl Options {
         Ok(())
     }
 
+    pub fn compare_mode(&self) -> Option<CompareMode> {
+        let short = [(self.exact, CompareMode::Exact), (self.lines, CompareMode::Lines)];
+        self.compare.or(short.into_iter().find_map(|(is_on, mode)| is_on.then_some(mode)))
+    }
+
     pub(super) fn comparison(&self) -> Comparison {
-        let spacing = if self.exact {
-            SpacingRule::Exact
-        } else if self.lines {
-            SpacingRule::Lines
-        } else {
-            SpacingRule::Ignored
-        };
+        let (pairing, spacing) = self.compare_mode().unwrap_or(CompareMode::Tokens).rules();
         Comparison {
+            pairing,
             spacing,
             ignore_case: self.ignore_case,
             absolute_tolerance: self.abs_tolerance.or(self.tolerance),

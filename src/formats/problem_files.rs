@@ -6,6 +6,8 @@ use std::sync::Arc;
 use super::error::LoadError;
 use super::kattis;
 use super::options::Options;
+use super::settings_files::SettingsFiles;
+use super::test_folders;
 use super::tool_command::ToolCommand;
 use crate::corpus;
 use crate::error::Error;
@@ -15,6 +17,7 @@ use crate::input::spec::Spec;
 use crate::problems::{Builtin, NAMES};
 use crate::program::Languages;
 use crate::token::{HashedPath, ProblemId};
+use crate::warning::Warning;
 
 const HERE: &str = ".";
 pub(super) const DEFAULT_CORPUS: &str = "corpus";
@@ -30,6 +33,7 @@ pub(crate) struct ProblemFiles {
     pub(super) generator: Option<ToolCommand>,
     /// The flags, over what the problem's own files say.
     pub(super) options: Options,
+    pub(super) warnings: Vec<Warning>,
 }
 
 /// Whether the current directory is a problem folder or a package.
@@ -40,10 +44,11 @@ pub(crate) fn is_problem_here() -> Result<bool, Error> {
 }
 
 /// Fails if the `duipai.toml` here was meant for a problem and names none. Whoever runs a bare
-/// command beside it does not mean the built-in problems. One that sets languages is for any problem.
+/// command beside it does not mean the built-in problems. One that sets languages or templates
+/// is for any problem.
 pub(crate) fn refuse_unfinished_config() -> Result<(), Error> {
     match Options::from_folder(Path::new(HERE))? {
-        Some(options) if options.languages.is_empty() => {
+        Some(options) if options.languages.is_empty() && options.templates.is_empty() => {
             Err(LoadError::ConfigNamesNoProblem.into())
         }
         _ => Ok(()),
@@ -51,21 +56,27 @@ pub(crate) fn refuse_unfinished_config() -> Result<(), Error> {
 }
 
 impl ProblemFiles {
-    /// With no `problem`, it is the problem here, or else just the generator that `flags` name.
+    /// With no `problem`, it is the problem here, or else just the generator or the tests that
+    /// `flags` name.
     pub fn locate(problem: Option<&Path>, flags: &Options) -> Result<Self, Error> {
         let problem = match problem {
             None if is_problem_here()? => Some(Path::new(HERE)),
             given => given,
         };
-        let options = flags.over(stored_options(problem)?);
-        options.check_style()?;
+        let mut options = flags.over(problem.map(options_of).transpose()?.unwrap_or_default());
+        let settings = SettingsFiles::find(problem.filter(|path| !is_builtin(path)))?;
+        options.languages = settings.languages();
+        test_folders::add_saved_limits(&mut options)?;
+        options.check_combination()?;
         let builtin = options.problem.as_deref().map(builtin_named).transpose()?;
         let spec = options.spec.as_deref().map(Spec::load).transpose()?;
         let generator = options.generator_in(Path::new(HERE))?;
         let name = match (problem, &generator) {
             (Some(path), _) if is_builtin(path) => path.display().to_string(),
+            (Some(path), _) if corpus::cph::is_file_of_tests(path) => name_after(Path::new(HERE)),
             (Some(path), _) => name_after(path),
             (None, Some(generator)) => name_after(&generator.path),
+            (None, None) if !options.tests.is_empty() => name_after(Path::new(HERE)),
             (None, None) => return Err(LoadError::NoProblem.into()),
         };
         let path = problem.unwrap_or(Path::new(""));
@@ -88,11 +99,16 @@ impl ProblemFiles {
             id,
             generator,
             options,
+            warnings: settings.warnings,
         })
     }
 
     pub fn can_generate(&self) -> bool {
         self.format.is_some() || self.generator.is_some()
+    }
+
+    pub fn is_package(&self) -> bool {
+        self.package_root().is_some()
     }
 
     /// Its folder, if it is a package.
@@ -102,11 +118,7 @@ impl ProblemFiles {
 
     /// For a command that needs one judge for all inputs. A package has one for each test.
     pub fn refuse_package(self) -> Result<Self, Error> {
-        if self.package_root().is_some() {
-            Err(LoadError::PackageNotTaken.into())
-        } else {
-            Ok(self)
-        }
+        if self.is_package() { Err(LoadError::PackageNotTaken.into()) } else { Ok(self) }
     }
 
     pub(super) fn corpus_root(&self) -> &Path {
@@ -141,9 +153,8 @@ impl ProblemFiles {
         for folder in self.corpus_folders() {
             inputs.extend(corpus::inputs(&folder)?);
         }
-        for folder in &self.options.tests {
-            std::fs::metadata(folder).map_err(files::cannot("read the tests in", folder))?;
-            inputs.extend(corpus::inputs(folder)?);
+        for tests in &self.options.tests {
+            inputs.extend(test_folders::inputs_of(tests)?);
         }
         inputs.sort();
         inputs.dedup();
@@ -152,41 +163,36 @@ impl ProblemFiles {
 }
 
 /// A folder's real name, or a file's name without its extension.
-fn name_after(path: &Path) -> String {
+pub(super) fn name_after(path: &Path) -> String {
     let real_folder = if path.is_dir() { path.canonicalize().ok() } else { None };
     let name = real_folder.as_deref().map_or(path.file_stem(), Path::file_name);
     name.map_or_else(|| "problem".to_owned(), |name| name.to_string_lossy().into_owned())
 }
 
 /// A built-in name comes before a file or folder of that name, which `./NAME` still reaches.
-pub(super) fn is_builtin(problem: &Path) -> bool {
+pub(crate) fn is_builtin(problem: &Path) -> bool {
     problem.to_str().is_some_and(|name| NAMES.contains(&name))
 }
 
 pub(crate) fn is_source_file(path: &Path) -> bool {
-    Languages::new(&Default::default()).is_ok_and(|languages| languages.name_of(path).is_some())
+    Languages::new(&Default::default()).is_ok_and(|languages| languages.is_source(path))
 }
 
-/// What the problem itself says. Languages also come from the `duipai.toml` here.
-fn stored_options(problem: Option<&Path>) -> Result<Options, Error> {
-    let here = Options::from_folder(Path::new(HERE))?.unwrap_or_default();
-    let mut stored = match problem {
-        Some(problem) => options_of(problem)?,
-        None => Options::default(),
-    };
-    for (name, language) in here.languages {
-        stored.languages.entry(name).or_insert(language);
-    }
-    Ok(stored)
+/// Whether it is a source file or an executable.
+pub(crate) fn is_program_file(path: &Path) -> bool {
+    Languages::new(&Default::default()).is_ok_and(|languages| languages.is_program_file(path))
 }
 
-fn options_of(problem: &Path) -> Result<Options, Error> {
+/// What the problem itself says.
+pub(super) fn options_of(problem: &Path) -> Result<Options, Error> {
     let name = problem.display().to_string();
     let is_archive = ["kpp", "zip"].iter().any(|ending| files::has_extension(problem, ending));
     if is_builtin(problem) {
         Ok(Options { problem: Some(name), ..Options::default() })
     } else if problem.is_dir() {
         options_of_folder(problem)
+    } else if corpus::cph::is_file_of_tests(problem) {
+        Ok(Options { tests: vec![problem.to_owned()], ..Options::default() })
     } else if is_archive && problem.is_file() {
         Err(LoadError::Archive(problem.to_owned()).into())
     } else if is_source_file(problem) {

@@ -6,6 +6,7 @@ use super::layout::{ArrayLength, GovernedLength, Rounds};
 use super::statement::{BoundSide, CountedThings, ProblemStatement, StatedFormula, StatedVariable};
 use super::{SpecDraft, naming};
 use crate::input::Components;
+use crate::warning::GUESS_MARK;
 
 const GRAPH_WORDS: [&str; 9] =
     ["edge", "graph", "tree", "road", "bridge", "connect", "边", "图", "树"];
@@ -94,7 +95,7 @@ impl SpecWriter<'_, '_> {
         if remarks.is_empty() {
             self.text += &format!("{line}\n");
         } else {
-            self.text += &format!("{line:COMMENT_COLUMN$}  # check: {}\n", remarks.join("; "));
+            self.text += &format!("{line:COMMENT_COLUMN$}  {GUESS_MARK} {}\n", remarks.join("; "));
             self.lines_to_check += 1;
         }
     }

@@ -1,5 +1,6 @@
 //! The machinery under every primitive: deciding a value, then writing and recording it.
 
+use super::drawing::NotedShape;
 use super::drivers::{AnyProvider, Driver, TextCursor, TextReader};
 use super::edit::{ShouldStop, StopCheck};
 use super::notation::Notation;
@@ -30,6 +31,8 @@ pub struct Source<'a> {
     pub(super) stop: Option<StopCheck<'a>>,
     /// The largest value of each count by name, if the caller wants them.
     pub(super) sizes: Option<Vec<(String, u64)>>,
+    /// The trees, graphs and grids so far, if the caller wants them.
+    pub(super) shapes: Option<Vec<NotedShape>>,
     pub(super) spellings: Option<Box<Spellings>>,
     /// The last value that was written, if it needs quotes once another follows it on its line.
     pub(super) open_ended: Option<OpenEndedString>,
@@ -69,6 +72,7 @@ impl<'a> Source<'a> {
             record: None,
             stop: None,
             sizes: None,
+            shapes: None,
             spellings: None,
             open_ended: None,
             steering: SteeringUse::default(),
@@ -169,7 +173,7 @@ impl<'a> Source<'a> {
     #[inline]
     pub(super) fn checkpoint(&self) -> Checkpoint {
         Checkpoint {
-            written: self.out.as_ref().map_or(0, Vec::len),
+            written: self.written(),
             recorded: self.record.as_ref().map_or(0, Record::len),
             cursor: self.cursor(),
             position: self.position,
@@ -183,6 +187,9 @@ impl<'a> Source<'a> {
     pub(super) fn rewind(&mut self, checkpoint: &Checkpoint) {
         if let Some(out) = &mut self.out {
             out.truncate(checkpoint.written);
+        }
+        if let Some(shapes) = &mut self.shapes {
+            shapes.retain(|shape| shape.span.end <= checkpoint.written);
         }
         if let Some(record) = &mut self.record {
             record.truncate(checkpoint.recorded);

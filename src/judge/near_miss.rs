@@ -4,7 +4,8 @@ use std::hash::BuildHasher;
 
 use foldhash::quality::FixedState;
 
-use crate::evaluation::compare::{Comparison, SpacingRule, Tokens};
+use crate::evaluation::compare::{Comparison, Pairing, SpacingRule, Tokens};
+use crate::evaluation::unordered::UnorderedItem;
 
 /// From the one that most statements give, up to that of an answer with two decimals.
 const TOLERANCES: [f64; 5] = [1e-6, 1e-5, 1e-4, 1e-3, 1e-2];
@@ -17,8 +18,10 @@ pub(super) fn advice(comparison: Comparison, expected: &[u8], actual: &[u8]) -> 
         return Some("--ignore-case would accept it".to_owned());
     }
     if accepts(Comparison { spacing: SpacingRule::Ignored, ..comparison }) {
-        let flag = if comparison.spacing == SpacingRule::Exact { "--exact" } else { "--lines" };
-        return Some(format!("it would be accepted without {flag}"));
+        return Some("only the spacing differs, so --compare tokens would accept it".to_owned());
+    }
+    if matches!(comparison.pairing, Pairing::AnyOrder(_)) {
+        return None;
     }
     // A tolerance that is set already comes from the statement.
     if !comparison.has_tolerance() && differs_only_in_decimals(expected, actual) {
@@ -31,9 +34,15 @@ pub(super) fn advice(comparison: Comparison, expected: &[u8], actual: &[u8]) -> 
             }
         }
     }
-    let advice = "it is the expected output in another order; if several answers are right, \
-                  judge them with --checker";
-    (hash_in_any_order(expected) == hash_in_any_order(actual)).then(|| advice.to_owned())
+    if hash_in_any_order(expected) != hash_in_any_order(actual) {
+        return None;
+    }
+    let by_line = Comparison { pairing: Pairing::AnyOrder(UnorderedItem::Line), ..comparison };
+    let mode = if accepts(by_line) { "unordered-lines" } else { "unordered-tokens" };
+    Some(format!(
+        "it is the expected output in another order: if any order is right, pass --compare {mode}, \
+         and if only some are, a --checker"
+    ))
 }
 
 /// Two large integers can be relatively close, but that is no rounding error.
@@ -65,10 +74,11 @@ mod tests {
             (tokens, "0.3333333 0.6666667", "0.333333 0.667", Some("--tolerance 1e-3")),
             (tokens, "0.5", "0.6", None),
             (tokens, "10000000", "10000001", None),
-            (lines, "1 2", "1\n2", Some("without --lines")),
-            (exact, "1 2\n", "1 2 \n", Some("without --exact")),
+            (lines, "1 2", "1\n2", Some("--compare tokens")),
+            (exact, "1 2\n", "1 2 \n", Some("--compare tokens")),
             (exact, "1 2\n", "1  3\n", None),
-            (tokens, "1 2\n3 4", "3 4\n1 2", Some("--checker")),
+            (tokens, "1 2\n3 4", "3 4\n1 2", Some("--compare unordered-lines")),
+            (tokens, "1 2\n3 4", "2 1\n3 4", Some("--compare unordered-tokens")),
             (tokens, "1 1 2", "1 2 2", None),
         ] {
             let advice = advice(comparison, expected.as_bytes(), actual.as_bytes());

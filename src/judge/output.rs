@@ -1,6 +1,6 @@
 //! Judges what a program printed: by an oracle, by checkers, or by comparing it with an answer.
 
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use super::error::JudgeError;
 use super::near_miss;
@@ -31,11 +31,19 @@ pub(crate) struct OutputJudge {
     checkers: Vec<ProbedChecker>,
     comparison: Comparison,
     warnings: Mutex<Warnings>,
+    /// One example is enough.
+    tolerated_integers: OnceLock<Warning>,
 }
 
 impl OutputJudge {
     pub fn new(key: AnswerKey, checkers: Vec<ProbedChecker>, comparison: Comparison) -> Self {
-        Self { key, checkers, comparison, warnings: Mutex::default() }
+        Self {
+            key,
+            checkers,
+            comparison,
+            warnings: Mutex::default(),
+            tolerated_integers: OnceLock::new(),
+        }
     }
 
     /// Whether it can judge an output on an input that has no stored answer.
@@ -111,6 +119,7 @@ impl OutputJudge {
         warnings.extend(self.checkers.iter().filter_map(ProbedChecker::warning));
         warnings.extend(self.reference().into_iter().flat_map(Reference::warnings));
         warnings.extend_from_slice(lock(&self.warnings).as_slice());
+        warnings.extend(self.tolerated_integers.get().cloned());
         warnings
     }
 
@@ -123,6 +132,12 @@ impl OutputJudge {
 
     fn compare(&self, answer: &[u8], output: &[u8]) -> Outcome {
         let Some(mut failure) = self.comparison.mismatch(answer, output) else {
+            if let Some((expected, actual)) = self.comparison.tolerated_integers(answer, output) {
+                self.tolerated_integers.get_or_init(|| Warning::ToleratedIntegers {
+                    expected: expected.to_vec(),
+                    actual: actual.to_vec(),
+                });
+            }
             return Outcome::pass();
         };
         let judge_message = failure.message.clone();

@@ -7,7 +7,8 @@ use std::time::Duration;
 
 use super::environment::{self, Overrides, Replayed};
 use crate::campaign::{
-    self, Action, GivenInput, Inputs, PreparedProblem, PreparedSolution, SearchKind, Settings,
+    self, Action, AnswerSaving, GivenInput, Inputs, PreparedProblem, PreparedSolution, SearchKind,
+    Settings,
 };
 use crate::error::Error;
 use crate::input::Size;
@@ -299,7 +300,8 @@ impl Campaign {
             stored,
             suite_inputs: Vec::new(),
             corpus: self.corpus.as_ref().map(|root| corpus::folder_for(root, &self.name)),
-            always_saves_answers: false,
+            answer_saving: AnswerSaving::WhereKnown,
+            is_cross_checked: false,
             solutions: vec![PreparedSolution::new("solve".to_owned(), None, Box::new(subject))],
             suite: None,
         };

@@ -40,6 +40,8 @@ pub(crate) struct ProblemModel {
     pub reference: Option<ProgramSource>,
     /// The largest count that the reference may be given.
     pub compare_up_to: Option<u64>,
+    /// Where [`Self::compares_solutions`]: whether only one answer is right.
+    pub is_disagreement_a_failure: bool,
     pub limits: Limits,
 
     pub programs: Vec<SolutionProgram>,
@@ -97,6 +99,11 @@ impl ProblemModel {
             || self.suite.is_some()
             || !self.rules.checkers.is_empty()
             || self.rules.interactor.is_some()
+    }
+
+    /// Whether its solutions are compared with each other, for want of a judge.
+    pub fn compares_solutions(&self) -> bool {
+        !self.judges_new_inputs() && self.programs.len() >= 2
     }
 }
 

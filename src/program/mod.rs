@@ -52,13 +52,13 @@ mod toolchain;
 #[cfg(all(test, target_os = "linux"))]
 mod tests;
 
-pub use build::LanguageSettings;
-pub use build::{Languages, programs_being_built};
+pub use build::{LanguageSettings, Languages, programs_being_built, resolve_path};
 pub use built::{Build, BuildOptions, Program, ProgramRole};
 pub use converse::{Conversation, Party, converse};
 pub use error::ProgramError;
 pub use executor::Executor;
 pub use note::{Note, StepDownReason};
+pub use os::is_owned_by_user;
 pub use run::{Ending, Limits, Request, Run};
 pub use runner::{
     SanitizerBuild, diagnose, hash_seed_hint, run_batch, run_batch_on, run_fresh, run_traced,

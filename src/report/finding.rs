@@ -61,8 +61,7 @@ pub(super) fn write_finding(
         writeln!(f, "  {title}generated input{title:#}")?;
         f.write_str(&excerpt::first_lines(&finding.original))?;
     }
-    writeln!(f, "  {title}input{title:#}{}", history(finding))?;
-    f.write_str(&excerpt::first_lines(&finding.input))?;
+    write_input(f, finding, palette)?;
     write!(f, "{}", Evidence { failure: &finding.failure, palette })?;
     if let Some(recipe) =
         finding.recipe.as_ref().filter(|_| finding.input.len() > MAX_READABLE_BYTES)
@@ -70,6 +69,31 @@ pub(super) fn write_finding(
         let heading = if finding.was_shrunk() { "before shrinking, built as" } else { "built as" };
         write_recipe(f, heading, recipe, palette)?;
     }
+    write_how_to_repeat(f, problem, solution, finding, presentation)
+}
+
+pub(super) fn write_input(
+    f: &mut Formatter<'_>,
+    finding: &Finding,
+    palette: Palette,
+) -> fmt::Result {
+    let title = palette.title;
+    writeln!(f, "  {title}input{title:#}{}", history(finding))?;
+    f.write_str(&match &finding.drawing {
+        Some(drawing) => excerpt::with_drawing(&finding.input, drawing),
+        None => excerpt::first_lines(&finding.input),
+    })
+}
+
+/// The files that hold the input, and the command that runs it again.
+pub(super) fn write_how_to_repeat(
+    f: &mut Formatter<'_>,
+    problem: &ProblemResult,
+    solution: &SolutionResult,
+    finding: &Finding,
+    presentation: Presentation,
+) -> fmt::Result {
+    let title = presentation.palette.title;
     if let Some(file) = &finding.file {
         let label = if finding.file == finding.original_file { "file" } else { "saved" };
         writeln!(f, "  {title}{label}{title:#} {}", printable_path(file))?;

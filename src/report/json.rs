@@ -9,7 +9,8 @@ use super::json_package::JsonPackage;
 use super::style::Reproduce;
 use crate::error::Error;
 use crate::results::{
-    CampaignId, Finding, JobKind, ProblemResult, RecipeNote, Report, SolutionResult, Status,
+    CampaignId, Disagreement, Finding, JobKind, ProblemResult, RecipeNote, Report, SolutionResult,
+    Status, TestRow,
 };
 
 /// Outputs are cut here. Inputs are always whole.
@@ -41,6 +42,11 @@ pub(crate) struct JsonReport {
     #[serde(default)]
     pub solutions: Vec<JsonSolution>,
     #[serde(default)]
+    pub tests: Vec<JsonTest>,
+    /// Where solutions without a judge give different answers.
+    #[serde(default)]
+    pub disagreements: Vec<JsonDisagreement>,
+    #[serde(default)]
     pub warnings: Vec<String>,
     #[serde(default)]
     pub errors: Vec<JsonError>,
@@ -56,6 +62,8 @@ pub(crate) struct JsonFinding {
     pub verdict: String,
     pub message: String,
     pub input: String,
+    /// Its trees, graphs and grids, for people.
+    pub drawing: Option<String>,
     pub replay: Option<String>,
     pub file: Option<String>,
     pub reproduce: Option<String>,
@@ -115,6 +123,34 @@ pub(crate) struct JsonSolution {
     pub coverage: Vec<String>,
 }
 
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct JsonTest {
+    pub problem: String,
+    pub solution: String,
+    pub name: String,
+    pub verdict: String,
+    pub seconds: f64,
+    /// In bytes.
+    pub memory: Option<u64>,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct JsonDisagreement {
+    pub problem: String,
+    pub input: String,
+    pub file: Option<String>,
+    pub groups: Vec<JsonAnswerGroup>,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct JsonAnswerGroup {
+    pub solutions: Vec<String>,
+    pub output: String,
+}
+
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct JsonError {
@@ -155,8 +191,12 @@ impl JsonReport {
             JobKind::Check | JobKind::Shrink => {}
         }
         for problem in &report.problems {
+            let disagreements = problem.cross_check.iter().flat_map(|it| &it.disagreements);
+            json.disagreements.extend(disagreements.map(|it| JsonDisagreement::new(problem, it)));
             for solution in &problem.solutions {
                 json.solutions.push(JsonSolution::new(problem, solution, &report.job));
+                json.tests
+                    .extend(solution.tests.iter().map(|row| JsonTest::new(problem, solution, row)));
                 if let Some(finding) = solution.finding() {
                     json.findings.push(JsonFinding::new(problem, solution, finding, reproduce));
                 }
@@ -220,6 +260,19 @@ impl JsonSolution {
     }
 }
 
+impl JsonTest {
+    fn new(problem: &ProblemResult, solution: &SolutionResult, row: &TestRow) -> Self {
+        Self {
+            problem: problem.name.clone(),
+            solution: solution.name.clone(),
+            name: row.name.clone(),
+            verdict: row.verdict.to_string(),
+            seconds: row.cost.time.as_micros() as f64 / 1e6,
+            memory: Some(row.cost.memory).filter(|&bytes| bytes > 0),
+        }
+    }
+}
+
 impl JsonFinding {
     fn new(
         problem: &ProblemResult,
@@ -238,6 +291,7 @@ impl JsonFinding {
             verdict: failure.verdict.to_string(),
             message: full_message(finding),
             input: text(&finding.input),
+            drawing: finding.drawing.clone(),
             replay: finding.replay_token(),
             file: finding.file.as_ref().map(|file| file.display().to_string()),
             reproduce: reproduce(problem, solution, finding),
@@ -255,6 +309,22 @@ impl JsonFinding {
 
     pub fn is_of(&self, solution: &JsonSolution) -> bool {
         self.problem == solution.problem && self.solution == solution.solution
+    }
+}
+
+impl JsonDisagreement {
+    fn new(problem: &ProblemResult, disagreement: &Disagreement) -> Self {
+        let Disagreement { finding, groups } = disagreement;
+        let groups = groups.iter().map(|group| JsonAnswerGroup {
+            solutions: group.solutions.clone(),
+            output: output_text(&group.output),
+        });
+        Self {
+            problem: problem.name.clone(),
+            input: text(&finding.input),
+            file: finding.file.as_ref().map(|file| file.display().to_string()),
+            groups: groups.collect(),
+        }
     }
 }
 

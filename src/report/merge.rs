@@ -1,8 +1,8 @@
 //! Merges the JSON reports of a campaign's shards into the report of the whole.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::json::{JsonError, JsonFinding, JsonReport, JsonSolution};
+use super::json::{JsonError, JsonFinding, JsonReport, JsonSolution, JsonTest};
 use super::json_package::JsonPackage;
 use crate::results::Status;
 
@@ -118,6 +118,12 @@ fn add_part(whole: &mut JsonReport, part: JsonReport) {
     for solution in part.solutions {
         add_solution(&mut whole.solutions, solution);
     }
+    for disagreement in part.disagreements {
+        if !whole.disagreements.iter().any(|known| known.input == disagreement.input) {
+            whole.disagreements.push(disagreement);
+        }
+    }
+    add_tests(&mut whole.tests, part.tests);
     add_new(&mut whole.warnings, part.warnings);
     for error in part.errors {
         whole.add_error(error);
@@ -159,6 +165,21 @@ fn add_solution(solutions: &mut Vec<JsonSolution>, solution: JsonSolution) {
     known.peak_memory = known.peak_memory.max(solution.peak_memory);
     // Sentences about one shard do not hold for the whole, and cannot be added up.
     known.coverage.clear();
+}
+
+/// Every shard runs a package's tests. A test keeps its first row, unless that is a pass and a later is not.
+fn add_tests(known: &mut Vec<JsonTest>, tests: Vec<JsonTest>) {
+    let key = |test: &JsonTest| (test.problem.clone(), test.solution.clone(), test.name.clone());
+    let positions: BTreeMap<_, _> = known.iter().map(key).zip(0..).collect();
+    for test in tests {
+        match positions.get(&key(&test)) {
+            None => known.push(test),
+            Some(&at) if known[at].verdict == "passed" && test.verdict != "passed" => {
+                known[at] = test
+            }
+            Some(_) => {}
+        }
+    }
 }
 
 /// Each submission keeps its worst row, so that the rows agree with the status of the whole.

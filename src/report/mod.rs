@@ -1,6 +1,7 @@
 //! Turns a [`Report`] into text: for people, and as JSON and JUnit XML for machines.
 
 mod coverage;
+mod disagreement;
 mod finding;
 mod human;
 #[cfg(feature = "cli")]
@@ -14,6 +15,7 @@ mod merge;
 mod style;
 mod suite_table;
 mod summary;
+mod test_rows;
 
 use std::fmt;
 
@@ -22,7 +24,7 @@ use crate::results::{Finding, ProblemResult, Report, SolutionResult};
 
 pub(crate) use finding::Evidence;
 pub(crate) use human::HumanReport;
-pub(crate) use style::{Palette, Presentation};
+pub(crate) use style::{Palette, Presentation, Reproduce};
 #[cfg(feature = "cli")]
 pub(crate) use {json::JsonReport, junit::junit_xml, merge::merge};
 

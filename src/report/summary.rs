@@ -5,8 +5,10 @@ use std::fmt::{self, Formatter};
 use unicode_width::UnicodeWidthStr;
 
 use super::coverage::{coverage_facts, describe_usage};
+use super::disagreement::cross_check_fact;
 use super::finding::{full_message, write_recipe};
 use super::style::Palette;
+use super::test_rows::failing_share;
 use crate::results::{
     Conclusion, Finding, ProblemResult, Report, SlowestInput, SolutionResult, Status,
 };
@@ -58,7 +60,8 @@ fn write_table(
             Conclusion::Passed(_) => ("passed".to_owned(), pass_details(solution)),
             Conclusion::Interrupted(_) => ("interrupted".to_owned(), pass_details(solution)),
             Conclusion::Failed(finding) => {
-                (finding.verdict().to_string(), finding_details(report, finding))
+                let share = failing_share(solution).map(|share| share + ": ").unwrap_or_default();
+                (finding.verdict().to_string(), share + &finding_details(report, finding))
             }
             Conclusion::Errored(error) => {
                 ("error".to_owned(), clipped(error.headline().as_bytes(), MESSAGE_WIDTH))
@@ -133,6 +136,7 @@ fn totals(report: &Report) -> Vec<String> {
     if findings > 0 {
         facts.push(counted(findings, "finding"));
     }
+    facts.extend(report.problems.iter().filter_map(cross_check_fact));
     if cases > 0 {
         facts.push(format!(
             "{} in {:.1} s",
@@ -140,7 +144,12 @@ fn totals(report: &Report) -> Vec<String> {
             report.search_time.as_secs_f64()
         ));
     }
-    if replayed > 0 || seed.is_none() {
+    let solutions: Vec<_> = report.solutions().collect();
+    if let [only] = solutions[..]
+        && let Some(share) = failing_share(only)
+    {
+        facts.push(share);
+    } else if replayed > 0 || seed.is_none() {
         facts.push(format!("{} replayed", counted(replayed, "input")));
     }
     // Warnings go to standard error, where they are easily missed above a long report.

@@ -14,6 +14,8 @@ use crate::token::Token;
 pub struct Finding {
     pub(crate) failure: Failure,
     pub(crate) input: Vec<u8>,
+    /// Its trees, graphs and grids, if they are small.
+    pub(crate) drawing: Option<String>,
     /// The input before it was shrunk.
     pub(crate) original: Vec<u8>,
     pub(crate) shrinking: Shrinking,
@@ -86,6 +88,7 @@ impl Finding {
         Self {
             failure,
             input: case.text().to_vec(),
+            drawing: None,
             original: case.text().to_vec(),
             shrinking: Shrinking::NotTried,
             token: None,

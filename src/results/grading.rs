@@ -21,7 +21,9 @@ impl Grade {
     pub fn of(verdict: Option<Verdict>) -> Self {
         match verdict {
             None => Grade::Accepted,
-            Some(Verdict::WrongAnswer | Verdict::OutputLimit) => Grade::Wrong,
+            Some(Verdict::WrongAnswer | Verdict::Disagreement | Verdict::OutputLimit) => {
+                Grade::Wrong
+            }
             Some(Verdict::TimeLimit) => Grade::Slow,
             Some(Verdict::RuntimeError | Verdict::MemoryLimit | Verdict::UndefinedBehaviour) => {
                 Grade::Crashed
@@ -61,6 +63,8 @@ pub(crate) struct Grading {
     pub expected: String,
     /// For the first tests, up to one that settles whether the expectation is met.
     pub tests: Vec<TestResult>,
+    /// Whether it was run on the tests after that one too.
+    pub has_every_test: bool,
     /// False if an error ended its grading.
     pub is_complete: bool,
     pub unmet: Option<UnmetExpectation>,

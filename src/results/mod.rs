@@ -6,10 +6,12 @@
 mod answers;
 mod campaign_id;
 mod coverage;
+mod cross_check;
 mod finding;
 mod grading;
 mod recipe;
 mod solution;
+mod test_row;
 
 use std::time::Duration;
 
@@ -18,11 +20,13 @@ use crate::warning::Warnings;
 
 pub(crate) use campaign_id::CampaignId;
 pub(crate) use coverage::{Coverage, Discards, LongestInput, SearchedCase};
+pub(crate) use cross_check::{AnswerGroup, CrossCheck, Disagreement};
 pub use finding::Finding;
 pub(crate) use finding::Shrinking;
 pub(crate) use grading::{Grade, Grading, SuiteResult, TestResult, UnmetExpectation};
 pub(crate) use recipe::{Growth, RecipeNote, SlowestInput};
 pub(crate) use solution::{Conclusion, InputSize, Reach, SolutionResult, Usage};
+pub(crate) use test_row::TestRow;
 
 /// They are ordered from the best to the worst, and the status of a whole is its worst part's.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -82,6 +86,8 @@ pub(crate) struct ProblemResult {
     pub solutions: Vec<SolutionResult>,
     /// Only for a problem whose solutions were graded on a suite of tests.
     pub suite: Option<SuiteResult>,
+    /// Only if its solutions were compared with each other.
+    pub cross_check: Option<CrossCheck>,
 }
 
 impl Report {

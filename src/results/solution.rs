@@ -8,6 +8,7 @@ use super::coverage::Coverage;
 use super::finding::Finding;
 use super::grading::Grading;
 use super::recipe::SlowestInput;
+use super::test_row::TestRow;
 use crate::error::Error;
 use crate::evaluation::{Cost, Measure};
 use crate::input::sampler_v1::Exhausted;
@@ -25,6 +26,8 @@ pub(crate) struct SolutionResult {
     pub has_judge: bool,
     /// Its runs on stored inputs, and on an input that the command named.
     pub given: Coverage,
+    /// For a check, and for a suite: each test that it was run on, in the order to show them in.
+    pub tests: Vec<TestRow>,
     /// Its runs in the search.
     pub generated: Coverage,
     /// Its results on the problem's suite of tests, if there is one.

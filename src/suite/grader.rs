@@ -9,7 +9,7 @@ use crate::evaluation::{Failure, RunMode};
 use crate::judge::AnswerKey;
 use crate::model::{Builder, SolutionProgram, Suite, Test};
 use crate::program::{Limits, ProgramRole};
-use crate::results::{Conclusion, Finding, Grade, Grading, SolutionResult, TestResult};
+use crate::results::{Conclusion, Finding, Grade, Grading, SolutionResult, TestResult, TestRow};
 use crate::subject;
 use crate::sync::{lock, parallel_map};
 use crate::user_program::UserProgram;
@@ -29,11 +29,14 @@ pub(super) struct GradedSolution<'a> {
     runs: Mutex<Vec<Option<Result<TestRun, Error>>>>,
     /// The earliest test that is known to settle its expectation, or to end in an error.
     last_needed: AtomicUsize,
+    /// Whether the later tests are run all the same, for their rows.
+    runs_every_test: bool,
 }
 
 #[derive(Clone)]
 pub(super) struct TestRun {
     pub result: TestResult,
+    row: TestRow,
     /// Outputs can be large, so this is only kept if the grade is not permitted.
     failure: Option<Box<Failure>>,
 }
@@ -43,6 +46,7 @@ impl<'a> Grader<'a> {
         suite: &'a Suite,
         builder: &'a Builder,
         solutions: &[&'a SolutionProgram],
+        wants_rows: impl Fn(&SolutionProgram) -> bool + Sync,
         jobs: usize,
     ) -> Self {
         // They are built as tools are, so that they get what a contest judge gives them: the input
@@ -52,6 +56,7 @@ impl<'a> Grader<'a> {
             program: builder.build(&model.source, ProgramRole::Tool),
             runs: Mutex::new(vec![None; suite.tests.len()]),
             last_needed: AtomicUsize::new(usize::MAX),
+            runs_every_test: wants_rows(model),
         });
         Self { suite, builder, jobs, solutions }
     }
@@ -70,6 +75,7 @@ impl<'a> Grader<'a> {
                 .evaluate_one(&test.load()?, RunMode::Careful)
         };
         let evaluation = evaluate().map_err(|error| error.at(place))?;
+        let row = TestRow::new(test.name.clone(), &evaluation);
         let judge_message = evaluation.outcome.judge_message.clone();
         let failure = evaluation.outcome.into_failure();
         let grade = Grade::of(failure.as_ref().map(|failure| failure.verdict));
@@ -77,6 +83,7 @@ impl<'a> Grader<'a> {
         let is_permitted = solution.model.expectation.permits(&test.name, grade);
         Ok(TestRun {
             result: TestResult { test: test.name.clone(), grade, time, judge_message },
+            row,
             failure: if is_permitted { None } else { failure.map(Box::new) },
         })
     }
@@ -96,11 +103,15 @@ impl<'a> Grader<'a> {
             }
         }
         parallel_map(self.jobs, &pairs, |&(solution, at)| {
-            if at > solution.last_needed.load(Ordering::Relaxed) {
+            let is_needed = at <= solution.last_needed.load(Ordering::Relaxed);
+            if !is_needed && !solution.runs_every_test {
                 return;
             }
             let test = &self.suite.tests[at];
-            let test_run = run(solution, test);
+            let mut test_run = run(solution, test);
+            if let (Ok(run), false) = (&mut test_run, is_needed) {
+                run.failure = None;
+            }
             let is_last_needed = match &test_run {
                 Ok(run) => solution.model.expectation.is_settled_by(&test.name, run.result.grade),
                 Err(_) => true,
@@ -119,7 +130,9 @@ impl<'a> Grader<'a> {
         let mut tests = Vec::new();
         let mut first_failure = None;
         let mut error = solution.program.as_ref().err().cloned();
-        for test_run in lock(&solution.runs).drain(..).take(needed).flatten() {
+        let runs = std::mem::take(&mut *lock(&solution.runs));
+        let rows = self.rows_of(&runs, if solution.runs_every_test { runs.len() } else { needed });
+        for test_run in runs.into_iter().take(needed).flatten() {
             match test_run {
                 Ok(run) => {
                     tests.push(run.result);
@@ -142,6 +155,7 @@ impl<'a> Grader<'a> {
             label: model.label.clone(),
             expected: model.expectation.to_string(),
             tests,
+            has_every_test: solution.runs_every_test,
             is_complete: !matches!(conclusion, Conclusion::Errored(_)),
             unmet,
         };
@@ -150,8 +164,18 @@ impl<'a> Grader<'a> {
             path: Some(model.source.name.clone().into()),
             has_judge: true,
             grading: Some(grading),
+            tests: rows,
             conclusion,
             ..SolutionResult::default()
         }
+    }
+
+    fn rows_of(&self, runs: &[Option<Result<TestRun, Error>>], count: usize) -> Vec<TestRow> {
+        let row = |(test, run): (&Test, &Option<Result<TestRun, Error>>)| match run.as_ref()? {
+            Ok(run) => Some(run.row.clone()),
+            Err(error) if error.is_interruption() => None,
+            Err(_) => Some(TestRow::of_error(test.name.clone())),
+        };
+        self.suite.tests.iter().zip(runs).take(count).filter_map(row).collect()
     }
 }

@@ -31,15 +31,17 @@ pub(crate) fn build_tools(suite: &Suite, builder: &Builder, jobs: usize) -> Resu
     parallel_map(jobs, &tools, |tool| builder.build(tool, role).map(drop)).into_iter().collect()
 }
 
+/// A solution that `wants_rows` is run on every test, even once its verdict is known.
 pub(crate) fn grade(
     suite: &Suite,
     builder: &Builder,
     solutions: &[&SolutionProgram],
+    wants_rows: impl Fn(&SolutionProgram) -> bool + Sync,
     mut limits: Limits,
     jobs: usize,
     remarks: &mut Remarks,
 ) -> SuiteGrades {
-    let grader = Grader::new(suite, builder, solutions, jobs);
+    let grader = Grader::new(suite, builder, solutions, wants_rows, jobs);
     if suite.time_policy.derives_limit {
         limits.time = time_limit::derive(&grader, limits, remarks);
     }

@@ -16,6 +16,8 @@ const DEBUG_LINES: usize = 60;
 /// How many lines are shown before a difference that is far down in an output.
 const LINES_BEFORE_DIFFERENCE: usize = 2;
 const MAX_BYTES_PER_CHAR: usize = 4;
+const MAX_WIDTH_BESIDE_DRAWING: usize = 40;
+const GAP_BEFORE_DRAWING: usize = 8;
 
 fn lines(text: &[u8]) -> impl DoubleEndedIterator<Item = &[u8]> + Clone {
     text.strip_suffix(b"\n").unwrap_or(text).split(|&byte| byte == b'\n')
@@ -68,6 +70,26 @@ fn window(text: &[u8], shown: Range<usize>, marked: Option<usize>) -> String {
     let hidden = lines(text).count().saturating_sub(shown.end);
     if hidden > 0 {
         let _ = writeln!(out, "    ... {} more", counted(hidden as u64, "line"));
+    }
+    out
+}
+
+/// The start of an input, with a drawing to its right, or below it if the input is wide.
+pub(crate) fn with_drawing(text: &[u8], drawing: &str) -> String {
+    let excerpt = first_lines(text);
+    let drawing = printable(drawing.as_bytes());
+    let width = excerpt.lines().map(UnicodeWidthStr::width).max().unwrap_or(0);
+    if width > MAX_WIDTH_BESIDE_DRAWING {
+        return format!("{excerpt}\n{}", first_lines(drawing.as_bytes()));
+    }
+    let mut left = excerpt.lines();
+    let mut right = drawing.lines();
+    let mut out = String::new();
+    for _ in 0..excerpt.lines().count().max(drawing.lines().count()) {
+        let line = left.next().unwrap_or_default();
+        let gap = " ".repeat(width - line.width() + GAP_BEFORE_DRAWING);
+        let joined = format!("{line}{gap}{}", right.next().unwrap_or_default());
+        let _ = writeln!(out, "{}", joined.trim_end());
     }
     out
 }

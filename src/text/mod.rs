@@ -7,4 +7,6 @@ pub(crate) mod excerpt;
 pub(crate) mod shell;
 pub(crate) mod units;
 
-pub(crate) use display::{counted, grouped, printable, printable_path, quoted, quoted_pair};
+pub(crate) use display::{
+    counted, grouped, listed, natural_order, printable, printable_path, quoted, quoted_pair,
+};

@@ -1,6 +1,7 @@
 //! Words quoted for a POSIX shell.
 
 use std::ffi::OsStr;
+use std::path::Path;
 
 /// One word. Quoting only fails on a NUL, which cannot be in a path or an argument.
 pub(crate) fn word(word: &str) -> String {
@@ -32,6 +33,12 @@ pub(crate) fn visible_word(text: impl AsRef<OsStr>) -> String {
 pub(crate) fn flag(name: &str, value: impl AsRef<OsStr>) -> String {
     let is_dashed = value.as_ref().as_encoded_bytes().starts_with(b"-");
     format!("{name}{}{}", if is_dashed { '=' } else { ' ' }, visible_word(value))
+}
+
+/// A path as an argument of its own. One that starts with a dash would be taken for a flag.
+pub(crate) fn positional(path: &Path) -> String {
+    let is_dashed = path.as_os_str().as_encoded_bytes().starts_with(b"-");
+    visible_word(if is_dashed { Path::new(".").join(path) } else { path.to_owned() })
 }
 
 /// A program with its arguments.

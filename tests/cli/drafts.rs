@@ -144,7 +144,7 @@ fn run_without_a_spec_runs_the_samples_and_is_no_pass() {
     sandbox.duipai("run -s main.c -r brute.c").exits(2).complains("input.spec is now a draft");
     let draft = sandbox.read("input.spec");
     sandbox.program("wrong.c", "sum++;");
-    sandbox.duipai("run -s wrong.c -r brute.c").exits(1).complains("duipai run input.spec");
+    sandbox.duipai("run -s wrong.c -r brute.c").exits(1).complains("chose: input.spec");
     assert_eq!(sandbox.read("input.spec"), draft);
     sandbox.duipai("run input.spec -s main.c -r brute.c --seed 1 --cases 200").exits(1);
 }

@@ -68,3 +68,16 @@ fn a_finding_is_reproduced_whatever_bytes_its_files_names_have() {
     assert!(text(&command).bytes().all(|byte| (b' '..=b'~').contains(&byte)), "{command}");
     mentions(&sandbox.sh(text(&command)).exits(1).stdout.into(), "wrong-answer");
 }
+
+#[test]
+fn a_failing_tree_is_drawn_beside_its_text() {
+    let sandbox = Sandbox::empty();
+    sandbox.write("tree.spec", "n: 1..9\ntree(n)\n");
+    sandbox.program("ok.c", "sum = 0;").program("wrong.c", "sum = n > 2;");
+    let run = "run tree.spec -s wrong.c -r ok.c --seed 1 --cases 50";
+    assert_eq!(sandbox.finding(run)["drawing"], "1\n|-- 2\n`-- 3\n");
+    sandbox
+        .duipai(run)
+        .exits(1)
+        .prints("    3          1\n    1 2        |-- 2\n    1 3        `-- 3\n");
+}

@@ -91,8 +91,8 @@ fn mistakes_in_a_command_exit_with_2_and_say_why() {
     let mistakes = [
         ("run nope", "no problem `nope`"),
         ("run ok.c", "is a program, not a problem"),
-        ("run sum.spec", "name a program with -s"),
-        ("run -s ok.c", "name a problem"),
+        ("run sum.spec", "between ok.c and wrong.c: name one with -s"),
+        ("run -s ok.c", "between sum.spec and typo.spec"),
         ("run typo.spec -s ok.c", "typo.spec:2:3"),
         ("run sum.spec -s nope.c -r ok.c", "nope.c"),
         ("run ball --cases 0", "no case was judged"),

@@ -11,6 +11,9 @@ use tempfile::TempDir;
 /// A seeded campaign that is over in a moment.
 pub const QUICK: &str = "--seed 1 --cases 300 --size tiny,small";
 
+/// Where the user's own settings are, in a sandbox.
+pub const USER_SETTINGS: &str = ".config/duipai.toml";
+
 /// A C program for `sum.spec`, with `fault` run between reading the input and printing `sum`.
 pub fn sum_with(fault: &str) -> String {
     format!(
@@ -79,6 +82,8 @@ impl Sandbox {
         command.args(["-c", script]).current_dir(self.0.path());
         command.env("PATH", format!("{}:{}", binaries.display(), std::env::var("PATH").unwrap()));
         command.env("DUIPAI_CACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cli-cache"));
+        command.env("DUIPAI_CONFIG", self.path(USER_SETTINGS));
+        command.env_remove("CXXFLAGS").env_remove("CFLAGS");
         command.env_remove("NO_COLOR").env_remove("CLICOLOR_FORCE");
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
@@ -95,6 +100,10 @@ impl Sandbox {
 
     pub fn start(&self, arguments: &str) -> Child {
         self.shell(&format!("exec duipai {arguments}")).spawn().unwrap()
+    }
+
+    pub fn start_with_stdin(&self, script: &str) -> Child {
+        self.shell(script).env("TERM", "xterm").stdin(Stdio::piped()).spawn().unwrap()
     }
 
     /// The JSON report of a command that must exit with `code`.

@@ -175,6 +175,6 @@ fn a_near_miss_names_the_option_that_accepts_it() {
         judge(output, flag).exits(0);
     }
     judge("YES 0.5 2 1", "").exits(1).prints("--checker");
-    judge("YES 0.5 1 2", "--lines").exits(1).prints("without --lines");
+    judge("YES 0.5 1 2", "--lines").exits(1).prints("--compare tokens would accept it");
     judge("YES 0.5 \n1 2\n\n", "--lines").exits(0);
 }

@@ -30,7 +30,9 @@ fn each_fault_gets_its_verdict_and_its_smallest_input() {
     }
     assert_eq!(report["cases"], 300);
     let table = sandbox.duipai(&format!("check sum.spec -s class {limits}")).exits(1);
-    table.prints("class/right.c          passed").prints("time-limit      3 / 0 0 0");
+    table
+        .prints("class/right.c          passed")
+        .prints("time-limit      1 of 1 test fails: 3 / 0 0 0");
 }
 
 #[test]

@@ -133,7 +133,9 @@ impl Minimizer<'_> {
     /// The cheapest way to run a candidate that can still show a failure like the best.
     fn quickest_mode(&self) -> RunMode {
         match self.best.failure.verdict {
-            Verdict::WrongAnswer | Verdict::UndefinedBehaviour => RunMode::Quick,
+            Verdict::WrongAnswer | Verdict::Disagreement | Verdict::UndefinedBehaviour => {
+                RunMode::Quick
+            }
             Verdict::RuntimeError => RunMode::CrashOnly,
             Verdict::TimeLimit | Verdict::MemoryLimit | Verdict::OutputLimit => {
                 RunMode::LimitsOnly { time_limit: self.target.subject.traits().time_limit }

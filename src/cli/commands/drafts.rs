@@ -1,4 +1,4 @@
-//! `infer`, and the draft that `init` and `run` write for a folder with samples.
+//! `infer`, and the draft that `init`, `listen` and `run` write for a folder with samples.
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -36,15 +36,8 @@ pub(super) fn draft_of(samples: &[PathBuf], statement: Option<&Path>) -> Result<
 }
 
 /// Fails if the file exists.
-pub(super) fn write_new(path: &Path, text: &str) -> Result<(), Error> {
+pub(super) fn write_new(path: &Path, text: impl AsRef<[u8]>) -> Result<(), Error> {
     let written =
-        std::fs::File::create_new(path).and_then(|mut file| file.write_all(text.as_bytes()));
+        std::fs::File::create_new(path).and_then(|mut file| file.write_all(text.as_ref()));
     written.map_err(files::cannot("write", path))
-}
-
-/// The specs in a folder.
-pub(super) fn specs_in(folder: &Path) -> Result<Vec<PathBuf>, Error> {
-    let mut specs = files::list(folder)?;
-    specs.retain(|path| files::has_extension(path, "spec"));
-    Ok(specs)
 }

@@ -1,10 +1,9 @@
 //! `list` and `completions`.
 
-use clap::CommandFactory;
 use serde_json::json;
 
-use crate::cli::args::{Cli, OutputStyle};
-use crate::cli::output;
+use crate::cli::args::OutputStyle;
+use crate::cli::{help, output};
 use crate::error::Error;
 use crate::problems::Builtin;
 use crate::results::Status;
@@ -27,7 +26,7 @@ pub(in crate::cli) fn list(style: OutputStyle) -> Result<Status, Error> {
 
 pub(in crate::cli) fn completions(shell: clap_complete::Shell) -> Result<Status, Error> {
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Cli::command(), "duipai", &mut script);
+    clap_complete::generate(shell, &mut help::command_line(), "duipai", &mut script);
     output::print_bytes(&script)?;
     Ok(Status::Passed)
 }

@@ -1,131 +1,228 @@
 //! `init`: a problem folder, made of the samples and programs that are there and of templates for the
 //! rest. No existing file is ever changed.
 
+use std::collections::BTreeMap;
 use std::fs;
-use std::path::Path;
+use std::path::PathBuf;
 
 use super::drafts::{self, SPEC_FILE};
+use super::templates::{self, Template};
+use crate::cli::args::{InitArgs, TemplateLanguage};
 use crate::cli::error::CliError;
 use crate::cli::output;
 use crate::error::Error;
 use crate::files;
-use crate::formats::{self, CONFIG_FILE};
-use crate::infer::samples;
+use crate::formats::{
+    self, CONFIG_FILE, FolderContents, Options, SettingsFiles, SourcePurpose, TemplateKind,
+    name_of_choice,
+};
 use crate::results::Status;
 use crate::text::printable_path;
 
-const SOLUTION_FILE: &str = "solution.cpp";
-const REFERENCE_FILE: &str = "brute.cpp";
-const SPEC_TEMPLATE: &str = include_str!("template/input.spec");
-/// The options that follow those which name the problem's files.
-const CONFIG_TEMPLATE: &str = include_str!("template/duipai.toml");
-/// A problem that runs as it is, for a folder that has nothing of its own.
-const EXAMPLE_PROGRAMS: [(&str, &str); 2] = [
-    (SOLUTION_FILE, include_str!("template/solution.cpp")),
-    (REFERENCE_FILE, include_str!("template/brute.cpp")),
-];
-
-/// How the names of programs start that are a brute force, and those that solve nothing.
-const REFERENCE_NAMES: [&str; 7] = ["brute", "bf", "slow", "naive", "baoli", "ref", "force"];
-const TOOL_NAMES: [&str; 5] = ["gen", "check", "valid", "interact", "rand"];
-
-/// The files that `duipai.toml` names, from the problem's folder.
-#[derive(Default)]
-struct FolderContents {
-    spec: Option<String>,
-    solutions: Vec<String>,
-    reference: Option<String>,
-    samples: Option<&'static str>,
-}
-
-pub(in crate::cli) fn init(folder: &Path) -> Result<Status, Error> {
+pub(in crate::cli) fn init(args: &InitArgs) -> Result<Status, Error> {
+    let folder = &args.folder;
     let config = files::join(folder, CONFIG_FILE);
-    if config.exists() {
+    if config.exists() && args.with.is_empty() {
         return Err(CliError::AlreadyExists(config).into());
     }
     fs::create_dir_all(folder).map_err(files::cannot("create", folder))?;
-    let samples = samples::find(folder)?;
-    let mut contents = FolderContents::of(folder)?;
-    contents.samples = samples.as_ref().map(|samples| samples.folder);
-
-    let mut next_step = format!("Describe your input in {SPEC_FILE}");
-    let mut spec = SPEC_TEMPLATE.to_owned();
-    if let (Some(samples), None) = (&samples, &contents.spec) {
-        match drafts::draft_of(&samples.files, samples::find_statement(folder).as_deref()) {
-            Ok(draft) => {
-                spec = draft.text;
-                next_step =
-                    format!("{SPEC_FILE} is a draft from the samples. Check its marked lines");
-            }
-            Err(error) => output::remark("warning", &error.to_string()),
-        }
+    let mut new = NewFolder {
+        args,
+        settings: SettingsFiles::find(Some(folder))?,
+        contents: FolderContents::of(folder)?,
+        programs: BTreeMap::new(),
+    };
+    for warning in &new.settings.warnings {
+        output::remark("warning", &warning.to_string());
     }
-    write_unless_there(folder, contents.spec.get_or_insert_with(|| SPEC_FILE.to_owned()), &spec)?;
-
-    let mut programs = contents.solutions.iter().chain(&contents.reference);
-    if samples.is_none() && programs.all(|name| name == SOLUTION_FILE || name == REFERENCE_FILE) {
-        for (name, text) in EXAMPLE_PROGRAMS {
-            write_unless_there(folder, name, text)?;
-        }
-        contents.solutions = vec![SOLUTION_FILE.to_owned()];
-        contents.reference = Some(REFERENCE_FILE.to_owned());
-        next_step += ", put in your programs";
-    } else if contents.solutions.is_empty() || contents.reference.is_none() {
-        next_step += &format!(", name your solution and your brute force in {CONFIG_FILE}");
+    match Options::from_folder(folder)? {
+        Some(options) => new.add_tools_beside(&options)?,
+        None => new.write_all()?,
     }
-    write_unless_there(folder, CONFIG_FILE, &contents.config())?;
-    output::print(format!("{next_step}, then: duipai run\n"))?;
     Ok(Status::Passed)
 }
 
-fn write_unless_there(folder: &Path, name: &str, text: &str) -> Result<(), Error> {
-    let path = files::join(folder, name);
-    if path.exists() {
-        return output::print(format!("kept  {}\n", printable_path(&path)));
-    }
-    drafts::write_new(&path, text)?;
-    output::print(format!("wrote {}\n", printable_path(&path)))
+struct NewFolder<'a> {
+    args: &'a InitArgs,
+    settings: SettingsFiles,
+    contents: FolderContents,
+    /// The names of the programs that have been written.
+    programs: BTreeMap<TemplateKind, String>,
 }
 
-impl FolderContents {
-    fn of(folder: &Path) -> Result<Self, Error> {
-        let mut contents = Self::default();
-        for path in files::list(folder)? {
-            let Some(name) = path.file_name().and_then(|name| name.to_str()) else { continue };
-            let starts_with_any =
-                |starts: &[&str]| starts.iter().any(|it| name.to_lowercase().starts_with(it));
-            if files::has_extension(&path, "spec") && (contents.spec.is_none() || name == SPEC_FILE)
-            {
-                contents.spec = Some(name.to_owned());
-            } else if !path.is_file()
-                || !formats::is_source_file(&path)
-                || starts_with_any(&TOOL_NAMES)
-            {
-                continue;
-            } else if starts_with_any(&REFERENCE_NAMES) && contents.reference.is_none() {
-                contents.reference = Some(name.to_owned());
-            } else {
-                contents.solutions.push(name.to_owned());
+impl NewFolder<'_> {
+    /// The user's `duipai.toml` is not edited, so they are told what to add to it.
+    fn add_tools_beside(&mut self, options: &Options) -> Result<(), Error> {
+        self.write_tools()?;
+        for (&kind, name) in &self.programs {
+            let key = name_of_choice(kind);
+            if options.written.get(&key).and_then(toml::Value::as_str) != Some(name) {
+                output::print(format!(
+                    "To use it, put in {CONFIG_FILE}: {key} = {}\n",
+                    quoted(name)
+                ))?;
             }
         }
-        Ok(contents)
+        Ok(())
     }
 
-    fn config(&self) -> String {
-        let value = |name: &str| toml::Value::from(name).to_string();
-        let solutions: Vec<_> = self.solutions.iter().map(|name| value(name)).collect();
-        let mut lines = vec![
-            format!("spec = {}", value(self.spec.as_deref().unwrap_or(SPEC_FILE))),
-            format!("solutions = [{}]   # files, or folders of them", solutions.join(", ")),
-        ];
-        lines.push(match &self.reference {
-            Some(reference) => format!("reference = {}", value(reference)),
-            None => format!("# reference = {}", value(REFERENCE_FILE)),
-        });
-        lines.push(match self.samples {
-            Some(samples) => format!("tests = [{}]", value(samples)),
-            None => "# tests = [\"samples\"]          # NAME.in with NAME.ans or NAME.out, run with the corpus".to_owned(),
-        });
-        lines.join("\n") + "\n" + CONFIG_TEMPLATE
+    fn write_all(&mut self) -> Result<(), Error> {
+        let folder = &self.args.folder;
+        let samples = formats::find_samples(folder)?;
+        let is_example = samples.is_none() && self.has_only_example_programs();
+        let mut next_steps = Vec::new();
+        let spec = self.write_spec(samples.as_ref().map(|it| &it.files[..]), &mut next_steps)?;
+        self.write_solutions(is_example)?;
+        self.write_tools()?;
+
+        let needs_reference = !self.args.with.contains(&TemplateKind::Interactor);
+        if self.programs.contains_key(&TemplateKind::Solution) {
+            next_steps.push("put in your programs".to_owned());
+        } else if self.names(TemplateKind::Solution).is_empty()
+            || (needs_reference && self.names(TemplateKind::Reference).is_empty())
+        {
+            next_steps.push(format!("name your solution and your brute force in {CONFIG_FILE}"));
+        }
+        let tests = samples.map(|samples| samples.as_tests()).unwrap_or_default();
+        self.write_unless_there(CONFIG_FILE, self.config(&spec, &tests).as_bytes())?;
+        output::print(format!("{}, then: duipai run\n", next_steps.join(", ")))
     }
+
+    fn has_only_example_programs(&self) -> bool {
+        let is_examples = |kind| {
+            let example = Template::built_in(kind, self.language()).file_name;
+            self.names(kind).iter().all(|name| *name == example)
+        };
+        is_examples(TemplateKind::Solution) && is_examples(TemplateKind::Reference)
+    }
+
+    /// Returns its name.
+    fn write_spec(
+        &self,
+        samples: Option<&[PathBuf]>,
+        next_steps: &mut Vec<String>,
+    ) -> Result<String, Error> {
+        let specs: Vec<_> = self.contents.specs.iter().map(|path| files::name_of(path)).collect();
+        let existing = specs.iter().find(|&name| name == SPEC_FILE).or(specs.first());
+        let name = existing.map_or(SPEC_FILE, String::as_str);
+        let mut step = format!("Describe your input in {name}");
+        let is_interactive = self.args.with.contains(&TemplateKind::Interactor);
+        let mut text =
+            if is_interactive { templates::INTERACTIVE_SPEC } else { templates::SPEC }.to_owned();
+        if let (Some(samples), None) = (samples, existing) {
+            match drafts::draft_of(samples, formats::find_statement(&self.args.folder).as_deref()) {
+                Ok(draft) => {
+                    text = draft.text;
+                    step =
+                        format!("{SPEC_FILE} is a draft from the samples. Check its marked lines");
+                }
+                Err(error) => output::remark("warning", &error.to_string()),
+            }
+        }
+        self.write_unless_there(name, text.as_bytes())?;
+        next_steps.push(step);
+        Ok(name.to_owned())
+    }
+
+    /// Our own solutions are only of use in a folder that is to hold the example.
+    fn write_solutions(&mut self, is_example: bool) -> Result<(), Error> {
+        use TemplateKind::{Interactor, Reference, Solution};
+        if self.users_template(Solution)?.is_some() {
+            for kind in [Solution, Reference] {
+                if let (Some(template), []) = (self.users_template(kind)?, &self.names(kind)[..]) {
+                    self.write_program(kind, template)?;
+                }
+            }
+        } else if is_example && self.args.with.contains(&Interactor) {
+            self.write_program(Solution, Template::interactive_solution(self.language()))?;
+        } else if is_example {
+            for kind in [Solution, Reference] {
+                self.write_program(kind, Template::built_in(kind, self.language()))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn write_tools(&mut self) -> Result<(), Error> {
+        for &kind in &self.args.with {
+            let template = self.users_template(kind)?;
+            let template = template.unwrap_or_else(|| Template::built_in(kind, self.language()));
+            self.write_program(kind, template)?;
+        }
+        Ok(())
+    }
+
+    fn language(&self) -> TemplateLanguage {
+        self.args.language.unwrap_or(TemplateLanguage::Cpp)
+    }
+
+    /// `--language` asks for our own.
+    fn users_template(&self, kind: TemplateKind) -> Result<Option<Template>, Error> {
+        match self.args.language {
+            Some(_) => Ok(None),
+            None => Template::of_user(kind, &self.settings),
+        }
+    }
+
+    fn write_program(&mut self, kind: TemplateKind, template: Template) -> Result<(), Error> {
+        self.write_unless_there(&template.file_name, &template.text)?;
+        self.programs.insert(kind, template.file_name);
+        Ok(())
+    }
+
+    fn write_unless_there(&self, name: &str, text: &[u8]) -> Result<(), Error> {
+        let path = files::join(&self.args.folder, name);
+        if path.exists() {
+            return output::print(format!("kept  {}\n", printable_path(&path)));
+        }
+        drafts::write_new(&path, text)?;
+        output::print(format!("wrote {}\n", printable_path(&path)))
+    }
+
+    /// The program that has been written for this, or else those that were there.
+    fn names(&self, kind: TemplateKind) -> Vec<String> {
+        let purpose = match kind {
+            TemplateKind::Solution => SourcePurpose::Solution,
+            TemplateKind::Reference => SourcePurpose::Reference,
+            TemplateKind::Checker => SourcePurpose::Checker,
+            TemplateKind::Interactor => SourcePurpose::Interactor,
+            TemplateKind::Generator => SourcePurpose::Generator,
+        };
+        match self.programs.get(&kind) {
+            Some(written) => vec![written.clone()],
+            None => self.contents.with(purpose).iter().map(|path| files::name_of(path)).collect(),
+        }
+    }
+
+    fn config(&self, spec: &str, tests: &[PathBuf]) -> String {
+        use TemplateKind::{Checker, Generator, Interactor, Reference, Solution};
+        let list = |names: Vec<String>| toml::Value::from(names).to_string();
+        let mut lines = vec![
+            format!("spec = {}", quoted(spec)),
+            format!("solutions = {}   # files, or folders of them", list(self.names(Solution))),
+        ];
+        for kind in [Reference, Checker, Interactor, Generator] {
+            let key = name_of_choice(kind);
+            // A generator takes the place of the spec's own search, so it must be asked for.
+            let is_used = kind != Generator || self.programs.contains_key(&kind);
+            match self.names(kind).first() {
+                Some(name) if is_used => lines.push(format!("{key} = {}", quoted(name))),
+                Some(name) => lines.push(format!("# {key} = {}", quoted(name))),
+                None if kind == Reference => lines.push(format!("# {key} = \"brute.cpp\"")),
+                None => {}
+            }
+        }
+        let from_folder = |path: &PathBuf| {
+            path.strip_prefix(&self.args.folder).unwrap_or(path).display().to_string()
+        };
+        lines.push(match tests {
+            [] => "# tests = [\"samples\"]          # NAME.in with NAME.ans or NAME.out".to_owned(),
+            _ => format!("tests = {}", list(tests.iter().map(from_folder).collect())),
+        });
+        lines.join("\n") + "\n" + templates::CONFIG
+    }
+}
+
+fn quoted(name: &str) -> String {
+    toml::Value::from(name).to_string()
 }

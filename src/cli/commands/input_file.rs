@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use crate::campaign::GivenInput;
+use crate::corpus;
 use crate::error::Error;
 use crate::files::{self, MAX_FILE_BYTES};
 
@@ -15,8 +16,8 @@ pub(super) fn read(path: Option<&Path>) -> Result<GivenInput, Error> {
         let text = text.map_err(files::cannot("read", Path::new(STDIN_NAME)))?;
         return Ok(GivenInput::new(STDIN_NAME.to_owned(), text, None));
     };
-    let text = files::read_text(path, MAX_FILE_BYTES)?;
+    let text = corpus::load_input(path)?;
     // A pipe cannot be read again, and has no answer beside it.
-    let file = path.is_file().then(|| path.to_owned());
+    let file = (path.is_file() || corpus::cph::split(path).is_some()).then(|| path.to_owned());
     Ok(GivenInput::new(path.display().to_string(), text, file))
 }

@@ -1,121 +1,61 @@
 //! The commands that test solutions: `run`, `check`, `replay` and `shrink`. Each loads its problems
 //! and chooses an action, and then all go the same way.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
+use super::test_job::TestJob;
 use super::{drafts, input_file};
 use crate::campaign::{Action, GivenInput, SearchKind, Settings};
-use crate::cli::args::{CheckArgs, CommonArgs, ReplayArgs, RunArgs, SamplerChoice, ShrinkArgs};
+use crate::cli::args::{
+    CheckArgs, CommonArgs, ReplayArgs, ReportOptions, RunArgs, SamplerChoice, SearchArgs,
+    ShrinkArgs,
+};
 use crate::cli::error::CliError;
-use crate::cli::{output, progress, reproduce};
+use crate::cli::output;
 use crate::error::Error;
-use crate::formats::{self, LoadedProblem, ProblemFiles};
-use crate::infer::samples;
+use crate::formats::{self, GuessFor, Invocation, LoadedProblem, ProblemFiles};
 use crate::problems::NAMES;
-use crate::report::{Palette, Presentation};
-use crate::results::{Finding, JobKind, ProblemResult, Report, SolutionResult, Status};
-use crate::text::excerpt;
+use crate::results::Status;
+use crate::text::shell;
 use crate::token::Token;
 use crate::warning::Warning;
-use crate::{campaign, corpus, engine, files};
+use crate::{campaign, corpus, files};
 
 const DEFAULT_SEARCH_TIME: Duration = Duration::from_secs(10);
 
 pub(in crate::cli) fn run(args: &RunArgs) -> Result<Status, Error> {
-    if let Some(samples) = samples_without_spec(args)? {
-        return run_samples_and_draft(samples, args);
+    let invocation = completed(args.search.problem.as_deref(), &args.common, GuessFor::Search)?;
+    let mut job = search_job(invocation, &args.search, &args.common, &args.reports)?;
+    if has_only_samples(&job) {
+        return run_samples_and_draft(&job);
     }
-    let mut problems = problems_to_search(args)?;
-    let asks_for_search = args.cases.is_some() || args.time.is_some() || args.seed.is_some();
-    for LoadedProblem { model, .. } in &mut problems {
-        if !model.can_generate() {
-            if asks_for_search {
-                model.warnings.push(Warning::NothingToStressWith);
-            }
-        } else if !model.judges_new_inputs() && !args.slowest {
-            output::remark(
-                "note",
-                "there is no reference or checker, so only crashes and limits are being looked for",
-            );
-        }
-    }
-    let mut settings = settings_of(&args.common);
-    settings.seed = args.seed.unwrap_or(settings.seed);
-    settings.cases = args.cases;
-    settings.time = args.time;
-    if args.cases.is_none() && args.time.is_none() {
-        settings.time = Some(DEFAULT_SEARCH_TIME);
-    }
-    settings.shard = args.shard;
-    if !args.size.is_empty() {
-        settings.sizes.clone_from(&args.size);
-    }
-    settings.kind = match args.sampler {
+    job.settings.shard = args.shard;
+    job.settings.kind = match args.sampler {
         _ if args.slowest => SearchKind::Slowest,
         SamplerChoice::Guided => SearchKind::Guided,
         SamplerChoice::V1 => SearchKind::Blind,
         SamplerChoice::Uniform => SearchKind::Uniform,
     };
-    test_and_show(&problems, Action::Search, &settings, &args.common)
-}
-
-/// The samples that there are, if solutions were named and nothing says how to make inputs.
-fn samples_without_spec(args: &RunArgs) -> Result<Option<Vec<PathBuf>>, Error> {
-    let flags = &args.common.options;
-    let names_inputs =
-        args.problem.is_some() || flags.generator.is_some() || formats::is_problem_here()?;
-    if names_inputs || flags.solutions.is_empty() {
-        return Ok(None);
+    if !args.slowest {
+        note_lack_of_judge(&job);
     }
-    let mut files = Vec::new();
-    for folder in &flags.tests {
-        files.extend(corpus::inputs(folder)?);
-    }
-    if flags.tests.is_empty() {
-        files.extend(samples::find(Path::new("."))?.into_iter().flat_map(|found| found.files));
-    }
-    Ok((!files.is_empty()).then_some(files))
-}
-
-/// Nothing is generated from the draft, or shrunk by it. Until it has been checked, it may allow inputs
-/// that the problem does not, and a failure on one of those would be false.
-fn run_samples_and_draft(samples: Vec<PathBuf>, args: &RunArgs) -> Result<Status, Error> {
-    let here = Path::new(".");
-    let folder = samples[0].parent().filter(|it| !it.as_os_str().is_empty()).unwrap_or(here);
-    let files = ProblemFiles::locate(Some(folder), &args.common.options)?;
-    let not_searched = match drafts::specs_in(here)?.pop() {
-        Some(spec) => CliError::SpecNotNamed(spec.file_name().unwrap_or_default().into()).into(),
-        None => drafts::draft_of(&samples, samples::find_statement(here).as_deref())
-            .and_then(|draft| drafts::write_new(Path::new(drafts::SPEC_FILE), &draft.text))
-            .map_or_else(|error| error, |()| CliError::OnlyDrafted(drafts::SPEC_FILE).into()),
-    };
-    let problems = [files.load(samples)?];
-    test_amend_and_show(
-        &problems,
-        Action::Check,
-        &settings_of(&args.common),
-        &args.common,
-        |report| {
-            if report.status() == Status::Passed {
-                report.errors.push(not_searched);
-            } else {
-                output::remark("note", &not_searched.to_string());
-            }
-        },
-    )
+    job.run_and_show(Action::Search)
 }
 
 pub(in crate::cli) fn check(args: &CheckArgs) -> Result<Status, Error> {
-    let problems = formats::problems_to_check(args.problem.as_deref(), &args.common.options)?;
-    test_and_show(&problems, Action::Check, &settings_of(&args.common), &args.common)
+    let Invocation { problem, flags, .. } =
+        completed(args.problem.as_deref(), &args.common, GuessFor::Check)?;
+    let problems = formats::problems_to_check(problem.as_deref(), &flags)?;
+    TestJob { flags, ..job_for(problems, &args.common, &args.reports) }.run_and_show(Action::Check)
 }
 
 pub(in crate::cli) fn replay(args: &ReplayArgs) -> Result<Status, Error> {
     let token: Token = args.token.parse()?;
     let files = formats::problem_of_token(&token, args.problem.as_deref(), &args.common.options)?;
-    let settings = Settings { seed: token.seed, ..settings_of(&args.common) };
-    test_and_show(&[files.load(Vec::new())?], Action::Replay(token.case), &settings, &args.common)
+    let mut job = job_for(vec![files.load(Vec::new())?], &args.common, &args.reports);
+    job.settings.seed = token.seed;
+    job.run_and_show(Action::Replay(token.case))
 }
 
 pub(in crate::cli) fn shrink(args: &ShrinkArgs) -> Result<Status, Error> {
@@ -127,25 +67,71 @@ pub(in crate::cli) fn shrink(args: &ShrinkArgs) -> Result<Status, Error> {
         input_file::read(Some(&args.file))?
     };
     let stored = files.stored_inputs()?;
-    let settings = settings_of(&args.common);
-    test_and_show(&[files.load(stored)?], Action::Shrink(input), &settings, &args.common)
+    job_for(vec![files.load(stored)?], &args.common, &args.reports)
+        .run_and_show(Action::Shrink(input))
 }
 
-fn settings_of(args: &CommonArgs) -> Settings {
+/// Chooses the files that the command leaves out, and says which.
+pub(super) fn completed(
+    problem: Option<&Path>,
+    args: &CommonArgs,
+    goal: GuessFor,
+) -> Result<Invocation, Error> {
+    let invocation = Invocation::complete(problem, &args.options, goal)?;
+    if !invocation.added.is_empty() {
+        output::remark("chose", &invocation.added.join(" "));
+    }
+    if let (Some(reference), GuessFor::Search) = (&invocation.unused_reference, goal) {
+        let flag = shell::flag("-r", reference);
+        output::remark("hint", &format!("to judge the answers by the brute force, add {flag}"));
+    }
+    Ok(invocation)
+}
+
+fn job_for(problems: Vec<LoadedProblem>, args: &CommonArgs, reports: &ReportOptions) -> TestJob {
     let default = Settings::default();
     let jobs = args.jobs.map_or(default.jobs, usize::from);
-    Settings { jobs, shrink_time: args.shrink_time, ..default }
+    let settings = Settings { jobs, shrink_time: args.shrink_time, ..default };
+    TestJob { problems, flags: args.options.clone(), settings, reports: reports.clone() }
+}
+
+pub(super) fn search_job(
+    invocation: Invocation,
+    search: &SearchArgs,
+    common: &CommonArgs,
+    reports: &ReportOptions,
+) -> Result<TestJob, Error> {
+    let problems = problems_to_search(&invocation)?;
+    let mut job = TestJob { flags: invocation.flags, ..job_for(problems, common, reports) };
+    let asks_for_search = search.cases.is_some() || search.time.is_some() || search.seed.is_some();
+    for LoadedProblem { model, files } in &mut job.problems {
+        if asks_for_search && !model.can_generate() && files.given.is_some() {
+            model.warnings.push(Warning::NothingToStressWith);
+        }
+    }
+    let settings = &mut job.settings;
+    settings.seed = search.seed.unwrap_or(settings.seed);
+    settings.cases = search.cases;
+    settings.time = search.time;
+    if search.cases.is_none() && search.time.is_none() {
+        settings.time = Some(DEFAULT_SEARCH_TIME);
+    }
+    if !search.size.is_empty() {
+        settings.sizes.clone_from(&search.size);
+    }
+    Ok(job)
 }
 
 /// With nothing named and no problem here, they are the built-in problems.
-fn problems_to_search(args: &RunArgs) -> Result<Vec<LoadedProblem>, Error> {
-    let flags = &args.common.options;
+fn problems_to_search(invocation: &Invocation) -> Result<Vec<LoadedProblem>, Error> {
+    let Invocation { problem, flags, .. } = invocation;
     let names_something =
-        args.problem.is_some() || flags.generator.is_some() || !flags.solutions.is_empty();
+        problem.is_some() || flags.generator.is_some() || !flags.solutions.is_empty();
     if names_something || formats::is_problem_here()? {
-        let files = ProblemFiles::locate(args.problem.as_deref(), flags)?;
-        // Stored inputs are run as the start of a search, so without one they are not needed.
-        let stored = if files.can_generate() { files.stored_inputs()? } else { Vec::new() };
+        let files = ProblemFiles::locate(problem.as_deref(), flags)?;
+        // A package's stored inputs only start a search, so without one they are not needed.
+        let is_needed = files.can_generate() || !files.is_package();
+        let stored = if is_needed { files.stored_inputs()? } else { Vec::new() };
         return Ok(vec![files.load(stored)?]);
     }
     formats::refuse_unfinished_config()?;
@@ -159,55 +145,46 @@ fn problems_to_search(args: &RunArgs) -> Result<Vec<LoadedProblem>, Error> {
     Ok(problems)
 }
 
+pub(super) fn note_lack_of_judge(job: &TestJob) {
+    for LoadedProblem { model, .. } in &job.problems {
+        if !model.can_generate() || model.judges_new_inputs() || model.is_disagreement_a_failure {
+            continue;
+        }
+        let consequence = if model.compares_solutions() {
+            "the solutions are compared with each other; only a crash or a limit fails the run"
+        } else {
+            "only crashes and limits are being looked for"
+        };
+        output::remark("note", &format!("there is no reference or checker, so {consequence}"));
+    }
+}
+
+fn has_only_samples(job: &TestJob) -> bool {
+    matches!(&job.problems[..], [only] if only.files.given.is_none() && !only.model.can_generate())
+}
+
+/// Nothing is generated from the draft, or shrunk by it. Until it has been checked, it may allow inputs
+/// that the problem does not, and a failure on one of those would be false.
+fn run_samples_and_draft(job: &TestJob) -> Result<Status, Error> {
+    let mut samples = Vec::new();
+    for tests in &job.flags.tests {
+        samples.extend(formats::inputs_of_tests(tests)?);
+    }
+    let statement = formats::find_statement(Path::new("."));
+    let not_searched = drafts::draft_of(&samples, statement.as_deref())
+        .and_then(|draft| drafts::write_new(Path::new(drafts::SPEC_FILE), &draft.text))
+        .map_or_else(|error| error, |()| CliError::OnlyDrafted(drafts::SPEC_FILE).into());
+    let mut tested = job.run(Action::Check)?;
+    if tested.report.status() == Status::Passed {
+        tested.report.errors.push(not_searched);
+    } else {
+        output::remark("note", &not_searched.to_string());
+    }
+    job.show(tested)
+}
+
 fn input_of_artifact(problem: &ProblemFiles, path: &Path) -> Result<GivenInput, Error> {
     let format = problem.format.clone().ok_or(CliError::ArtifactNeedsFormat)?;
     let artifact = files::read_bytes(path, campaign::MAX_ARTIFACT_BYTES)?;
     campaign::input_of_artifact(format, &path.display().to_string(), &artifact)
-}
-
-fn test_and_show(
-    problems: &[LoadedProblem],
-    action: Action,
-    settings: &Settings,
-    args: &CommonArgs,
-) -> Result<Status, Error> {
-    test_amend_and_show(problems, action, settings, args, |_| {})
-}
-
-fn test_amend_and_show(
-    problems: &[LoadedProblem],
-    action: Action,
-    settings: &Settings,
-    args: &CommonArgs,
-    amend: impl FnOnce(&mut Report),
-) -> Result<Status, Error> {
-    let reproduce = |problem: &ProblemResult, solution: &SolutionResult, finding: &Finding| {
-        let loaded = problems.iter().find(|loaded| loaded.model.name == problem.name)?;
-        reproduce::command(&loaded.files, &args.options, solution, finding)
-    };
-    let mut presentation = Presentation {
-        palette: Palette::COLOURED,
-        reproduce: &reproduce,
-        shows_original: matches!(action, Action::Replay(_)),
-        is_start_shown: false,
-    };
-    let models: Vec<_> = problems.iter().map(|problem| &problem.model).collect();
-    let mut report = progress::supervise(settings, |bar| {
-        engine::run(&models, action, settings, |report| {
-            if !args.reports.json {
-                presentation.is_start_shown =
-                    bar.suspend(|| output::show_start(report, presentation));
-            }
-        })
-    })?;
-    amend(&mut report);
-    // A replay is asked for to see the case, so the case is shown even if it passes.
-    if let JobKind::Replay { input, .. } = &report.job
-        && !args.reports.json
-        && report.findings().next().is_none()
-        && !input.is_empty()
-    {
-        output::print(format!("generated input\n{}", excerpt::first_lines(input)))?;
-    }
-    output::show(report, presentation, &args.reports)
 }

@@ -1,5 +1,6 @@
 //! Trees and graphs, as lists of edges.
 
+use crate::input::drawing::ShapeKind;
 use crate::input::drivers::Driver;
 use crate::input::edit::until_stopped;
 use crate::input::graph::{self, Edge, EdgeChecker, GraphRules};
@@ -43,6 +44,7 @@ impl Source<'_> {
         // Only kept for the rules that cannot be checked edge by edge.
         let mut read = Vec::new();
         let label = |vertex: u32| rules.first + i128::from(vertex);
+        let start = self.written();
         let outer = self.open(ListKind::Edges, count)?;
         for index in 0..count {
             self.item(index as u64)?;
@@ -62,6 +64,8 @@ impl Source<'_> {
             rest_of_line(self, (u, v))?;
         }
         self.close(outer);
+        let is_directed = rules.directed;
+        self.note_shape(ShapeKind::Edges { first: rules.first, vertices, is_directed }, start);
         drop(checker);
         let fault = graph::whole_graph_fault(rules, vertices, read, should_stop);
         self.check_stop()?;

@@ -1,6 +1,7 @@
 //! Strings, and grids of them. A letter is held as its index in an alphabet.
 
 use super::alphabet::{Alphabet, RuleFollower};
+use crate::input::drawing::ShapeKind;
 use crate::input::drivers::Driver;
 use crate::input::edit::until_stopped;
 use crate::input::provider::Provider;
@@ -116,6 +117,7 @@ impl Source<'_> {
         self.check_stop()?;
         let mut counter = MarkCounter { sink, first_mark, times_seen: vec![0; marks] };
         let mut row_start = 0;
+        let start = self.written();
         self.repeat(rows, |source| {
             let in_row: Vec<_> = placed
                 .iter()
@@ -126,6 +128,7 @@ impl Source<'_> {
             source.marked_letters(&length, &unmarked, alphabet, &in_row, &mut counter)?;
             source.end_line()
         })?;
+        self.note_shape(ShapeKind::Letters, start);
         let times_seen = counter.times_seen;
         let Some(mark) = times_seen.iter().position(|&times| times != 1) else { return Ok(()) };
         let letter = alphabet.letter(first_mark + mark as u32);

@@ -1,15 +1,16 @@
 //! Decides what kind of program a path is, and has that language's module build it.
 
-use std::fs::{self, File};
-use std::io::Read;
+use std::fs;
 use std::path::Path;
 use std::sync::Arc;
 
 use super::c_family::CFamilyProgram;
 use super::cache::BuildCache;
 use super::context::BuildContext;
+use super::executable::{first_bytes, looks_executable};
 use super::jvm::JvmProgram;
-use super::language::{Language, LanguageKind, Languages};
+use super::language::{Language, LanguageKind};
+use super::languages::Languages;
 use super::recipe::{BuildRecipe, PlainBuild};
 use super::sources::Sources;
 use super::{custom, java, kotlin, python, rust};
@@ -22,10 +23,6 @@ use crate::program::scratch::Scratch;
 
 /// How much of an executable is searched for the names of input files.
 const SCANNED_BYTES: u64 = 4 * MIB;
-
-/// How executable files begin: a script, ELF, Windows' PE, and two kinds of Mach-O.
-const EXECUTABLE_STARTS: [&[u8]; 5] =
-    [b"#!", b"\x7fELF", b"MZ", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"];
 
 /// The extensions of scripts whose interpreters read UTF-16: PowerShell and VBScript.
 const UTF16_SCRIPTS: [&str; 2] = ["ps1", "vbs"];
@@ -56,7 +53,7 @@ impl ProgramBuilder {
     pub fn is_program(&self, path: &Path) -> bool {
         let is_source = |file: &Path| self.languages.name_of(file).is_some();
         if !path.is_dir() {
-            return path.is_file() && (is_source(path) || looks_executable(path));
+            return self.languages.is_program_file(path);
         }
         let Ok(entries) = fs::read_dir(path) else { return false };
         entries.flatten().map(|entry| entry.path()).any(|file| {
@@ -84,7 +81,12 @@ impl ProgramBuilder {
         }
         let is_used =
             |language: &&Language| sources.files.iter().any(|file| language.matches(&file.name));
-        let used: Vec<_> = self.languages.iter().filter(is_used).collect();
+        let mut used: Vec<_> = self.languages.iter().filter(is_used).collect();
+        // A stray script beside a program must not matter just because its interpreter is installed.
+        let is_templated = |it: &&Language| matches!(it.kind, LanguageKind::Templated(_));
+        if !used.iter().all(is_templated) {
+            used.retain(|language| !is_templated(language));
+        }
         let language = match used.as_slice() {
             [] => return Err(sources.not_a_program("it has no source file or run script".into())),
             [only] => only,
@@ -95,7 +97,7 @@ impl ProgramBuilder {
                 return Err(sources.not_a_program(why));
             }
         };
-        sources.files.retain(|file| self.languages.of_file(&file.name).is_some());
+        sources.files.retain(|file| used.iter().any(|language| language.matches(&file.name)));
         self.build_sources(language, sources, search)
     }
 
@@ -110,7 +112,7 @@ impl ProgramBuilder {
             return self.build_in_language(language, sources, search);
         };
         // Such a language has no build that could fail.
-        let is_only_run = language.kind == LanguageKind::Custom && language.compiler.is_empty();
+        let is_only_run = language.kind != LanguageKind::Python && language.compiler.is_empty();
         let reads_utf16 = |extension: &String| UTF16_SCRIPTS.contains(&extension.as_str());
         if is_only_run && !language.extensions.iter().any(reads_utf16) {
             return Err(utf16_error);
@@ -150,6 +152,10 @@ impl ProgramBuilder {
             }
             LanguageKind::Java => on_jvm(java::compile(context, language, &sources)?)?,
             LanguageKind::Kotlin => on_jvm(kotlin::compile(context, language, &sources)?)?,
+            LanguageKind::Templated(templates) => {
+                let language = language.as_custom(templates);
+                (custom::build(context, &language, &sources)?, BuildRecipe::PlainOnly)
+            }
             LanguageKind::Custom => {
                 (custom::build(context, language, &sources)?, BuildRecipe::PlainOnly)
             }
@@ -158,11 +164,20 @@ impl ProgramBuilder {
     }
 
     fn use_executable(&self, path: &Path) -> Result<PlainBuild, ProgramError> {
+        if let Some(language) = self.languages.missing_for(path)
+            && !looks_executable(path)
+        {
+            let command = language.first_command().to_owned();
+            return Err(ProgramError::MissingCompiler { command, language: language.name.clone() });
+        }
         if !os::is_executable(path) {
             let extensions = self.languages.iter().filter_map(|known| known.extensions.first());
             let known: Vec<_> = extensions.map(|extension| format!(".{extension}")).collect();
             let known = known.join(", ");
-            let why = format!("it is not executable, and its extension is not one of {known}");
+            let why = format!(
+                "it is not executable, and its extension is not one of {known}; a table \
+                 [languages.NAME] in duipai.toml adds a language"
+            );
             return Err(ProgramError::NotAProgram { path: path.to_owned(), why });
         }
         Ok(PlainBuild {
@@ -181,20 +196,4 @@ fn default_cache(scratch: &Scratch) -> Result<BuildCache, ProgramError> {
         return Ok(cache);
     }
     BuildCache::open(scratch.path())
-}
-
-/// On some file systems every file is executable, so this looks at how it begins too.
-fn looks_executable(path: &Path) -> bool {
-    if !os::is_executable(path) {
-        return false;
-    }
-    let start = first_bytes(path, 4);
-    EXECUTABLE_STARTS.iter().any(|known| start.starts_with(known))
-}
-
-/// Empty if the file cannot be read.
-fn first_bytes(path: &Path, count: u64) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    let _ = File::open(path).and_then(|file| file.take(count).read_to_end(&mut bytes));
-    bytes
 }

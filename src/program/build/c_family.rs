@@ -15,14 +15,14 @@ use super::header::StandardHeader;
 use super::language::{Language, LanguageKind, strings};
 use super::server::{ServerBuild, ServerKind, runtime_link_args, tracer_object};
 use super::sources::{SourceFile, Sources};
-use super::standard::{C_STANDARDS, CPP_STANDARDS, FlagProbe, OLD_CPP_STANDARDS};
+use super::standard::{
+    C_STANDARDS, CPP_STANDARDS, FlagProbe, OLD_CPP_STANDARDS, OPTIMIZATION_FLAG,
+};
 use crate::program::bytes::contains;
 use crate::program::error::ProgramError;
 use crate::program::flavor::Flavor;
 use crate::program::launch::Launch;
 use crate::program::os;
-
-const OPTIMIZATION_FLAG: &str = "-O2";
 
 const FILLING_FLAG: &str = "-ftrivial-auto-var-init=pattern";
 /// glibc fills each freed block with this byte, 0xa5, and each new one with its complement, 0x5a.
@@ -53,8 +53,10 @@ pub struct CFamilyProgram {
     context: Arc<BuildContext>,
     compiler: InstalledTool,
     language: LanguageKind,
-    /// The user's flags, or ours for the standard that it compiles in.
-    base_flags: Vec<String>,
+    /// Ours for the standard that it compiles in, unless the settings have `flags`.
+    default_flags: Vec<String>,
+    /// They follow ours, and so override them.
+    user_flags: Vec<String>,
     /// False where a precompiled header is unlikely to be used again, and so is not worth making.
     may_precompile: bool,
     sources: Sources,
@@ -78,7 +80,8 @@ impl CFamilyProgram {
             context: context.clone(),
             compiler: context.find_tool(&language.compiler, language)?,
             language: language.kind,
-            base_flags: language.flags_or(&[]),
+            default_flags: Vec::new(),
+            user_flags: user_flags(language),
             may_precompile: is_cpp,
             source_names: source_names(&sources),
             sources,
@@ -208,7 +211,7 @@ impl CFamilyProgram {
     }
 
     fn use_standard(&mut self, standard: &str) {
-        self.base_flags = strings(&[OPTIMIZATION_FLAG, standard]);
+        self.default_flags = strings(&[OPTIMIZATION_FLAG, standard]);
     }
 
     fn probe(&self) -> FlagProbe<'_> {
@@ -257,7 +260,8 @@ impl CFamilyProgram {
 
     fn flags(&self, flavor: Flavor) -> Vec<String> {
         let mut flags = strings(&["-DONLINE_JUDGE"]);
-        flags.extend_from_slice(&self.base_flags);
+        flags.extend_from_slice(&self.default_flags);
+        flags.extend_from_slice(&self.user_flags);
         match flavor {
             Flavor::Plain => {}
             Flavor::Filled => flags.push(FILLING_FLAG.to_owned()),
@@ -342,6 +346,12 @@ impl CFamilyProgram {
         let _ = CFamilyProgram { may_precompile: false, ..self.clone() }
             .compile_objects(Flavor::Sanitized);
     }
+}
+
+fn user_flags(language: &Language) -> Vec<String> {
+    let mut flags = [language.environment_flags.clone(), language.flags_or(&[])].concat();
+    flags.extend(language.include.iter().map(|folder| format!("-I{}", folder.display())));
+    flags
 }
 
 /// The file names of the sources, and of the headers that they include in quotes.

@@ -13,7 +13,7 @@ use crate::program::error::ProgramError;
 use crate::program::launch::Launch;
 use crate::program::os;
 
-const DEFAULT_FLAGS: &[&str] = &["-O", "--edition=2021"];
+pub const DEFAULT_FLAGS: &[&str] = &["-O", "--edition=2021"];
 const STATIC_FLAGS: [&str; 2] = ["-Ctarget-feature=+crt-static", "-Crelocation-model=static"];
 
 /// Returns the plain build, and a server if the compiler of `c` could add one.

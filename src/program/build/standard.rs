@@ -7,6 +7,8 @@ use super::context::{BuildContext, InstalledTool};
 use super::language::LanguageKind;
 use crate::program::error::{IoContext, ProgramError};
 
+pub const OPTIMIZATION_FLAG: &str = "-O2";
+
 // Each list starts with the newest. A compiler from before a standard knows it by a draft's name.
 pub const C_STANDARDS: &[&str] = &["-std=gnu17", "-std=gnu11", "-std=gnu99"];
 pub const CPP_STANDARDS: &[&str] = &[

@@ -15,7 +15,7 @@ mod portable;
 pub use captured_stderr::CapturedStderr;
 pub use conventions::{
     CAN_SNAPSHOT, EXECUTABLE_NAME, GCC_IS_CLANG, PYTHON, STACK_FLAGS, is_executable,
-    is_system_file, make_executable, path_from_bytes,
+    is_owned_by_user, is_system_file, make_executable, path_from_bytes,
 };
 pub use exit::{ProcessExit, ResourceUsage};
 #[cfg(all(target_os = "linux", not(portable_os)))]

@@ -68,10 +68,12 @@ fn first_difference<'a>(
 fn submissions_with_inputs(root: &Path) -> Vec<(PathBuf, Vec<PathBuf>)> {
     let mut submissions = Vec::new();
     for config in files_in(root).iter().filter(|path| path.ends_with("problem.yaml")) {
-        if text(&fs::read(config).unwrap()).contains("interactive") {
+        if is_interactive(&text(&fs::read(config).unwrap())) {
             continue;
         }
-        let mut inputs = files_in(&config.with_file_name("data"));
+        // The other folders hold illegal inputs, on which a program may read what was never set.
+        let folders = ["data/sample", "data/secret"].map(|name| config.with_file_name(name));
+        let mut inputs: Vec<_> = folders.iter().flat_map(|folder| files_in(folder)).collect();
         inputs.retain(|path| path.extension().is_some_and(|it| it == "in"));
         inputs.retain(|path| path.metadata().unwrap().len() <= MAX_INPUT_BYTES);
         inputs.truncate(MAX_INPUTS);
@@ -82,6 +84,11 @@ fn submissions_with_inputs(root: &Path) -> Vec<(PathBuf, Vec<PathBuf>)> {
         }
     }
     submissions
+}
+
+/// Many a `problem.yaml` has the word in a comment.
+fn is_interactive(config: &str) -> bool {
+    config.lines().filter_map(|line| line.split('#').next()).any(|it| it.contains("interactive"))
 }
 
 /// Those at any depth, sorted.

@@ -5,6 +5,7 @@ use foldhash::HashSet;
 use super::{SpecWalker, WalkResult, in_steps};
 use crate::input::Source;
 use crate::input::compound::{ArrayOrder, Parents, PlannedValues, Shuffle, Sorted};
+use crate::input::drawing::ShapeKind;
 use crate::input::drivers::TextReader;
 use crate::input::notation::Decimal;
 use crate::input::provider::{Provider, Retries, RetryScope};
@@ -35,6 +36,7 @@ impl SpecWalker<'_> {
                 self.values.columns[slot] = self.length(&columns.length, source).unwrap_or(0);
             }
         }
+        let start = source.written();
         match field.domain {
             Domain::Shuffle { .. } => self.shuffled_array(item, source)?,
             Domain::Parents { first, skips_root } => {
@@ -44,8 +46,14 @@ impl SpecWalker<'_> {
                     let value = parents.next(source)?;
                     walker.keep_planned(slot, value, source)
                 })?;
+                let first_child = first + i128::from(skips_root);
+                source.note_shape(ShapeKind::Parents { first, first_child }, start);
             }
             _ => self.array_of_values(item, source)?,
+        }
+        if item.axes.len() == 2 {
+            let kind = if item.is_joined { ShapeKind::Letters } else { ShapeKind::Table };
+            source.note_shape(kind, start);
         }
         self.check_whole_array(item, source)
     }
