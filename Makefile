@@ -10,7 +10,7 @@ PYTHON_SOURCE = src/program src/cli/commands/template/python
 help: ## list these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-14s%s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
-test: ## every test; needs cc, c++, python3 with numpy, pypy3, javac, GNU parallel
+test: ## every test; needs cc, c++, python3 with numpy, pypy3, javac, GNU parallel, script, checktestdata
 	cargo test --workspace
 
 test-languages: ## the tests of other languages; needs kotlinc, go, mcs, mono, fpc, node and ghc

@@ -39,6 +39,26 @@ pub(crate) struct Attachments {
     pub arguments: Vec<String>,
     /// Files for the working folder, each with its relative name.
     pub files: Vec<(String, Vec<u8>)>,
+    pub streams: StreamFiles,
+}
+
+/// The files that a problem has its solutions use in place of the standard streams.
+#[derive(Clone, Default, PartialEq)]
+pub(crate) struct StreamFiles {
+    pub input: Option<String>,
+    pub output: Option<String>,
+}
+
+impl StreamFiles {
+    /// They are made in a run's working folder, and must stay in it.
+    pub fn check_names(&self) -> Result<(), String> {
+        let is_plain =
+            |name: &&String| Path::new(name).file_name().is_some_and(|it| it == name.as_str());
+        match self.input.iter().chain(&self.output).find(|name| !is_plain(name)) {
+            Some(name) => Err(format!("`{name}` is not the name of a file in the working folder")),
+            None => Ok(()),
+        }
+    }
 }
 
 impl Case {
@@ -53,6 +73,10 @@ impl Case {
 
     pub fn arguments(&self) -> &[String] {
         self.attachments.as_ref().map_or(&[], |attachments| &attachments.arguments)
+    }
+
+    pub fn streams(&self) -> Option<&StreamFiles> {
+        self.attachments.as_ref().map(|attachments| &attachments.streams)
     }
 
     pub fn files(&self) -> Vec<(&str, &[u8])> {

@@ -15,6 +15,11 @@ pub(crate) trait Cause: std::error::Error + Send + Sync + 'static {
     fn is_interruption(&self) -> bool {
         false
     }
+
+    /// Whether a program's own source is at fault, and not a missing compiler or a full disk.
+    fn is_compile_error(&self) -> bool {
+        false
+    }
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -62,6 +67,10 @@ impl Error {
 
     pub(crate) fn is_interruption(&self) -> bool {
         self.cause.is_interruption()
+    }
+
+    pub(crate) fn is_compile_error(&self) -> bool {
+        self.cause.is_compile_error()
     }
 
     pub(crate) fn input(&self) -> Option<&[u8]> {

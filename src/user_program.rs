@@ -21,6 +21,10 @@ impl Cause for ProgramError {
     fn is_interruption(&self) -> bool {
         matches!(self, ProgramError::Interrupted)
     }
+
+    fn is_compile_error(&self) -> bool {
+        matches!(self, ProgramError::Compile { .. })
+    }
 }
 
 #[derive(Clone)]

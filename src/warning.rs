@@ -141,9 +141,27 @@ pub(crate) enum Warning {
         time: Duration,
         multiplier: f64,
     },
+    AcceptedBelowFullScore {
+        solution: String,
+        score: String,
+    },
+    /// A package does not say something, and this is taken for granted.
+    Assumed(PackagePart),
     TestFlagsDiffer {
         chosen: String,
     },
+    FewerTests {
+        found: u64,
+    },
+    ReferenceOverLimit {
+        reference: String,
+        limit: Duration,
+    },
+    BranchesNotMeasured(String),
+    /// These tests were made again, and got other answers.
+    AnswersChanged(Vec<String>),
+    /// What a judge's layout cannot say, or what is left to do before it is uploaded.
+    Export(String),
     NothingToStressWith,
     TestFoldersOnlyInStress,
     StressEndedEarly {
@@ -381,9 +399,36 @@ impl fmt::Display for Warning {
                 f,
                 "{solution} takes {time:.2?}, and the time limit should be {multiplier} times that"
             ),
+            Warning::AcceptedBelowFullScore { solution, score } => {
+                write!(f, "{solution} is accepted, but scores only {score}")
+            }
+            Warning::Assumed(part) => part.fmt(f),
             Warning::TestFlagsDiffer { chosen } => {
                 write!(f, "the tests' flags differ; new inputs get those of {chosen}")
             }
+            Warning::FewerTests { found } => {
+                write!(
+                    f,
+                    "the search met too few different inputs, so there are only {}",
+                    counted(*found, "test")
+                )
+            }
+            Warning::ReferenceOverLimit { reference, limit } => write!(
+                f,
+                "{reference} takes over {limit:?} on some legal inputs, which are left out; `duipai run \
+                 --slowest` shows one"
+            ),
+            Warning::BranchesNotMeasured(why) => {
+                write!(f, "the reference's branches were not measured: {why}")
+            }
+            Warning::AnswersChanged(tests) => {
+                write!(
+                    f,
+                    "the reference now gives other answers to {}",
+                    listed(tests, MAX_NAMED_FILES)
+                )
+            }
+            Warning::Export(advice) => f.write_str(advice),
             Warning::NothingToStressWith => {
                 f.write_str("there is no spec or generator, so only the data is judged")
             }

@@ -40,3 +40,4 @@ pub(crate) use inputs::{Admission, Generated, Generator, Inputs};
 pub(crate) use job::run;
 pub(crate) use problem::{AnswerSaving, PreparedProblem, PreparedSolution};
 pub(crate) use settings::{Action, GivenInput, SearchKind, Settings};
+pub(crate) use sources::AnswerKinds;

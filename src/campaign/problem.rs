@@ -44,7 +44,9 @@ impl PreparedSolution {
     /// A solution of which nothing is known yet. Only a program has a `path`.
     pub fn new(name: String, path: Option<PathBuf>, subject: Box<dyn Subject>) -> Self {
         let has_judge = subject.traits().judges_new_inputs;
-        let result = SolutionResult { name, path, has_judge, ..SolutionResult::default() };
+        let time_limit = Some(subject.traits().time_limit);
+        let result =
+            SolutionResult { name, path, has_judge, time_limit, ..SolutionResult::default() };
         Self { result, subject: Some(subject) }
     }
 }

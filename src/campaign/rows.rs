@@ -33,7 +33,7 @@ impl BatchObserver for RowCollector {
     fn observe(&mut self, cases: &[Case], evaluations: &[Evaluation]) {
         for (case, evaluation) in cases.iter().zip(evaluations) {
             let Some(file) = case.origin.file() else { continue };
-            let row = TestRow::new(corpus::test_name(file), evaluation);
+            let row = TestRow::new(corpus::test_name(file), case.text(), evaluation);
             if corpus::is_saved_finding(file, case.text()) {
                 self.saved_findings.push(row);
             } else {

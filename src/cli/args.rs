@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
-use crate::formats::{Options, TemplateKind, units};
+use crate::formats::{ExportFormat, Options, TemplateKind, units};
 use crate::input::Size;
 use crate::results::Shard;
 
@@ -66,6 +66,15 @@ Examples:
   duipai watch
   duipai watch sum.spec -s fast.cpp -r brute.cpp --time 1m")]
     Watch(WatchArgs),
+    /// Write a set of tests that fails every wrong solution it can, for a judge
+    #[command(after_help = "\
+Examples:
+  duipai suite sum.spec -r std.cpp -s wrong/ --count 20 --out data
+  duipai suite sum.spec -r std.cpp --format hydro --out testdata
+  duipai suite sum.spec -r std.cpp --from data --out again
+
+Here -s names the wrong solutions. It exits with 1 if one of them passes every test.")]
+    Suite(SuiteArgs),
     /// Print an input
     #[command(after_help = "Example:\n  duipai gen sum.spec --seed 1 --size max > big.in")]
     Gen(GenerateArgs),
@@ -132,6 +141,7 @@ impl Command {
             Command::Run(RunArgs { reports, .. })
             | Command::Replay(ReplayArgs { reports, .. })
             | Command::Shrink(ShrinkArgs { reports, .. })
+            | Command::Suite(SuiteArgs { reports, .. })
             | Command::Check(CheckArgs { reports, .. }) => Some(reports),
             _ => None,
         }
@@ -144,9 +154,21 @@ pub(super) struct ReportOptions {
     /// Print one JSON object instead of the report for people
     #[arg(long)]
     pub json: bool,
+    #[command(flatten)]
+    pub files: ReportFiles,
+}
+
+#[derive(Args, Clone, Default)]
+pub(super) struct ReportFiles {
     /// Also write JUnit XML
     #[arg(long, value_name = "FILE")]
     pub junit: Option<PathBuf>,
+    /// Also write one page with the tests, a plot of the times and the findings
+    #[arg(long, value_name = "FILE")]
+    pub html: Option<PathBuf>,
+    /// Also write the scoreboard as CSV
+    #[arg(long, value_name = "FILE")]
+    pub csv: Option<PathBuf>,
 }
 
 /// How a command that has no report prints its answer.
@@ -271,6 +293,40 @@ pub(super) struct CheckArgs {
 }
 
 #[derive(Args)]
+pub(super) struct SuiteArgs {
+    /// A .spec file, a problem folder or a package [default: the problem folder here]
+    pub problem: Option<PathBuf>,
+    /// The folder to write, which must be new or empty
+    #[arg(long, value_name = "DIR")]
+    pub out: PathBuf,
+    /// How many tests
+    #[arg(long, value_name = "N", default_value_t = 20, value_parser = clap::value_parser!(u16).range(1..=1000))]
+    pub count: u16,
+    /// The judge whose layout and configuration to write
+    #[arg(long, default_value = "plain")]
+    pub format: ExportFormat,
+    /// Replace the set that is in the folder
+    #[arg(long)]
+    pub force: bool,
+    /// Make the same tests as this manifest or its folder records, with no search
+    #[arg(long, value_name = "MANIFEST", conflicts_with_all = ["count", "seed", "cases", "time"])]
+    pub from: Option<PathBuf>,
+    /// [default: random]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// Stop each of its searches after this many cases
+    #[arg(long, value_name = "N", value_parser = units::count)]
+    pub cases: Option<u64>,
+    /// The time for all its searches together [default: 30s, unless --cases is given]
+    #[arg(long, value_name = "TIME", value_parser = units::duration)]
+    pub time: Option<Duration>,
+    #[command(flatten)]
+    pub common: CommonArgs,
+    #[command(flatten)]
+    pub reports: ReportOptions,
+}
+
+#[derive(Args)]
 pub(super) struct GenerateArgs {
     /// A built-in name, a .spec file or a problem folder
     pub problem: Option<PathBuf>,
@@ -357,7 +413,6 @@ pub(super) struct MergeArgs {
     /// Accepted for symmetry: the output is always JSON
     #[arg(long, hide = true)]
     pub json: bool,
-    /// Also write JUnit XML
-    #[arg(long, value_name = "FILE")]
-    pub junit: Option<PathBuf>,
+    #[command(flatten)]
+    pub files: ReportFiles,
 }

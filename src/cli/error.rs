@@ -17,6 +17,8 @@ pub(super) enum CliError {
     Json(serde_json::Error),
     #[error("cannot write {}: {cause}", path.display())]
     Junit { path: PathBuf, cause: quick_junit::SerializeError },
+    #[error("cannot write CSV: {0}")]
+    Csv(csv::Error),
     #[error("the reference cannot decide an input this large")]
     Undecided,
     #[error(

@@ -24,7 +24,7 @@ const JUDGING: [&str; 11] = [
 
 /// The whole command line, as it is parsed, explained and completed.
 pub(super) fn command_line() -> clap::Command {
-    let everywhere = ["validator", "pypy"];
+    let everywhere = ["validator", "subtask", "pypy"];
     let own_options = [
         ("gen", [&everywhere[..], &["generator"]].concat()),
         ("validate", everywhere.to_vec()),
@@ -39,6 +39,14 @@ pub(super) fn command_line() -> clap::Command {
         others.retain(|id| !own.contains(id));
         command_line = hide(command_line, name, &others);
     }
+    for name in ["run", "watch", "replay", "shrink"] {
+        command_line = hide(command_line, name, &["expect_score"]);
+    }
+    command_line = hide(
+        command_line,
+        "suite",
+        &["expect_score", "corpus", "cross_check", "compare_up_to", "sanitize", "shrink_time"],
+    );
     hide(command_line, "check", &["shrink_time"])
 }
 

@@ -63,7 +63,7 @@ fn show_usage(usage: &clap::Error) -> Status {
     show_hint();
     let json = std::env::args_os().any(|argument| argument == "--json");
     let error = CliError::Usage(usage.to_string()).into();
-    output::deliver_error(error, &ReportOptions { json, junit: None });
+    output::deliver_error(error, &ReportOptions { json, ..ReportOptions::default() });
     Status::Error
 }
 
@@ -74,6 +74,7 @@ fn dispatch(command: Command) -> Result<Status, Error> {
         Command::Shrink(args) => commands::shrink(&args),
         Command::Check(args) => commands::check(&args),
         Command::Watch(args) => commands::watch(&args),
+        Command::Suite(args) => commands::suite(&args),
         Command::Gen(args) => commands::generate(&args),
         Command::Validate(args) => commands::validate(&args),
         Command::Solve(args) => commands::solve(&args),

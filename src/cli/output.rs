@@ -1,16 +1,19 @@
 //! Everything that reaches standard output and standard error.
 
+use std::cell::LazyCell;
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::Path;
 
 use serde::Serialize;
 
-use super::args::ReportOptions;
+use super::args::{ReportFiles, ReportOptions};
 use super::error::CliError;
 use crate::error::Error;
 use crate::files;
-use crate::report::{HumanReport, JsonReport, Palette, Presentation, junit_xml};
+use crate::report::{
+    HumanReport, JsonReport, Palette, Presentation, html_page, junit_xml, scoreboard_csv,
+};
 use crate::results::{Report, Status};
 use crate::text::printable;
 
@@ -51,14 +54,28 @@ pub(super) fn remark(kind: &str, text: &str) {
     let _ = writeln!(anstream::stderr(), "{style}{kind}{style:#}: {}", printable(text.as_bytes()));
 }
 
-pub(super) fn write_junit(path: &Path, report: &JsonReport) -> Result<(), Error> {
-    let xml =
-        junit_xml(report).map_err(|cause| CliError::Junit { path: path.to_owned(), cause })?;
+/// Writes the files that were asked for, and returns the errors. `report` is only called if needed.
+pub(super) fn write_files(wanted: &ReportFiles, report: impl FnOnce() -> JsonReport) -> Vec<Error> {
+    let report = LazyCell::new(report);
+    let junit = wanted.junit.as_ref().map(|path| {
+        let xml =
+            junit_xml(&report).map_err(|cause| CliError::Junit { path: path.clone(), cause })?;
+        write_file(path, xml.as_bytes())
+    });
+    let html = wanted.html.as_ref().map(|path| write_file(path, html_page(&report).as_bytes()));
+    let csv = wanted
+        .csv
+        .as_ref()
+        .map(|path| write_file(path, &scoreboard_csv(&report).map_err(CliError::Csv)?));
+    [junit, html, csv].into_iter().flatten().filter_map(Result::err).collect()
+}
+
+fn write_file(path: &Path, content: &[u8]) -> Result<(), Error> {
     // A device or a pipe must be written to, and not replaced.
     if path.exists() && !path.is_file() {
-        return std::fs::write(path, xml).map_err(files::cannot("write", path));
+        return std::fs::write(path, content).map_err(files::cannot("write", path));
     }
-    files::write_atomically(path, xml.as_bytes())
+    files::write_atomically(path, content)
 }
 
 /// Prints the first finding, if there is one, and says whether it did. If it cannot be written, then
@@ -73,11 +90,10 @@ pub(super) fn show(
     presentation: Presentation,
     options: &ReportOptions,
 ) -> Result<Status, Error> {
-    // This goes first, so that a failure to write it is in the report that is printed.
-    if let Some(path) = &options.junit {
-        let written = write_junit(path, &JsonReport::new(&report, presentation.reproduce));
-        report.errors.extend(written.err());
-    }
+    // These go first, so that a failure to write one is in the report that is printed.
+    let unwritten =
+        write_files(&options.files, || JsonReport::new(&report, presentation.reproduce));
+    report.errors.extend(unwritten);
     for warning in report.warnings.as_slice() {
         remark("warning", &warning.to_string());
     }
@@ -99,13 +115,11 @@ pub(super) fn show_fatal(error: Error, options: &ReportOptions) -> Status {
     Status::Error
 }
 
-/// Gives the JSON and the JUnit XML that were asked for, with nothing in them but `error`.
+/// Gives the JSON and the files that were asked for, with nothing in them but `error`.
 pub(super) fn deliver_error(error: Error, options: &ReportOptions) {
     let mut report = Report::of_error(error);
     let as_json = |report: &Report| JsonReport::new(report, &|_, _, _| None);
-    if let Some(path) = &options.junit
-        && let Err(unwritten) = write_junit(path, &as_json(&report))
-    {
+    for unwritten in write_files(&options.files, || as_json(&report)) {
         print_error(&unwritten);
         report.errors.push(unwritten);
     }

@@ -59,6 +59,7 @@ fn judging_flags(options: &Options) -> Vec<String> {
     ];
     let with_values = [
         ("--checker-style", options.checker_style.map(name_of_choice)),
+        ("--subtask", options.subtask.clone()),
         ("--compare", options.compare.map(name_of_choice)),
         ("--time-limit", options.time_limit.map(|limit| format!("{}s", limit.as_secs_f64()))),
         ("--memory-limit", options.memory_limit.map(size)),

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 use crate::files;
 
-const ANSWER_EXTENSIONS: [&str; 4] = ["ans", "out", "ANS", "OUT"];
+const ANSWER_EXTENSIONS: [&str; 5] = ["ans", "out", "answer", "ANS", "OUT"];
 /// How the name of a numbered `.txt` file starts, and how that of its answer may.
 const PREFIXES: [(&str, &[&str]); 2] = [("in", &["ans", "out"]), ("input", &["answer", "output"])];
 

@@ -35,7 +35,7 @@ pub(super) fn campaign_id(models: &[&ProblemModel], settings: &Settings) -> Camp
             add(&mut options, (call.protocol, &call.arguments));
         }
         add(&mut options, (rules.comparison, model.limits, model.compare_up_to));
-        let BuildOptions { pypy, sanitize, executor: _ } = model.builder.options;
+        let BuildOptions { pypy, sanitize, .. } = model.builder.options;
         add(&mut options, (pypy, sanitize, model.is_disagreement_a_failure));
         for (name, language) in &model.builder.languages {
             add(&mut options, (name, language.without_paths()));

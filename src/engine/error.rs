@@ -20,6 +20,13 @@ pub(super) enum EngineError {
     #[error("the program {name} {ending}\n{stderr}")]
     SolverFailed { name: String, ending: String, stderr: String },
 
+    #[error("a score is expected, but {0} has no subtasks, and its tests are worth no points")]
+    NothingToScore(String),
+    #[error("subtask {0} has no test; a test belongs to the first subtask whose bounds it keeps")]
+    EmptySubtask(String),
+    #[error("{0} has no score, as not every test could be judged")]
+    NotAllJudged(String),
+
     #[error("{0}")]
     Unsupported(PackagePart),
     #[error("the package has no accepted submission; add one, or pass -s")]

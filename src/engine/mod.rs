@@ -7,6 +7,8 @@ mod error;
 mod prepare;
 mod single;
 mod stress;
+mod subtask_scores;
+pub(crate) mod test_set;
 
 use crate::campaign::{self, Action, PreparedProblem, SearchKind, Settings};
 use crate::error::Error;
@@ -30,8 +32,8 @@ pub(crate) fn run(
     if matches!(action, Action::Search)
         && let Some(model) = models.iter().find(|model| !model.can_generate())
     {
-        // A suite is worth grading even if no search can follow. It is then the only problem, as
-        // several are only ever searched if all are built in.
+        // A suite is worth grading even if no search can follow. Any other problem is then a task of
+        // the same contest.
         if model.suite.is_none() {
             return Err(EngineError::NothingToSearchWith(model.name.clone()).into());
         }
@@ -65,6 +67,11 @@ pub(crate) fn run(
         let checker =
             CrossChecker { model: models[0], alone: &problems[0], action: &action, settings };
         errors.extend(checker.add_to(&mut report).err());
+    }
+    for (model, problem) in models.iter().zip(&mut report.problems) {
+        if matches!(action, Action::Check) && model.suite.is_none() {
+            errors.extend(subtask_scores::add_to(model, problem).err());
+        }
     }
     report.errors.extend(errors);
     report.warnings.extend(warnings);

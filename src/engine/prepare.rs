@@ -5,7 +5,7 @@ use crate::campaign::{
 };
 use crate::error::Error;
 use crate::input::sampler_v1::Class;
-use crate::judge::{AnswerKey, Judge, Reference};
+use crate::judge::{AnswerKey, FormatValidator, Judge, Reference};
 use crate::model::{GeneratorCall, ProblemModel, ProgramSource};
 use crate::program::{Limits, ProgramRole};
 use crate::results::{Conclusion, SolutionResult};
@@ -102,8 +102,11 @@ pub(super) fn inputs(
     generator: Option<&GeneratorCall>,
 ) -> Result<Inputs, Error> {
     let mut inputs = Inputs::new(model.id.clone(), model.format.clone());
+    if let Some(whole) = &model.whole_format {
+        inputs.add_validator(FormatValidator(whole.clone()));
+    }
     if !model.rules.validators.is_empty() {
-        inputs.validator = Some(Box::new(model.rules.build_validators(&model.builder)?));
+        inputs.add_validator(model.rules.build_validators(&model.builder)?);
     }
     if let Some(GeneratorCall { program, arguments }) = generator {
         let program = model.builder.build(program, ProgramRole::Tool)?;

@@ -1,6 +1,8 @@
 //! Prepares a problem that has a suite. Its solutions are graded on the tests first, and the
 //! campaign then *stresses* those that the tests let through, against an accepted one.
 
+use std::time::Duration;
+
 use super::error::EngineError;
 use super::prepare;
 use crate::campaign::{Action, PreparedProblem, PreparedSolution};
@@ -13,6 +15,10 @@ use crate::program::{Limits, ProgramRole};
 use crate::results::{Conclusion, Grading, ProblemResult, SolutionResult, SuiteResult};
 use crate::warning::Warning;
 use crate::{interrupt, subject, suite};
+
+// Two total times count as equal within these. They are tuned by hand and not critical.
+const SAME_SPEED: f64 = 1.5;
+const TIMING_NOISE: Duration = Duration::from_millis(30);
 
 pub(super) struct GradedProblem {
     pub problem: PreparedProblem,
@@ -58,11 +64,13 @@ pub(super) fn grade_and_prepare(
     problem.suite = Some(SuiteResult {
         version: suite.version.clone(),
         test_count: suite.tests.len(),
+        is_contest: suite.is_contest,
         time_limit: limits.map(|limits| limits.time),
         memory_limit: limits.map(|limits| limits.memory),
         reference: reference.map(|source| source.name.clone()),
         skipped: remarks.skipped,
         unsupported: remarks.unsupported,
+        written: None,
     });
     GradedProblem { problem, errors, warnings }
 }
@@ -71,13 +79,27 @@ fn passes_every_test(result: &SolutionResult) -> bool {
     result.grading.as_ref().is_some_and(Grading::passes_every_test)
 }
 
+/// The model solution, or else the fastest. Each comes with its time on all the tests. Of those that are
+/// about as fast, the first is taken, so that the choice is the same from run to run.
+pub(super) fn best_reference<'a>(
+    accepted: &[(&'a SolutionProgram, Duration)],
+) -> Option<&'a ProgramSource> {
+    let least = accepted.iter().map(|&(_, time)| time).min()?;
+    let fastest =
+        || accepted.iter().find(|(_, time)| *time <= least.mul_f64(SAME_SPEED) + TIMING_NOISE);
+    let (best, _) = accepted.iter().find(|(solution, _)| solution.is_model).or_else(fastest)?;
+    Some(&best.source)
+}
+
 impl<'a> Preparation<'a> {
     fn run(&mut self) -> Result<(), Vec<Error>> {
         if self.suite.has_other_tests && !self.will_stress() {
             self.remarks.warnings.push(Warning::TestFoldersOnlyInStress);
         }
         let builder = &self.model.builder;
-        suite::build_tools(self.suite, builder, self.jobs).map_err(|error| vec![error])?;
+        suite::build_tools(self.suite, builder, self.jobs)
+            .and_then(|()| suite::make_files(self.suite, builder, self.jobs))
+            .map_err(|error| vec![error])?;
         let faults = suite::validate(self.suite, builder, self.jobs, &mut self.remarks);
         if !faults.is_empty() {
             return Err(faults);
@@ -101,6 +123,11 @@ impl<'a> Preparation<'a> {
     /// Grades the solutions, and chooses the reference and the solutions to stress.
     fn grade_and_choose(&mut self) -> Result<(), Error> {
         let model = self.model;
+        if self.suite.scoring.is_none()
+            && model.programs.iter().any(|it| it.expectation.names_points())
+        {
+            return Err(EngineError::NothingToScore(model.name.clone()).into());
+        }
         let solutions: Vec<_> = model.programs.iter().filter(|it| self.should_grade(it)).collect();
         let is_check = !self.will_stress();
         let grades = suite::grade(
@@ -120,7 +147,7 @@ impl<'a> Preparation<'a> {
             let expectation = &solution.expectation;
             let passes = passes_every_test(&result);
             if passes && expectation.must_pass_all() && solution.is_from_suite {
-                possible_references.push(solution);
+                possible_references.push((solution, result.elapsed()));
             }
             if !solution.is_under_test {
                 if result.error().is_some() {
@@ -139,8 +166,7 @@ impl<'a> Preparation<'a> {
         if !self.will_stress() || to_stress.is_empty() || interrupt::is_requested() {
             return Ok(());
         }
-        let preferred = possible_references.iter().find(|solution| solution.is_model);
-        let own_reference = preferred.or(possible_references.first()).map(|it| &it.source);
+        let own_reference = best_reference(&possible_references);
         let reference =
             model.reference.as_ref().or(own_reference).ok_or(EngineError::NoReference)?;
         self.prepare_stress(reference, &to_stress, grades.limits)

@@ -39,6 +39,8 @@ pub(crate) enum Pairing {
 pub(crate) enum SpacingRule {
     #[default]
     Ignored,
+    /// Each token must be on the same line.
+    LineBreaks,
     /// All but the space at the end of a line, and blank lines at the end of the output.
     Lines,
     Exact,
@@ -162,6 +164,10 @@ impl Comparison {
             let is_end = wanted.is_empty();
             let spacing_matches = match self.spacing {
                 SpacingRule::Ignored => true,
+                SpacingRule::LineBreaks => {
+                    is_end
+                        || breaks_and_indent(wanted_spacing).0 == breaks_and_indent(found_spacing).0
+                }
                 SpacingRule::Lines => {
                     is_end || breaks_and_indent(wanted_spacing) == breaks_and_indent(found_spacing)
                 }

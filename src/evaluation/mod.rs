@@ -21,7 +21,7 @@ pub use failure::Verdict;
 pub(crate) use failure::{Exhibit, ExhibitKind, Failure, Signature};
 pub(crate) use mode::{RunMode, Wanted};
 pub use outcome::Outcome;
-pub(crate) use outcome::{Judgement, Measure};
+pub(crate) use outcome::{Award, Judgement, Measure};
 pub(crate) use trace::{Trace, Traces, Tracing};
 
 #[derive(Clone, Debug)]

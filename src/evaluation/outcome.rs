@@ -15,6 +15,16 @@ pub struct Outcome {
     pub(crate) judge_message: String,
     /// The answer that was judged, where it is known.
     pub(crate) answer: Option<BriefAnswer>,
+    /// Without one, a right answer gets all the points of its test, and a wrong one none.
+    pub(crate) award: Option<Award>,
+}
+
+/// What a checker or an interactor gives for an answer.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Award {
+    /// Of what the test is worth, from 0 to 1.
+    Share(f64),
+    Points(f64),
 }
 
 #[derive(Clone, Debug)]
@@ -60,7 +70,7 @@ impl Outcome {
 
     #[inline]
     fn new(judgement: Judgement) -> Self {
-        Self { judgement, judge_message: String::new(), answer: None }
+        Self { judgement, judge_message: String::new(), answer: None, award: None }
     }
 
     pub(crate) fn pass_with(measure: Measure) -> Self {

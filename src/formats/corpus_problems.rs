@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::error::LoadError;
-use super::load::LoadedProblem;
+use super::load::{LoadedProblem, unchecked_draft};
 use super::options::{CONFIG_FILE, Options};
 use super::problem_files::{DEFAULT_CORPUS, ProblemFiles, is_builtin, is_problem_here};
 use crate::error::Error;
@@ -19,35 +19,39 @@ pub(crate) fn problems_to_check(
     flags: &Options,
 ) -> Result<Vec<LoadedProblem>, Error> {
     if problem.is_some() || flags.generator.is_some() {
-        Ok(vec![load(ProblemFiles::locate(problem, flags)?)?])
+        load(ProblemFiles::locate(problem, flags)?)
     } else if is_problem_here()? {
-        Ok(vec![problem_here(flags)?])
+        problem_here(flags)
     } else if !flags.tests.is_empty() {
-        Ok(vec![load(ProblemFiles::locate(None, flags)?)?])
+        load(ProblemFiles::locate(None, flags)?)
     } else {
         whole_corpus(flags)
     }
 }
 
-fn load(files: ProblemFiles) -> Result<LoadedProblem, Error> {
+fn load(mut files: ProblemFiles) -> Result<Vec<LoadedProblem>, Error> {
+    // A draft may refuse a test only because it has guessed too narrow a bound.
+    if files.options.spec.as_deref().and_then(unchecked_draft).is_some() {
+        files.format = None;
+    }
     // A package's corpus holds proposed tests. Only its data decides whether it is right.
     let mut stored = Vec::new();
-    if files.package_root().is_none() {
+    if !files.is_package() {
         stored = files.stored_inputs()?;
         if stored.is_empty() {
             return Err(LoadError::EmptyCorpus(files.corpus_folder()).into());
         }
     }
-    files.load(stored)
+    files.load_all(stored)
 }
 
 /// Inputs in the folder's own corpus must not be passed over in silence, as they would be after the
 /// problem folder was renamed.
-fn problem_here(flags: &Options) -> Result<LoadedProblem, Error> {
+fn problem_here(flags: &Options) -> Result<Vec<LoadedProblem>, Error> {
     let files = ProblemFiles::locate(None, flags)?;
     let own_folders = files.corpus_folders();
     let mut warnings = Vec::new();
-    if files.package_root().is_none() && files.corpus_root() == Path::new(DEFAULT_CORPUS) {
+    if !files.is_package() && files.corpus_root() == Path::new(DEFAULT_CORPUS) {
         for folder in files::list(files.corpus_root())? {
             if folder.is_dir()
                 && !own_folders.contains(&folder)
@@ -59,7 +63,7 @@ fn problem_here(flags: &Options) -> Result<LoadedProblem, Error> {
         }
     }
     let mut loaded = load(files)?;
-    loaded.model.warnings.extend(warnings);
+    loaded[0].model.warnings.extend(warnings);
     Ok(loaded)
 }
 
@@ -67,7 +71,7 @@ fn whole_corpus(flags: &Options) -> Result<Vec<LoadedProblem>, Error> {
     let root = flags.corpus.as_deref().unwrap_or(Path::new(DEFAULT_CORPUS));
     let entries = files::list(root)?;
     let has_programs = !flags.solutions.is_empty();
-    let as_folder_of_tests = |folder| Ok(vec![load(ProblemFiles::locate(Some(folder), flags)?)?]);
+    let as_folder_of_tests = |folder| load(ProblemFiles::locate(Some(folder), flags)?);
     if let Some(loose) = entries.iter().find(|entry| corpus::is_input(entry)) {
         if !has_programs {
             return Err(LoadError::LooseInput(loose.clone()).into());

@@ -44,10 +44,18 @@ pub(super) enum LoadError {
     #[error("cannot choose between {candidates}: name one {how}")]
     Ambiguous { candidates: String, how: String },
     #[error(
-        "there are programs here, but no spec, generator or samples to test them with; `duipai \
-         init` writes a spec to start from"
+        "there are programs here, but no spec, generator or samples to test them with: name a \
+         problem or pass --gen; `duipai init` writes a spec to start from"
     )]
     ProgramsWithoutInputs,
+    #[error("no file here is named like a solution in a known language: name one with -s")]
+    NoSolutionHere,
+    #[error("{0} is a test's input, not a problem: write `--tests {0}`, or name the problem first")]
+    InputAsProblem(String),
+    #[error("{problem} has no subtask `{name}`; {known}")]
+    UnknownSubtask { problem: String, name: String, known: String },
+    #[error("`expected-scores` names {}, which cannot be read", .0.display())]
+    ScoreOfNoFile(PathBuf),
 
     #[error("this command does not take a package; try `duipai check`")]
     PackageNotTaken,
@@ -56,10 +64,12 @@ pub(super) enum LoadError {
          interactor, comparison option or --trust-checker"
     )]
     PackageTakesNoJudge,
+    #[error("the contest has several tasks; name one by its folder in data/")]
+    SeveralTasks,
     #[error("the corpus must not be inside the package's data/")]
     CorpusInsideData,
 
-    #[error("the corpus is empty: there is no NAME.in file in {}", .0.display())]
+    #[error("the corpus is empty: there is no NAME.in file in {}, and no samples were found; name them with --tests", .0.display())]
     EmptyCorpus(PathBuf),
     #[error("{} is in no problem's folder; name the problem or a program", .0.display())]
     LooseInput(PathBuf),

@@ -21,7 +21,7 @@ pub(crate) enum SourcePurpose {
     Other,
 }
 
-/// A file with one of these words in its name has that purpose. The first match counts.
+/// A file whose name starts or ends with one of these words has that purpose. The first match counts.
 const TELLING_WORDS: [(SourcePurpose, &[&str]); 6] = [
     (
         SourcePurpose::Generator,
@@ -32,7 +32,18 @@ const TELLING_WORDS: [(SourcePurpose, &[&str]); 6] = [
     (SourcePurpose::Validator, &["validator", "validate", "val"]),
     (
         SourcePurpose::Reference,
-        &["brute", "bruteforce", "bf", "slow", "naive", "baoli", "暴力", "ref", "reference"],
+        &[
+            "brute",
+            "bruteforce",
+            "force",
+            "bf",
+            "slow",
+            "naive",
+            "baoli",
+            "暴力",
+            "ref",
+            "reference",
+        ],
     ),
     (SourcePurpose::Other, &["check", "stress", "duipai", "对拍", "compare", "template"]),
 ];
@@ -46,8 +57,12 @@ pub(crate) struct FolderContents {
 
 impl SourcePurpose {
     pub fn of(source: &Path) -> Self {
-        let words = words_of(source);
-        let is_told = |telling: &[&str]| words.iter().any(|word| telling.contains(&word.as_str()));
+        // A file is often named after its problem's title, which may have any word in the middle.
+        let mut words = words_of(source);
+        words.retain(|word| !word.starts_with(char::is_numeric));
+        let ends = [words.first(), words.last()];
+        let is_told =
+            |telling: &[&str]| ends.iter().flatten().any(|it| telling.contains(&it.as_str()));
         let told = TELLING_WORDS.iter().find(|(_, telling)| is_told(telling));
         told.map_or(SourcePurpose::Solution, |&(purpose, _)| purpose)
     }
@@ -101,6 +116,10 @@ impl FolderContents {
         Ok(contents)
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.specs.is_empty() && self.programs.is_empty()
+    }
+
     pub fn with(&self, purpose: SourcePurpose) -> Vec<PathBuf> {
         let programs = self.programs.iter().filter(|(_, known)| *known == purpose);
         programs.map(|(path, _)| path.clone()).collect()
@@ -130,8 +149,17 @@ mod tests {
 
     #[test]
     fn only_whole_words_tell_a_purpose() {
-        let names = ["bfs.cpp", "a_bf.cpp", "aBrute2.py", "genes.c", "gen2.py", "a暴力.cpp"];
+        let names = [
+            "B_Generate_Login.cpp",
+            "bfs.cpp",
+            "a_bf.cpp",
+            "aBrute2.py",
+            "genes.c",
+            "gen2.py",
+            "a暴力.cpp",
+        ];
         let expected = [
+            SourcePurpose::Solution,
             SourcePurpose::Solution,
             SourcePurpose::Reference,
             SourcePurpose::Reference,

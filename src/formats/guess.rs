@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 
 use super::error::LoadError;
 use super::folder_contents::{FolderContents, SourcePurpose, words_of};
-use super::kattis;
 use super::options::Options;
-use super::problem_files::{DEFAULT_CORPUS, is_problem_here, name_after, options_of};
+use super::package_format::PackageFormat;
+use super::problem_files::{DEFAULT_CORPUS, is_builtin, is_problem_here, name_after, options_of};
 use super::samples::find_samples;
 use crate::corpus::{self, cph};
 use crate::error::Error;
@@ -33,6 +33,8 @@ pub(crate) struct Invocation {
     pub added: Vec<String>,
     /// A brute force that is at hand, although the command names no judge.
     pub unused_reference: Option<PathBuf>,
+    /// Samples in a problem folder that its `tests` leave out.
+    pub unused_samples: Vec<PathBuf>,
 }
 
 impl Invocation {
@@ -46,6 +48,7 @@ impl Invocation {
             flags: flags.clone(),
             added: Vec::new(),
             unused_reference: None,
+            unused_samples: Vec::new(),
         };
         match problem {
             Some(problem) => invocation.complete_problem(problem, goal)?,
@@ -58,8 +61,19 @@ impl Invocation {
 
     fn complete_problem(&mut self, problem: &Path, goal: GuessFor) -> Result<(), Error> {
         let known = self.flags.over(options_of(problem)?);
-        if known.problem.is_some() || kattis::is_package(problem) || !problem.exists() {
+        if known.problem.is_some() || !problem.exists() {
             return Ok(());
+        }
+        match PackageFormat::of(problem) {
+            Some(format) if format.is_only_data() && known.solutions.is_empty() => {
+                let candidates = FolderContents::of(Path::new("."))?.with(SourcePurpose::Solution);
+                let solution = the_program(candidates, None, SourcePurpose::Solution)?;
+                self.added.extend(solution.iter().map(|path| shell::flag("-s", path)));
+                self.flags.solutions.extend(solution);
+                return Ok(());
+            }
+            Some(_) => return Ok(()),
+            None => {}
         }
         // The programs for a folder of tests are beside that folder, not in it.
         let is_only_tests =
@@ -70,12 +84,23 @@ impl Invocation {
             _ => files::folder_of(problem),
         };
         let contents = FolderContents::of(folder)?;
+        if !known.written.is_empty() {
+            self.unused_samples = find_samples(folder)?.as_tests;
+            let is_in = |sample: &Path, tests: &PathBuf| {
+                let (Ok(sample), Ok(tests)) = (sample.canonicalize(), tests.canonicalize()) else {
+                    return false;
+                };
+                sample.starts_with(&tests) || tests.starts_with(&sample)
+            };
+            self.unused_samples.retain(|sample| !known.tests.iter().any(|it| is_in(sample, it)));
+        }
         if known.solutions.is_empty() {
             return self.add_programs(&contents, &known, goal);
         }
         if known.reference.is_none() && known.checker.is_none() && known.interactor.is_none() {
             let mut references = contents.with(SourcePurpose::Reference).into_iter();
-            self.unused_reference = references.find(|path| !known.solutions.contains(path));
+            self.unused_reference =
+                references.find(|path| known.solutions != std::slice::from_ref(path));
         }
         Ok(())
     }
@@ -85,8 +110,17 @@ impl Invocation {
         let has_solution =
             !self.flags.solutions.is_empty() || !contents.with(SourcePurpose::Solution).is_empty();
         let is_complete = self.flags.generator.is_some() && !self.flags.solutions.is_empty();
-        if !has_solution || is_complete {
+        // Beside the user's own files, a pass of the built-in solvers would be taken for theirs.
+        let has_builtin_corpus = files::list(Path::new(DEFAULT_CORPUS))?
+            .iter()
+            .any(|folder| is_builtin(Path::new(&files::name_of(folder))));
+        let means_builtins =
+            self.flags.solutions.is_empty() && (contents.is_empty() || has_builtin_corpus);
+        if is_complete || (!has_solution && means_builtins) {
             return Ok(());
+        }
+        if !has_solution {
+            return Err(LoadError::NoSolutionHere.into());
         }
         let names_inputs = self.flags.generator.is_some();
         let mut known = self.flags.clone();
@@ -103,10 +137,11 @@ impl Invocation {
                 self.added.push(shell::flag("--gen", &generator));
                 self.flags.generator = Some(generator.display().to_string());
             } else if !self.has_samples(&contents)? {
-                if !contents.with(SourcePurpose::Reference).is_empty() {
-                    return Err(LoadError::ProgramsWithoutInputs.into());
-                }
-                return Ok(());
+                return if means_builtins {
+                    Ok(())
+                } else {
+                    Err(LoadError::ProgramsWithoutInputs.into())
+                };
             }
         }
         self.add_programs(&contents, &known, GuessFor::Search)?;
@@ -192,7 +227,7 @@ impl Invocation {
         let mut solutions = contents.with(SourcePurpose::Solution);
         solutions.extend_from_slice(&self.flags.solutions);
         Ok(!self.flags.tests.is_empty()
-            || find_samples(Path::new("."))?.is_some()
+            || !find_samples(Path::new("."))?.files.is_empty()
             || solutions.iter().any(|solution| cph::file_for(solution).is_some()))
     }
 
@@ -203,9 +238,17 @@ impl Invocation {
         if let [solution] = &self.flags.solutions[..] {
             self.flags.tests.extend(cph::file_for(solution));
         }
-        if let Some(samples) = find_samples(Path::new("."))? {
-            self.flags.tests.extend(samples.as_tests());
-        }
+        let mut samples = find_samples(Path::new("."))?.as_tests;
+        // In a folder with `a.cpp` and `b.cpp`, `b1.in` is not for the first.
+        let others = FolderContents::of(Path::new("."))?.with(SourcePurpose::Solution);
+        let is_for =
+            |sample: &Path, solution: &PathBuf| words_of(sample).starts_with(&words_of(solution));
+        samples.retain(|sample| {
+            sample.is_dir()
+                || self.flags.solutions.iter().any(|own| is_for(sample, own))
+                || !others.iter().any(|other| is_for(sample, other))
+        });
+        self.flags.tests.extend(samples);
         self.added.extend(self.flags.tests.iter().map(|tests| shell::flag("--tests", tests)));
         Ok(())
     }

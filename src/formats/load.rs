@@ -4,16 +4,15 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::error::LoadError;
-use super::kattis;
 use super::options::Options;
 use super::problem_files::ProblemFiles;
 use super::tool_command::ToolCommand;
-use super::{solutions, test_folders};
+use super::{package_format, solutions, test_folders};
 use crate::error::Error;
 use crate::judge::{CheckerTrust, Protocol};
 use crate::model::{
-    Builder, GeneratorCall, JudgingRules, ProblemModel, ProgramSource, RustSolver, SolutionProgram,
-    ToolCall,
+    Builder, Expectation, ExpectedScore, GeneratorCall, JudgingRules, ProblemModel, ProgramSource,
+    RustSolver, SolutionProgram, ToolCall,
 };
 use crate::program::Limits;
 use crate::warning::{GUESS_MARK, Warning};
@@ -36,10 +35,14 @@ impl ProblemFiles {
         if let Some(time) = self.builtin.as_ref().and_then(|builtin| builtin.time_limit) {
             limits.time = time;
         }
+        let usual = options.build_options();
+        let build_options = self.package().map_or(usual, |(_, format)| format.build_options(usual));
         ProblemModel {
             name: self.name.clone(),
             id: self.id.clone(),
             format: self.format.clone(),
+            whole_format: self.whole_format.clone(),
+            subtasks: self.subtasks.clone(),
             generator: self.generator.as_ref().map(|command| GeneratorCall {
                 program: ProgramSource::at(&command.path),
                 arguments: command.arguments.clone(),
@@ -53,9 +56,10 @@ impl ProblemFiles {
             programs: Vec::new(),
             rust_solvers: Vec::new(),
             stored: Vec::new(),
+            tests: Vec::new(),
             corpus: self.corpus_folder(),
             suite: None,
-            builder: Builder::new(options.languages.clone(), options.build_options()),
+            builder: Builder::new(options.languages.clone(), build_options),
             warnings: self.warnings.clone(),
         }
     }
@@ -68,6 +72,7 @@ impl ProblemFiles {
         let paths = solutions::find(&self.options.solutions, &tools, &mut model)?;
         model.programs =
             paths.iter().map(|path| SolutionProgram::of_user(ProgramSource::at(path))).collect();
+        self.expect_scores(&mut model.programs)?;
         if let Some(reference) = &self.options.reference {
             for path in paths.iter().filter(|path| is_same_program(path, reference)) {
                 model
@@ -78,14 +83,8 @@ impl ProblemFiles {
         Ok(model)
     }
 
-    /// Loads all that it takes to test solutions. `stored` are the input files to run first.
-    pub fn load(self, stored: Vec<PathBuf>) -> Result<LoadedProblem, Error> {
-        let Some(root) = self.package_root() else { return self.load_without_suite(stored) };
-        let model = ProblemModel { stored, ..self.model_of_package(root)? };
-        Ok(LoadedProblem { files: self, model })
-    }
-
-    /// The same, but a package is taken for a plain problem folder, so that only `stored` is run.
+    /// Loads all that it takes to test solutions on `stored` and on new inputs. A package is taken for
+    /// a plain problem folder.
     pub(super) fn load_without_suite(self, stored: Vec<PathBuf>) -> Result<LoadedProblem, Error> {
         let mut model = if self.options.solutions.is_empty() {
             self.model_with_builtin_solvers()?
@@ -93,7 +92,15 @@ impl ProblemFiles {
             self.model_with_programs()?
         };
         model.stored = stored;
+        for tests in &self.options.tests {
+            model.tests.extend(test_folders::inputs_of(tests)?);
+        }
         model.warnings.extend(test_folders::warnings(&self.options)?);
+        let own_folder = self.given.iter().filter(|_| !self.is_package() && self.builtin.is_none());
+        let folders = own_folder.chain(&self.options.tests).filter(|path| path.is_dir());
+        model.warnings.extend(
+            folders.filter_map(|it| package_format::unread_configuration(it)).map(Warning::Skipped),
+        );
         model.warnings.extend(self.options.spec.as_deref().and_then(unchecked_draft));
         if self.options.cross_check && !model.compares_solutions() {
             return Err(LoadError::NothingToCrossCheck.into());
@@ -118,57 +125,24 @@ impl ProblemFiles {
         Ok(model)
     }
 
-    fn model_of_package(&self, root: &Path) -> Result<ProblemModel, Error> {
-        let mut model = self.model_without_solutions();
-        if model.rules != JudgingRules::default() || self.options.cross_check {
-            return Err(LoadError::PackageTakesNoJudge.into());
+    /// `--expect-score` is for the user's own programs, and `expected-scores` for any.
+    pub(super) fn expect_scores(&self, programs: &mut [SolutionProgram]) -> Result<(), Error> {
+        let mut listed = Vec::new();
+        for (path, &score) in &self.options.expected_scores {
+            listed.push((
+                path.canonicalize().map_err(|_| LoadError::ScoreOfNoFile(path.clone()))?,
+                score,
+            ));
         }
-        if is_inside(&model.corpus, &root.join(kattis::DATA_FOLDER)) {
-            return Err(LoadError::CorpusInsideData.into());
-        }
-        let kattis::Package { mut suite, mut submissions, limits } =
-            kattis::read(root, model.builder.toolchain()?)?;
-        let named = self.programs_named_in_package(&submissions, &mut model)?;
-        if !named.is_empty() {
-            for submission in &mut submissions {
-                submission.is_under_test = false;
-            }
-            submissions.extend(named);
-            suite.has_accepted_solution = true;
-        }
-        suite.time_policy.derives_limit &= self.options.time_limit.is_none();
-        model.rules = suite.tests.last().map(|test| test.rules.clone()).unwrap_or_default();
-        model.limits = self.options.limits_over(limits);
-        model.programs = submissions;
-        suite.has_other_tests = !self.options.tests.is_empty();
-        model.suite = Some(suite);
-        Ok(model)
-    }
-
-    /// What `-s` names. A folder means all below it, unless it is one of the package's submissions.
-    fn programs_named_in_package(
-        &self,
-        submissions: &[SolutionProgram],
-        model: &mut ProblemModel,
-    ) -> Result<Vec<SolutionProgram>, Error> {
-        let mut sources: Vec<ProgramSource> = Vec::new();
-        for path in &self.options.solutions {
-            let real = path.canonicalize().map_err(crate::files::cannot("read", path))?;
-            let is_it = |source: &&ProgramSource| {
-                Path::new(&source.name).canonicalize().is_ok_and(|other| other == real)
-            };
-            match submissions.iter().map(|submission| &submission.source).find(is_it) {
-                Some(known) => sources.push(kattis::named_by_user(known, path)),
-                None => {
-                    let found = solutions::find(std::slice::from_ref(path), &[], model)?;
-                    let toolchain = model.builder.toolchain()?;
-                    sources.extend(found.iter().map(|path| kattis::source_at(path, toolchain)));
-                }
+        for program in programs {
+            let real = Path::new(&program.source.name).canonicalize().ok();
+            let own = listed.iter().find(|(path, _)| Some(path) == real.as_ref());
+            let of_flag = self.options.expect_score.filter(|_| !program.is_from_suite);
+            if let Some(score) = of_flag.or(own.map(|&(_, score)| score)) {
+                program.expectation = Expectation::of_score(ExpectedScore::exactly(score));
             }
         }
-        let mut seen = foldhash::HashSet::default();
-        sources.retain(|source| seen.insert(source.name.clone()));
-        Ok(sources.into_iter().map(SolutionProgram::of_user).collect())
+        Ok(())
     }
 
     /// The problem's programs that are no solutions.
@@ -183,7 +157,7 @@ impl ProblemFiles {
 }
 
 /// A draft's guesses may allow illegal inputs, and mostly keep the search to the samples' sizes.
-fn unchecked_draft(spec: &Path) -> Option<Warning> {
+pub(super) fn unchecked_draft(spec: &Path) -> Option<Warning> {
     let text = crate::files::read_text(spec, crate::files::MAX_FILE_BYTES).ok()?;
     let lines = String::from_utf8_lossy(&text).matches(GUESS_MARK).count() as u64;
     (lines > 0).then(|| Warning::UncheckedDraft { spec: spec.to_owned(), lines })
@@ -214,14 +188,4 @@ fn is_same_program(one: &Path, other: &Path) -> bool {
     let (Ok(one), Ok(other)) = (one.canonicalize(), other.canonicalize()) else { return false };
     let content = |path| crate::files::read_bytes(path, crate::files::MAX_FILE_BYTES).ok();
     one == other || content(&one).is_some_and(|text| Some(text) == content(&other))
-}
-
-/// Whether `path`, which need not exist yet, would be in `folder`.
-fn is_inside(path: &Path, folder: &Path) -> bool {
-    let path = std::path::absolute(path).unwrap_or_default();
-    let existing_part = path.ancestors().find_map(|ancestor| ancestor.canonicalize().ok());
-    match (existing_part, folder.canonicalize()) {
-        (Some(path), Ok(folder)) => path.starts_with(folder),
-        _ => false,
-    }
 }

@@ -1,15 +1,26 @@
 //! The ways to load the model of a problem: a built-in name, a spec, a problem folder with a
-//! `duipai.toml`, a folder of tests, or a Kattis package. Nothing else knows a file layout.
+//! `duipai.toml`, a folder of tests, or another judge's package. Nothing else knows a file layout.
 
 mod choices;
 mod companion;
 mod corpus_problems;
+mod data_folder;
 mod error;
+mod export;
 mod folder_contents;
 mod guess;
+mod hydro;
+mod includes;
 mod kattis;
+mod lemon;
 mod load;
+mod load_package;
+mod luogu;
 mod options;
+mod package;
+mod package_error;
+mod package_format;
+mod polygon;
 mod problem_files;
 mod replay;
 mod samples;
@@ -20,10 +31,12 @@ mod test_folders;
 mod tool_command;
 pub(crate) mod units;
 mod watched;
+mod yaml;
 
 pub(crate) use choices::name_of_choice;
 pub(crate) use companion::{CompanionProblem, FolderClaim};
 pub(crate) use corpus_problems::problems_to_check;
+pub(crate) use export::{Export, ExportFormat, SuiteManifest};
 pub(crate) use folder_contents::{FolderContents, SourcePurpose};
 pub(crate) use guess::{GuessFor, Invocation};
 pub(crate) use kattis::read as read_package;

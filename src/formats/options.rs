@@ -72,6 +72,14 @@ pub(crate) struct Options {
     #[arg(long, value_name = "PATH")]
     #[serde(deserialize_with = "one_or_many")]
     pub tests: Vec<PathBuf>,
+    /// Keep to the bounds of one subtask of the spec
+    #[arg(long, value_name = "NAME")]
+    #[serde(skip)]
+    pub subtask: Option<String>,
+    /// Where tests are worth points: pass with exactly this score
+    #[arg(long, value_name = "POINTS", value_parser = units::points)]
+    #[serde(skip)]
+    pub expect_score: Option<f64>,
     /// Findings go to DIR/PROBLEM/ [default: corpus]
     #[arg(long, value_name = "DIR")]
     pub corpus: Option<PathBuf>,
@@ -140,6 +148,9 @@ pub(crate) struct Options {
     pub spec: Option<PathBuf>,
     #[arg(skip)]
     pub languages: BTreeMap<String, LanguageSettings>,
+    /// For the solutions that are not meant to get all the points.
+    #[arg(skip)]
+    pub expected_scores: BTreeMap<PathBuf, f64>,
     /// The files that a new problem folder starts with.
     #[arg(skip)]
     pub templates: BTreeMap<TemplateKind, PathBuf>,
@@ -207,6 +218,9 @@ impl Options {
         for language in options.languages.values_mut() {
             language.resolve_paths(folder);
         }
+        let scores = std::mem::take(&mut options.expected_scores).into_iter();
+        options.expected_scores =
+            scores.map(|(path, score)| (files::join(folder, path), score)).collect();
         for template in options.templates.values_mut() {
             *template = resolve_path(template, folder);
         }
@@ -241,6 +255,8 @@ impl Options {
             validator: own.validator.or(stored.validator),
             interactor: own.interactor.or(stored.interactor),
             tests: [stored.tests, own.tests].concat(),
+            subtask: own.subtask,
+            expect_score: own.expect_score,
             corpus: own.corpus.or(stored.corpus),
             time_limit: own.time_limit.or(stored.time_limit),
             memory_limit: own.memory_limit.or(stored.memory_limit),
@@ -342,6 +358,11 @@ impl Options {
             Some(ExecutorChoice::Fork) => Some(Executor::Fork),
             Some(ExecutorChoice::Fresh) => Some(Executor::Fresh),
         };
-        BuildOptions { pypy: self.pypy, sanitize: self.sanitize, executor }
+        BuildOptions {
+            pypy: self.pypy,
+            sanitize: self.sanitize,
+            executor,
+            ..BuildOptions::default()
+        }
     }
 }

@@ -4,24 +4,27 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::error::LoadError;
-use super::kattis;
 use super::options::Options;
+use super::package;
+use super::package_format::PackageFormat;
 use super::settings_files::SettingsFiles;
 use super::test_folders;
 use super::tool_command::ToolCommand;
 use crate::corpus;
 use crate::error::Error;
 use crate::files::{self, MAX_FILE_BYTES};
-use crate::input::Format;
-use crate::input::spec::Spec;
+use crate::input::spec::{Spec, Subtask};
+use crate::input::{self, Format};
 use crate::problems::{Builtin, NAMES};
 use crate::program::Languages;
+use crate::text::listed;
 use crate::token::{HashedPath, ProblemId};
 use crate::warning::Warning;
 
 const HERE: &str = ".";
 pub(super) const DEFAULT_CORPUS: &str = "corpus";
 
+#[derive(Clone)]
 pub(crate) struct ProblemFiles {
     /// Names it in reports, and its folder in the corpus.
     pub name: String,
@@ -29,6 +32,11 @@ pub(crate) struct ProblemFiles {
     pub given: Option<PathBuf>,
     pub builtin: Option<Builtin>,
     pub format: Option<Arc<dyn Format>>,
+    /// The spec's, unless the format is that of one of them.
+    pub(super) subtasks: Vec<Subtask>,
+    /// If the format is a subtask's, that of the whole problem.
+    pub(super) whole_format: Option<Arc<dyn Format>>,
+    package_format: Option<PackageFormat>,
     pub(super) id: ProblemId,
     pub(super) generator: Option<ToolCommand>,
     /// The flags, over what the problem's own files say.
@@ -39,7 +47,7 @@ pub(crate) struct ProblemFiles {
 /// Whether the current directory is a problem folder or a package.
 pub(crate) fn is_problem_here() -> Result<bool, Error> {
     let here = Path::new(HERE);
-    Ok(kattis::is_package(here)
+    Ok(PackageFormat::of(here).is_some()
         || Options::from_folder(here)?.is_some_and(|options| options.names_a_problem()))
 }
 
@@ -79,11 +87,18 @@ impl ProblemFiles {
             (None, None) if !options.tests.is_empty() => name_after(Path::new(HERE)),
             (None, None) => return Err(LoadError::NoProblem.into()),
         };
+        let mut spec = spec.map(Arc::new);
+        let mut whole_format = None;
+        if let Some(wanted) = &options.subtask {
+            let narrow = subtask_named(wanted, spec.as_deref(), &name)?;
+            whole_format = spec.replace(narrow).map(|whole| whole as Arc<dyn Format>);
+        }
+        let subtasks = spec.as_ref().map(|spec| spec.subtasks.clone()).unwrap_or_default();
         let path = problem.unwrap_or(Path::new(""));
         let (source, format) = match (spec, &builtin) {
             (Some(_), Some(_)) => return Err(LoadError::BothProblemAndSpec.into()),
             (Some(spec), None) => {
-                (HashedPath::new(path, spec.digest), Some(Arc::new(spec) as Arc<dyn Format>))
+                (HashedPath::new(path, spec.digest), Some(spec as Arc<dyn Format>))
             }
             (None, builtin) => {
                 (HashedPath::without_hash(path), builtin.as_ref().map(Builtin::format))
@@ -96,6 +111,9 @@ impl ProblemFiles {
             given: problem.map(Path::to_owned),
             builtin,
             format,
+            subtasks,
+            whole_format,
+            package_format: problem.filter(|path| !is_builtin(path)).and_then(PackageFormat::of),
             id,
             generator,
             options,
@@ -108,12 +126,12 @@ impl ProblemFiles {
     }
 
     pub fn is_package(&self) -> bool {
-        self.package_root().is_some()
+        self.package_format.is_some()
     }
 
-    /// Its folder, if it is a package.
-    pub(super) fn package_root(&self) -> Option<&Path> {
-        self.given.as_deref().filter(|path| !is_builtin(path) && kattis::is_package(path))
+    /// Its folder and its format, if it is a package.
+    pub(super) fn package(&self) -> Option<(&Path, PackageFormat)> {
+        self.given.as_deref().zip(self.package_format)
     }
 
     /// For a command that needs one judge for all inputs. A package has one for each test.
@@ -158,6 +176,14 @@ impl ProblemFiles {
         }
         inputs.sort();
         inputs.dedup();
+        if let (Some(whole), Some(narrow)) = (&self.whole_format, &self.format) {
+            // An input that is illegal in the whole problem stays, to be reported.
+            inputs.retain(|path| {
+                let Ok(text) = corpus::load_input(path) else { return true };
+                input::normalize(&**narrow, &text).is_ok()
+                    || input::normalize(&**whole, &text).is_err()
+            });
+        }
         Ok(inputs)
     }
 }
@@ -197,6 +223,8 @@ pub(super) fn options_of(problem: &Path) -> Result<Options, Error> {
         Err(LoadError::Archive(problem.to_owned()).into())
     } else if is_source_file(problem) {
         Err(LoadError::ProgramAsProblem(name).into())
+    } else if problem.is_file() && corpus::is_input(problem) {
+        Err(LoadError::InputAsProblem(name).into())
     } else if problem.exists() || problem.extension().is_some() {
         Ok(Options { spec: Some(problem.to_owned()), ..Options::default() })
     } else {
@@ -205,16 +233,23 @@ pub(super) fn options_of(problem: &Path) -> Result<Options, Error> {
 }
 
 fn options_of_folder(folder: &Path) -> Result<Options, Error> {
-    let is_package = kattis::is_package(folder);
+    let format = PackageFormat::of(folder);
+    let is_package = format.is_some();
     let mut options = match Options::from_folder(folder)? {
         Some(options) => options,
         None if is_package => Options::default(),
-        None if corpus::inputs(folder)?.is_empty() => {
-            return Err(LoadError::NoConfig(folder.to_owned()).into());
+        None => {
+            package::refuse_unsupported_layout(folder)?;
+            if corpus::inputs(folder)?.is_empty() {
+                return Err(LoadError::NoConfig(folder.to_owned()).into());
+            }
+            return Ok(Options { tests: vec![folder.to_owned()], ..Options::default() });
         }
-        None => return Ok(Options { tests: vec![folder.to_owned()], ..Options::default() }),
     };
-    options.corpus.get_or_insert_with(|| files::join(folder, DEFAULT_CORPUS));
+    // A folder of data is uploaded as it is, so nothing is saved in it.
+    if !format.is_some_and(PackageFormat::is_only_data) {
+        options.corpus.get_or_insert_with(|| files::join(folder, DEFAULT_CORPUS));
+    }
     // A package need not name its one spec.
     if is_package && options.spec.is_none() && options.problem.is_none() {
         let mut specs = files::list(folder)?;
@@ -225,6 +260,20 @@ fn options_of_folder(folder: &Path) -> Result<Options, Error> {
         options.spec = specs.pop();
     }
     Ok(options)
+}
+
+fn subtask_named(name: &str, spec: Option<&Spec>, problem: &str) -> Result<Arc<Spec>, Error> {
+    let subtasks = spec.map_or(&[][..], |spec| &spec.subtasks);
+    if let Some(subtask) = subtasks.iter().find(|it| it.heading.name == name) {
+        return Ok(subtask.spec.clone());
+    }
+    let names: Vec<_> = subtasks.iter().map(|it| it.heading.name.clone()).collect();
+    let known = match &names[..] {
+        [] => "subtasks are declared in a spec".to_owned(),
+        _ => format!("it has {}", listed(&names, names.len())),
+    };
+    Err(LoadError::UnknownSubtask { problem: problem.to_owned(), name: name.to_owned(), known }
+        .into())
 }
 
 fn builtin_named(name: &str) -> Result<Builtin, Error> {

@@ -2,40 +2,36 @@
 
 use std::path::{Path, PathBuf};
 
+use super::data_folder::inputs_in;
 use crate::error::Error;
-use crate::{corpus, files};
+use crate::files;
 
-/// Where samples are kept, from a problem's folder. The first of these that has any is taken.
-const SAMPLE_FOLDERS: [&str; 5] = ["samples", "sample", "data/sample", "tests", "test"];
+/// Where samples are kept, from a problem's folder.
+const SAMPLE_FOLDERS: [&str; 6] = ["samples", "sample", "data/sample", "tests", "test", "input"];
 const STATEMENT_FILES: [&str; 6] =
     ["statement.md", "statement.tex", "statement.txt", "problem.md", "problem.tex", "problem.txt"];
 
+#[derive(Default)]
 pub(crate) struct FoundSamples {
-    /// `None` if they are in the problem's folder itself.
-    folder: Option<PathBuf>,
+    /// The values of `--tests` that name them, and nothing else.
+    pub as_tests: Vec<PathBuf>,
     pub files: Vec<PathBuf>,
 }
 
-impl FoundSamples {
-    /// The values of `--tests` that name them, and nothing else.
-    pub fn as_tests(&self) -> Vec<PathBuf> {
-        self.folder.clone().map_or_else(|| self.files.clone(), |folder| vec![folder])
-    }
-}
-
-pub(crate) fn find_samples(problem: &Path) -> Result<Option<FoundSamples>, Error> {
-    let folders = SAMPLE_FOLDERS.map(|name| Some(files::join(problem, name)));
-    for folder in folders.into_iter().chain([None]) {
-        let path = folder.as_deref().unwrap_or(problem);
-        let mut found = if path.is_dir() { files::list(path)? } else { Vec::new() };
-        found.retain(|file| corpus::is_input(file) && file.is_file());
-        let in_folder = |file: &PathBuf| files::join(path, file.file_name().unwrap_or_default());
-        let files: Vec<_> = found.iter().map(in_folder).collect();
-        if !files.is_empty() {
-            return Ok(Some(FoundSamples { folder, files }));
+/// Those in the usual folders, and those in the problem's folder itself.
+pub(crate) fn find_samples(problem: &Path) -> Result<FoundSamples, Error> {
+    let mut found = FoundSamples::default();
+    for folder in SAMPLE_FOLDERS.map(|name| files::join(problem, name)) {
+        let inputs = if folder.is_dir() { inputs_in(&folder)? } else { Vec::new() };
+        if !inputs.is_empty() {
+            found.files.extend(inputs);
+            found.as_tests.push(folder);
         }
     }
-    Ok(None)
+    let loose = inputs_in(problem)?;
+    found.as_tests.extend_from_slice(&loose);
+    found.files.extend(loose);
+    Ok(found)
 }
 
 pub(crate) fn find_statement(problem: &Path) -> Option<PathBuf> {

@@ -58,11 +58,11 @@ impl SettingsInUse {
             }
         }
         // If no files can be chosen, a run will say so, and the other settings are still of use.
-        if let Ok(invocation) = Invocation::complete(problem, &Options::default(), GuessFor::Search)
-        {
-            in_use.add_chosen_files(&invocation, problem);
-            in_use.add_limits(&invocation);
+        let invocation = Invocation::complete(problem, &Options::default(), GuessFor::Search).ok();
+        if let Some(invocation) = &invocation {
+            in_use.add_chosen_files(invocation, problem);
         }
+        in_use.add_limits(invocation.as_ref().and_then(limits_of).unwrap_or_default());
         in_use.add_unless_there("compare", "tokens", SettingSource::Default);
         in_use.add_languages(&found)?;
         for &kind in TemplateKind::value_variants() {
@@ -110,10 +110,7 @@ impl SettingsInUse {
         }
     }
 
-    fn add_limits(&mut self, invocation: &Invocation) {
-        let files = ProblemFiles::locate(invocation.problem.as_deref(), &invocation.flags);
-        let loaded = files.and_then(|files| files.load(Vec::new()));
-        let limits = loaded.map_or_else(|_| Limits::default(), |loaded| loaded.model.limits);
+    fn add_limits(&mut self, limits: Limits) {
         let written = |limits: Limits| {
             [
                 ("time-limit", format!("{}s", limits.time.as_secs_f64())),
@@ -162,6 +159,11 @@ impl SettingsInUse {
         }
         Ok(())
     }
+}
+
+fn limits_of(invocation: &Invocation) -> Option<Limits> {
+    let files = ProblemFiles::locate(invocation.problem.as_deref(), &invocation.flags).ok()?;
+    Some(files.load(Vec::new()).ok()?.model.limits)
 }
 
 fn text_of(path: &Path) -> String {

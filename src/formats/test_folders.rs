@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use foldhash::HashSet;
 
+use super::data_folder::MANIFEST_FILE;
 use super::options::Options;
 use super::units;
 use crate::corpus::{self, cph};
@@ -51,6 +52,7 @@ fn other_files(folder: &Path) -> Result<Vec<PathBuf>, Error> {
     let languages = Languages::new(&Default::default())?;
     others.retain(|path| {
         !answers.contains(path)
+            && !path.ends_with(MANIFEST_FILE)
             && !languages.is_program_file(path)
             && !NOT_TESTS.iter().any(|ending| files::has_extension(path, ending))
     });

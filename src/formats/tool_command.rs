@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::files;
 use crate::text::shell;
 
+#[derive(Clone)]
 pub(super) struct ToolCommand {
     pub path: PathBuf,
     pub arguments: Vec<String>,

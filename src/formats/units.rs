@@ -39,6 +39,11 @@ pub(super) fn tolerance(text: &str) -> Result<f64, String> {
     }
 }
 
+pub(super) fn points(text: &str) -> Result<f64, String> {
+    let points = text.trim().parse().ok().filter(|points: &f64| points.is_finite());
+    points.ok_or_else(|| format!("{text:?} is not a number of points"))
+}
+
 /// `K/N`, where `K` counts from 1.
 pub(crate) fn shard(text: &str) -> Result<Shard, String> {
     let (number, count) = text.split_once('/').unwrap_or_default();

@@ -63,7 +63,7 @@ impl WatchedFiles {
                 paths.extend(cph::file_for(&path));
                 paths.push(path);
             }
-            for input in find_samples(folder).into_iter().flatten().flat_map(|found| found.files) {
+            for input in find_samples(folder).unwrap_or_default().files {
                 paths.extend(crate::corpus::answer_file(&input));
                 paths.push(input);
             }

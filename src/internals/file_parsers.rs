@@ -82,6 +82,9 @@ fn check_reports(
     let is_allowed = |it| matches!(it, '\t' | '\n' | '\r' | ' '..='\u{fffd}' | '\u{10000}'..);
     assert!(xml.chars().all(is_allowed), "XML does not allow a character of {xml:?}");
 
+    assert!(!report::html_page(&whole).contains("<script"), "text has become markup");
+    report::scoreboard_csv(&whole).expect("any report can be written as CSV");
+
     let json = serde_json::to_string(&whole).expect("any report can be written as JSON");
     let again: JsonReport = serde_json::from_str(&json).expect("a merged report reads back");
     assert_eq!(again.status, whole.status);

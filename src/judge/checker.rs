@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::error::JudgeError;
-use super::points::{self, Marks};
+use super::points::{self, Marks, Shortfall};
 use super::protocol::{Decision, Protocol, Submission};
 use crate::error::Error;
 use crate::evaluation::{Failure, Outcome, RunMode};
@@ -29,7 +29,8 @@ pub(super) struct FreshCheck {
 
 pub(super) enum CheckVerdict {
     Accepted,
-    Rejected(String),
+    Rejected,
+    Partial(Shortfall),
     /// The checker gave no verdict that can be used.
     Failed(JudgeError),
 }
@@ -87,7 +88,7 @@ impl Checker {
         let mut full_count = 0;
         self.run_batch(&answers, |run| {
             let (_, points) = scored[full_count];
-            if points::marks(points, self.protocol.decision(run)) != Marks::Full {
+            if points::marks(self.protocol, points, self.protocol.decision(run)) != Marks::Full {
                 return ControlFlow::Break(());
             }
             full_count += 1;
@@ -100,10 +101,16 @@ impl Checker {
     }
 
     fn outcome_in_fresh_process(&self, submission: Submission) -> Result<Outcome, Error> {
-        let FreshCheck { run, verdict, .. } = self.check_fresh(submission, TOOL_LIMITS)?;
+        let FreshCheck { run, explanation, verdict } = self.check_fresh(submission, TOOL_LIMITS)?;
         let outcome = match verdict {
             CheckVerdict::Accepted => Outcome::pass(),
-            CheckVerdict::Rejected(reason) => rejection(submission, reason).into(),
+            CheckVerdict::Rejected if explanation.is_empty() => {
+                rejection(submission, "the checker rejects it".to_owned()).into()
+            }
+            CheckVerdict::Rejected => rejection(submission, explanation).into(),
+            CheckVerdict::Partial(shortfall) => {
+                shortfall.outcome(rejection(submission, explanation))
+            }
             CheckVerdict::Failed(cause) => return Err(Error::on_input(cause, submission.input)),
         };
         Ok(self.with_message(outcome, &run))
@@ -118,10 +125,8 @@ impl Checker {
         let explanation = self.protocol.explanation(&run, &run.stdout);
         let verdict = match self.protocol.decision(&run) {
             Some(Decision::Accepted) => CheckVerdict::Accepted,
-            Some(Decision::Rejected) => CheckVerdict::Rejected(explanation.clone()),
-            Some(Decision::Points(points)) => {
-                self.verdict_on_points(points, &explanation, submission, limits)?
-            }
+            Some(Decision::Rejected) => CheckVerdict::Rejected,
+            Some(Decision::Points(points)) => self.verdict_on_points(points, submission, limits)?,
             None => CheckVerdict::Failed(JudgeError::CheckerFailed {
                 fault: self.protocol.fault(&self.program, &run, &explanation),
                 output: excerpt::around_difference(submission.output, None),
@@ -133,7 +138,6 @@ impl Checker {
     fn verdict_on_points(
         &self,
         points: f64,
-        explanation: &str,
         submission: Submission,
         limits: Limits,
     ) -> Result<CheckVerdict, Error> {
@@ -145,11 +149,9 @@ impl Checker {
             return Ok(CheckVerdict::Accepted);
         }
         let jurys_run = self.run_fresh(Submission { output: answer, ..submission }, limits)?;
-        Ok(match points::marks(points, self.protocol.decision(&jurys_run)) {
+        Ok(match points::marks(self.protocol, points, self.protocol.decision(&jurys_run)) {
             Marks::Full => CheckVerdict::Accepted,
-            Marks::Partial(shortfall) => {
-                CheckVerdict::Rejected(points::with_explanation(shortfall, explanation))
-            }
+            Marks::Partial(shortfall) => CheckVerdict::Partial(shortfall),
             Marks::Unknown => CheckVerdict::Failed(JudgeError::AnswerNotScored { tool, points }),
         })
     }
@@ -180,15 +182,15 @@ impl Checker {
         self.program.run_fresh(&request, limits)
     }
 
-    /// Adds what the program wrote to its file for messages.
+    /// Adds what the program wrote to its files for a message and for a score.
     pub(super) fn with_message(&self, outcome: Outcome, run: &Run) -> Outcome {
         let judge_message = String::from_utf8_lossy(self.protocol.judge_message(run)).into_owned();
-        Outcome { judge_message, ..outcome }
+        let award = outcome.award.or(self.protocol.award(run).filter(|_| outcome.is_right()));
+        Outcome { judge_message, award, ..outcome }
     }
 }
 
-fn rejection(submission: Submission, reason: String) -> Failure {
-    let message = if reason.is_empty() { "the checker rejects it".to_owned() } else { reason };
+fn rejection(submission: Submission, message: String) -> Failure {
     Failure {
         actual: Some(submission.output.to_vec()),
         expected: submission.answer.filter(|answer| !answer.is_empty()).map(<[u8]>::to_vec),

@@ -77,17 +77,18 @@ impl DialogueJudge {
         case: &Case,
         limits: Limits,
     ) -> Result<Evaluation, Error> {
-        let mut failure = self.solutions_fault(conversation, case, limits)?;
-        if failure.is_none() {
-            failure = self.lack_of_points(conversation, case)?;
+        let mut outcome = Outcome::unless(self.solutions_fault(conversation, case, limits)?);
+        if outcome.is_right() {
+            outcome = self.judge_points(conversation, case)?;
         }
-        if failure.is_none() {
-            failure = self.check_interactor_output(conversation, case)?;
+        if outcome.is_right() {
+            outcome = self.check_interactor_output(conversation, case)?;
         }
-        let failure = failure
-            .map(|failure| failure.with_exhibit(ExhibitKind::Dialogue, transcript(conversation)));
-        let outcome =
-            self.interactor.with_message(Outcome::unless(failure), &conversation.interactor);
+        if let Some(failure) = outcome.failure_mut() {
+            *failure =
+                failure.clone().with_exhibit(ExhibitKind::Dialogue, transcript(conversation));
+        }
+        let outcome = self.interactor.with_message(outcome, &conversation.interactor);
         Ok(evaluation_of(&conversation.solution, outcome))
     }
 
@@ -167,25 +168,21 @@ impl DialogueJudge {
     }
 
     /// Points from the interactor are full if the reference gets no more.
-    fn lack_of_points(
-        &self,
-        conversation: &Conversation,
-        case: &Case,
-    ) -> Result<Option<Failure>, Error> {
+    fn judge_points(&self, conversation: &Conversation, case: &Case) -> Result<Outcome, Error> {
         let protocol = self.interactor.protocol;
         let Some(Decision::Points(points)) = protocol.decision(&conversation.interactor) else {
-            return Ok(None);
+            return Ok(Outcome::pass());
         };
         let tool = format!("the interactor {}", self.interactor.program.name);
         let Some(reference) = &self.reference else {
             return Err(Error::on_input(JudgeError::NoAnswerToScore { tool, points }, case.text()));
         };
         let jurys = self.converse_with_reference(reference, case)?;
-        match points::marks(points, protocol.decision(&jurys.interactor)) {
-            Marks::Full => Ok(None),
+        match points::marks(protocol, points, protocol.decision(&jurys.interactor)) {
+            Marks::Full => Ok(Outcome::pass()),
             Marks::Partial(shortfall) => {
                 let explanation = protocol.explanation(&conversation.interactor, &[]);
-                Ok(Some(Failure::wrong_answer(points::with_explanation(shortfall, &explanation))))
+                Ok(shortfall.outcome(Failure::wrong_answer(explanation)))
             }
             Marks::Unknown => {
                 Err(Error::on_input(JudgeError::AnswerNotScored { tool, points }, case.text()))
@@ -197,16 +194,16 @@ impl DialogueJudge {
         &self,
         conversation: &Conversation,
         case: &Case,
-    ) -> Result<Option<Failure>, Error> {
+    ) -> Result<Outcome, Error> {
         let Some(output) = self.interactor.protocol.interactor_output(&conversation.interactor)
         else {
-            return Ok(None);
+            return Ok(Outcome::pass());
         };
         let Some(checker) = &self.checker else {
             if !output.trim_ascii().is_empty() {
                 self.has_unjudged_output.store(true, Ordering::Relaxed);
             }
-            return Ok(None);
+            return Ok(Outcome::pass());
         };
         let answer = match &self.reference {
             Some(reference) => Some(self.output_for_reference(reference, case)?),
@@ -219,7 +216,12 @@ impl DialogueJudge {
         } else {
             checker.check(&[submission], RunMode::Quick)?
         };
-        Ok(outcomes.pop().and_then(Outcome::into_failure))
+        Ok(outcomes.pop().filter(Outcome::is_failure).unwrap_or_else(Outcome::pass))
+    }
+
+    /// The answer file for `case`: what the interactor writes after talking to the reference.
+    pub fn expected(&self, case: &Case) -> Result<Vec<u8>, Error> {
+        self.reference.as_ref().map_or(Ok(Vec::new()), |it| self.output_for_reference(it, case))
     }
 
     fn output_for_reference(&self, reference: &Reference, case: &Case) -> Result<Vec<u8>, Error> {

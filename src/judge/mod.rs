@@ -16,6 +16,8 @@ mod dialogue;
 #[cfg(feature = "cli")]
 mod error;
 #[cfg(feature = "cli")]
+mod format_validator;
+#[cfg(feature = "cli")]
 mod near_miss;
 mod oracle;
 #[cfg(feature = "cli")]
@@ -33,6 +35,8 @@ mod validator;
 #[cfg(feature = "cli")]
 mod validator_program;
 
+#[cfg(feature = "cli")]
+pub(crate) use format_validator::FormatValidator;
 pub(crate) use oracle::Oracle;
 pub(crate) use reference_limits::{ReferenceLimits, is_trivial};
 pub(crate) use validator::{Rejection, Validator};

@@ -276,5 +276,6 @@ fn combine(so_far: &mut Vec<Outcome>, outcomes: Vec<Outcome>, given: usize) {
     for (earlier, outcome) in so_far.iter_mut().zip(outcomes) {
         earlier.judge_message.push_str(&outcome.judge_message);
         earlier.judgement = outcome.judgement;
+        earlier.award = outcome.award.or(earlier.award.filter(|_| earlier.is_right()));
     }
 }

@@ -1,6 +1,7 @@
 //! How checkers, interactors and validators are called, and how they give their verdicts.
 
 use super::error::CheckerFault;
+use crate::evaluation::Award;
 use crate::program::{Ending, Run};
 use crate::text::printable;
 use crate::user_program::{FailedRun, TOOL_LIMITS, UserProgram};
@@ -9,7 +10,8 @@ const INPUT_FILE: &str = "input.txt";
 const OUTPUT_FILE: &str = "output.txt";
 const ANSWER_FILE: &str = "answer.txt";
 const FEEDBACK_FOLDER: &str = "feedback/";
-const KATTIS_MESSAGE_FILE: &str = "feedback/judgemessage.txt";
+const KATTIS_FILES: &[&str] =
+    &["feedback/judgemessage.txt", "feedback/score.txt", "feedback/score_multiplier.txt"];
 const LEMON_MESSAGE_FILE: &str = "message.txt";
 const LEMON_SCORE_FILE: &str = "score.txt";
 
@@ -161,7 +163,7 @@ impl Protocol {
     /// The files to read back after a checker has run. The file for messages comes first.
     pub(super) fn written_by_checker(self) -> &'static [&'static str] {
         match self {
-            Protocol::Kattis => &[KATTIS_MESSAGE_FILE],
+            Protocol::Kattis => KATTIS_FILES,
             Protocol::Lemon => &[LEMON_MESSAGE_FILE, LEMON_SCORE_FILE],
             _ => &[],
         }
@@ -169,7 +171,7 @@ impl Protocol {
 
     /// The files to read back after an interactor has run.
     pub(super) fn written_by_interactor(self) -> &'static [&'static str] {
-        if self == Protocol::Kattis { &[KATTIS_MESSAGE_FILE] } else { &[OUTPUT_FILE] }
+        if self == Protocol::Kattis { KATTIS_FILES } else { &[OUTPUT_FILE] }
     }
 
     /// The file that an interactor wrote for a checker to judge, if the protocol has one.
@@ -183,6 +185,20 @@ impl Protocol {
             Protocol::Kattis | Protocol::Lemon => run.collected.first().map_or(&[], Vec::as_slice),
             _ => &[],
         }
+    }
+
+    /// The score that a Kattis validator gives to an answer that it accepts.
+    pub(super) fn award(self, run: &Run) -> Option<Award> {
+        let (Protocol::Kattis, [_, points, share]) = (self, &run.collected[..]) else {
+            return None;
+        };
+        leading_number(points).map(Award::Points).or(leading_number(share).map(Award::Share))
+    }
+
+    /// What part of a test these points are. Copies of testlib take them for a share or a percentage.
+    pub(super) fn share_of(self, points: f64) -> f64 {
+        let is_share = matches!(self, Protocol::Testlib { .. }) && points <= 1.0;
+        if is_share { points } else { (points / FULL_SCORE).min(1.0) }
     }
 
     /// What the program said of its decision: its message file, or else stderr, or else `stdout`.

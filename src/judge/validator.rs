@@ -24,6 +24,12 @@ pub(crate) struct Rejection {
 
 impl Cause for Rejection {}
 
+impl Validator for Box<dyn Validator> {
+    fn validate(&self, cases: &[Case], mode: RunMode) -> Result<Vec<Option<Rejection>>, Error> {
+        (**self).validate(cases, mode)
+    }
+}
+
 /// Several validators accept an input only if each does. With none, every input is legal.
 impl<V: Validator> Validator for Vec<V> {
     fn validate(&self, cases: &[Case], mode: RunMode) -> Result<Vec<Option<Rejection>>, Error> {

@@ -6,11 +6,79 @@
 use std::fmt;
 
 use super::glob::Glob;
-use crate::results::{Grade, TestResult, UnmetExpectation};
+use crate::results::{Grade, GroupScore, Points, Score, TestResult, UnmetExpectation};
 
 #[derive(Clone, Default)]
 pub(crate) struct Expectation {
     pub rules: Vec<ExpectationRule>,
+    /// Each must hold. They are ignored where tests are worth no points.
+    pub scores: Vec<ExpectedScore>,
+}
+
+#[derive(Clone)]
+pub(crate) enum ExpectedScore {
+    Full,
+    /// Accepted as a whole, with less than the full score.
+    Partial,
+    /// The grade of the whole, as the groups work it out.
+    Grade(Grade),
+    /// Of the groups that match, or of the whole.
+    Between {
+        groups: Option<Glob>,
+        least: Points,
+        most: Points,
+    },
+}
+
+impl ExpectedScore {
+    pub fn exactly(points: f64) -> Self {
+        Self::Between { groups: None, least: Points(points), most: Points(points) }
+    }
+
+    fn unmet_by(&self, score: &Score) -> Option<String> {
+        let total = &score.total;
+        let is_met = match self {
+            Self::Full => !total.is_below_full(),
+            Self::Partial if total.grade == Grade::Accepted => {
+                total.full.is_none() || total.is_below_full()
+            }
+            Self::Partial => return Some(format!("it gets {} as a whole", total.grade)),
+            Self::Grade(grade) if total.grade == *grade => true,
+            Self::Grade(_) => return Some(format!("it gets {} as a whole", total.grade)),
+            Self::Between { groups: None, least, most } => is_within(total, *least, *most),
+            Self::Between { groups: Some(glob), least, most } => {
+                let named: Vec<_> =
+                    score.groups.iter().filter(|it| glob.matches(&it.name)).collect();
+                if named.is_empty() {
+                    return Some(format!("there is no group {}", glob.text));
+                }
+                let outside = named.into_iter().find(|it| !is_within(it, *least, *most))?;
+                return Some(format!("it scores {outside} in {}", outside.name));
+            }
+        };
+        (!is_met).then(|| format!("it scores {total}"))
+    }
+}
+
+fn is_within(group: &GroupScore, least: Points, most: Points) -> bool {
+    !group.points.is_below(least) && !most.is_below(group.points)
+}
+
+impl fmt::Display for ExpectedScore {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Full => Grade::Accepted.fmt(f),
+            Self::Partial => f.write_str("partial"),
+            Self::Grade(grade) => grade.fmt(f),
+            Self::Between { groups, least, most } => {
+                least.fmt(f)?;
+                if least != most {
+                    write!(f, "..{most}")?;
+                }
+                groups.iter().try_for_each(|glob| write!(f, " in {}", glob.text))
+            }
+        }
+    }
 }
 
 #[derive(Clone)]
@@ -82,7 +150,28 @@ impl Expectation {
     pub fn accepted() -> Self {
         let permitted = vec![Grade::Accepted];
         let rule = ExpectationRule { permitted, sets_time_limit: false, ..Default::default() };
-        Self { rules: vec![rule] }
+        Self { rules: vec![rule], scores: vec![ExpectedScore::Full] }
+    }
+
+    pub fn of_grades(permitted: &[Grade], required: &[Grade]) -> Self {
+        let (permitted, required) = (permitted.to_vec(), required.to_vec());
+        Self {
+            rules: vec![ExpectationRule { permitted, required, ..Default::default() }],
+            scores: Vec::new(),
+        }
+    }
+
+    pub fn of_score(score: ExpectedScore) -> Self {
+        Self { rules: Vec::new(), scores: vec![score] }
+    }
+
+    /// Whether it names a score, which says nothing where tests are worth no points.
+    pub fn names_points(&self) -> bool {
+        self.scores.iter().any(|score| matches!(score, ExpectedScore::Between { .. }))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.rules.is_empty() && self.scores.is_empty()
     }
 
     pub fn permits(&self, test: &str, grade: Grade) -> bool {
@@ -94,7 +183,13 @@ impl Expectation {
     }
 
     pub fn must_fail_some(&self) -> bool {
+        let lacks_points = |score: &ExpectedScore| match score {
+            ExpectedScore::Partial => true,
+            ExpectedScore::Grade(grade) => *grade != Grade::Accepted,
+            ExpectedScore::Full | ExpectedScore::Between { .. } => false,
+        };
         self.rules.iter().any(|rule| !rule.required.contains(&Grade::Accepted))
+            || self.scores.iter().any(lacks_points)
     }
 
     pub fn must_be_slow(&self) -> bool {
@@ -120,14 +215,20 @@ impl Expectation {
     }
 
     /// `results` are those of the first tests, up to one that settles the expectation.
-    pub fn unmet_by(&self, results: &[TestResult]) -> Option<UnmetExpectation> {
+    pub fn unmet_by(
+        &self,
+        results: &[TestResult],
+        score: Option<&Score>,
+    ) -> Option<UnmetExpectation> {
         if let Some(at) =
             results.iter().position(|result| !self.permits(&result.test, result.grade))
         {
             let reason = format!("{} on {} is not permitted", results[at].grade, results[at].test);
             return Some(UnmetExpectation { test: Some(at), reason });
         }
-        let reason = self.rules.iter().find_map(|rule| rule.missing_from(results))?;
+        let of_score = || self.scores.iter().find_map(|expected| expected.unmet_by(score?));
+        let reason =
+            self.rules.iter().find_map(|rule| rule.missing_from(results)).or_else(of_score)?;
         Some(UnmetExpectation { test: None, reason })
     }
 }
@@ -139,7 +240,7 @@ fn listed(grades: &[Grade], separator: &str) -> String {
 /// In short, such as `WA` or `TLE/RTE`.
 impl fmt::Display for Expectation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.rules.is_empty() {
+        if self.is_empty() {
             return f.pad("?");
         }
         let mut parts = Vec::new();
@@ -151,6 +252,8 @@ impl fmt::Display for Expectation {
                 parts.push(part);
             }
         }
+        parts.extend(self.scores.iter().map(ExpectedScore::to_string));
+        parts.dedup();
         if parts.is_empty() { f.pad("any") } else { f.pad(&parts.join(", ")) }
     }
 }

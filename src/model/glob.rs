@@ -35,6 +35,10 @@ impl Glob {
         Ok(Self { text: text.to_owned(), alternatives })
     }
 
+    pub fn matches(&self, path: &str) -> bool {
+        self.covers(path) && path.rsplit_once('/').is_none_or(|(folder, _)| !self.covers(folder))
+    }
+
     /// Whether it matches `path`, or a folder that holds it.
     pub fn covers(&self, path: &str) -> bool {
         self.alternatives.iter().any(|pattern| {

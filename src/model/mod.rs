@@ -7,13 +7,16 @@ mod builder;
 mod expectation;
 mod glob;
 mod rules;
+mod scoring;
 mod suite;
+mod test_set;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 use crate::input::Format;
+use crate::input::spec::Subtask;
 use crate::judge::Oracle;
 use crate::program::Limits;
 use crate::subject::rust::AnyProblem;
@@ -21,16 +24,21 @@ use crate::token::ProblemId;
 use crate::warning::Warning;
 
 pub(crate) use builder::{Builder, ProgramSource};
-pub(crate) use expectation::{Expectation, ExpectationRule};
+pub(crate) use expectation::{Expectation, ExpectationRule, ExpectedScore};
 pub(crate) use glob::Glob;
-pub(crate) use rules::{JudgingRules, ToolCall};
-pub(crate) use suite::{OutputExample, Remarks, Suite, Test, TimePolicy};
+pub(crate) use rules::{GeneratorCall, JudgingRules, ToolCall};
+pub(crate) use scoring::{DependencyRule, GradeRule, GroupMember, ScoreGroup, ScoreRule, Scoring};
+pub(crate) use suite::{OutputExample, Remarks, Suite, Test, TestGenerator, TimePolicy};
+pub(crate) use test_set::{ChosenTest, RecordedInput, RecordedTest, TestSet};
 
 pub(crate) struct ProblemModel {
     /// Names it in reports, and its folder in a corpus.
     pub name: String,
     pub id: ProblemId,
     pub format: Option<Arc<dyn Format>>,
+    /// If the format is a subtask's, that of the whole problem. Inputs must keep to both.
+    pub whole_format: Option<Arc<dyn Format>>,
+    pub subtasks: Vec<Subtask>,
     pub generator: Option<GeneratorCall>,
 
     /// How new inputs are validated and judged. The tests of a suite have rules of their own.
@@ -49,6 +57,8 @@ pub(crate) struct ProblemModel {
 
     /// Input files that are run before any generated case.
     pub stored: Vec<PathBuf>,
+    /// Those of them that are tests, and no saved findings.
+    pub tests: Vec<PathBuf>,
     /// The folder that findings are saved in.
     pub corpus: PathBuf,
     pub suite: Option<Suite>,
@@ -56,12 +66,6 @@ pub(crate) struct ProblemModel {
     pub builder: Builder,
     /// What loading it has found to say.
     pub warnings: Vec<Warning>,
-}
-
-pub(crate) struct GeneratorCall {
-    pub program: ProgramSource,
-    /// The seed follows these.
-    pub arguments: Vec<String>,
 }
 
 /// A solution that is a program.
@@ -108,6 +112,10 @@ impl ProblemModel {
 }
 
 impl SolutionProgram {
+    pub fn of_suite(source: ProgramSource, label: String, expectation: Expectation) -> Self {
+        Self { label, expectation, is_from_suite: true, ..Self::of_user(source) }
+    }
+
     /// A program that the user names, and that is to pass every test.
     pub fn of_user(source: ProgramSource) -> Self {
         Self {

@@ -30,6 +30,13 @@ pub(crate) struct ToolCall {
     pub arguments: Vec<String>,
 }
 
+#[derive(Clone)]
+pub(crate) struct GeneratorCall {
+    pub program: ProgramSource,
+    /// In a search, the seed follows these.
+    pub arguments: Vec<String>,
+}
+
 impl ToolCall {
     /// Builds it as a checker or an interactor.
     pub fn build_checker(&self, builder: &Builder) -> Result<Checker, Error> {

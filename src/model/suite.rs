@@ -4,11 +4,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::rules::JudgingRules;
-use crate::case::{Attachments, Case, Origin};
+use super::builder::ProgramSource;
+use super::rules::{GeneratorCall, JudgingRules};
+use super::scoring::Scoring;
+use crate::case::{Attachments, Case, Origin, StreamFiles};
 use crate::error::Error;
 use crate::files::{self, MAX_FILE_BYTES};
 use crate::input::Input;
+use crate::program::Limits;
 use crate::warning::{PackagePart, Warning};
 
 pub(crate) struct Suite {
@@ -26,10 +29,39 @@ pub(crate) struct Suite {
     /// Whether the problem names more tests, which are no part of the suite.
     pub has_other_tests: bool,
     pub time_policy: TimePolicy,
+    pub scoring: Option<Scoring>,
+    /// It writes the answers that are not there yet.
+    pub answer_maker: Option<ProgramSource>,
+    /// Whether its solutions are those of contestants. One that is missing or does not compile then
+    /// scores nothing, and is no error.
+    pub is_contest: bool,
+    /// Whether a solution may use `NAME.in` and `NAME.out` as it likes.
+    pub allows_any_files: bool,
     pub remarks: Remarks,
 }
 
-#[derive(Clone)]
+impl Suite {
+    /// One with a given time limit, and with nothing but its tests.
+    pub fn new(version: &str, tests: Vec<Test>, remarks: Remarks) -> Self {
+        Self {
+            version: version.to_owned(),
+            tests,
+            invalid_inputs: Vec::new(),
+            output_examples: Vec::new(),
+            runs_every_validator: false,
+            has_accepted_solution: false,
+            has_other_tests: false,
+            time_policy: TimePolicy::GIVEN,
+            scoring: None,
+            answer_maker: None,
+            is_contest: false,
+            allows_any_files: false,
+            remarks,
+        }
+    }
+}
+
+#[derive(Clone, Default)]
 pub(crate) struct Test {
     /// Such as `secret/group1/03`.
     pub name: String,
@@ -40,7 +72,22 @@ pub(crate) struct Test {
     pub arguments: Vec<String>,
     /// A folder whose files are put in the solution's working folder.
     pub files: Option<PathBuf>,
+    pub streams: StreamFiles,
+    /// Its own limits, in place of the problem's.
+    pub time_limit: Option<Duration>,
+    pub memory_limit: Option<u64>,
+    /// It writes `input`, which is then a temporary file.
+    pub generator: Option<TestGenerator>,
+    /// Whether the statement shows it.
+    pub is_sample: bool,
     pub rules: JudgingRules,
+}
+
+#[derive(Clone)]
+pub(crate) struct TestGenerator {
+    pub call: GeneratorCall,
+    /// The file that it writes the input to, if it does not print it.
+    pub file: Option<String>,
 }
 
 /// An output that the checkers must accept, or must reject.
@@ -66,6 +113,14 @@ pub(crate) struct TimePolicy {
 }
 
 impl TimePolicy {
+    const GIVEN: Self = Self {
+        derives_limit: false,
+        multiplier: 1.0,
+        checks_multiplier: false,
+        margin: 1.5,
+        resolution: Duration::from_secs(1),
+    };
+
     /// The least time limit that leaves room for a run that took `slowest`.
     pub fn limit_for(&self, slowest: Duration) -> Duration {
         let resolution = self.resolution.as_secs_f64();
@@ -89,12 +144,22 @@ impl Remarks {
         self.skipped.push(PackagePart { path: path.to_owned(), reason: reason.into() });
     }
 
+    pub fn add_assumption(&mut self, path: &Path, reason: impl Into<String>) {
+        let part = PackagePart { path: path.to_owned(), reason: reason.into() };
+        self.warnings.push(Warning::Assumed(part));
+    }
+
     pub fn add_unsupported(&mut self, path: &Path, reason: impl Into<String>) {
         self.unsupported.push(PackagePart { path: path.to_owned(), reason: reason.into() });
     }
 }
 
 impl Test {
+    pub fn limits_over(&self, usual: Limits) -> Limits {
+        let time = self.time_limit.unwrap_or(usual.time);
+        Limits { time, memory: self.memory_limit.unwrap_or(usual.memory), ..usual }
+    }
+
     pub fn has_only_stdin(&self) -> bool {
         self.arguments.is_empty() && self.files.is_none()
     }
@@ -115,7 +180,11 @@ impl Test {
     }
 
     fn case_with(&self, text: Vec<u8>) -> Result<Case, Error> {
-        let mut attachments = Attachments { arguments: self.arguments.clone(), files: Vec::new() };
+        let mut attachments = Attachments {
+            arguments: self.arguments.clone(),
+            files: Vec::new(),
+            streams: self.streams.clone(),
+        };
         if let Some(folder) = &self.files {
             for path in files::list_recursively(folder)? {
                 let parts = path.strip_prefix(folder).unwrap_or(&path).iter();
@@ -125,7 +194,10 @@ impl Test {
                     .push((parts.join("/"), files::read_bytes(&path, MAX_FILE_BYTES)?));
             }
         }
-        let origin = Origin::Stored(self.input.as_path().into());
+        let origin = match self.generator {
+            Some(_) => Origin::Given,
+            None => Origin::Stored(self.input.as_path().into()),
+        };
         let case = Case::new(Input { text, ..Input::default() }, origin);
         Ok(Case { attachments: Some(Arc::new(attachments)), ..case })
     }

@@ -63,6 +63,7 @@ impl Unsolved {
     }
 }
 
+#[derive(Clone)]
 pub(crate) struct Builtin {
     pub name: &'static str,
     pub about: &'static str,

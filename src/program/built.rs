@@ -54,6 +54,10 @@ pub struct BuildOptions {
     pub sanitize: bool,
     /// Use this executor, if the program can have it, even where another is faster.
     pub executor: Option<Executor>,
+    /// Also try C++23 on a source that does not compile, as a package's judge has that.
+    pub tries_cpp23: bool,
+    /// Leave `ONLINE_JUDGE` undefined in C and C++, as an offline judge does.
+    pub is_offline: bool,
 }
 
 impl BuildOptions {

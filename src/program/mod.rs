@@ -43,6 +43,7 @@ mod step_down;
 
 // The entry points.
 mod audit;
+mod branches;
 mod converse;
 mod flavor_runner;
 mod runner;
@@ -52,6 +53,7 @@ mod toolchain;
 #[cfg(all(test, target_os = "linux"))]
 mod tests;
 
+pub use branches::branches_taken;
 pub use build::{LanguageSettings, Languages, programs_being_built, resolve_path};
 pub use built::{Build, BuildOptions, Program, ProgramRole};
 pub use converse::{Conversation, Party, converse};

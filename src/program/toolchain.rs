@@ -1,12 +1,12 @@
 //! Turns paths into programs, all with the same languages, options and cache.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::build::{LanguageSettings, Languages, ProgramBuilder};
 use super::built::{BuildOptions, Program, ProgramRole};
-use super::error::{ProgramError, check_interrupt};
+use super::error::{IoContext, ProgramError, check_interrupt};
 use super::scratch::Scratch;
 
 pub struct Toolchain {
@@ -34,6 +34,12 @@ impl Toolchain {
         if options.pypy {
             languages.use_pypy();
         }
+        for language in languages.c_family_mut() {
+            language.tries_cpp23 = options.tries_cpp23;
+            if options.is_offline {
+                language.environment_flags.insert(0, "-UONLINE_JUDGE".to_owned());
+            }
+        }
         let scratch = Scratch::shared()?;
         let builder = ProgramBuilder::new(languages, cache, scratch.clone())?;
         Ok(Toolchain { builder, options, scratch })
@@ -41,6 +47,13 @@ impl Toolchain {
 
     pub fn languages(&self) -> &Languages {
         self.builder.languages()
+    }
+
+    /// An empty folder, which lasts as long as this does.
+    pub fn temporary_folder(&self) -> Result<PathBuf, ProgramError> {
+        let parent = self.scratch.path();
+        let folder = tempfile::TempDir::with_prefix_in("files-", parent);
+        Ok(folder.path_context("make a folder in", parent)?.keep())
     }
 
     /// Whether `path` is a source file, an executable, or a folder with sources or scripts in it.

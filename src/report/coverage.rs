@@ -178,3 +178,16 @@ fn describe_exhausted(exhausted: &Exhausted) -> String {
         format!("tried every input with {}", bounds.join(" and "))
     }
 }
+
+/// Such as "scores 30 of 100 (30+0), but 50 is expected".
+pub(super) fn score_fact(solution: &SolutionResult) -> Option<String> {
+    let score = solution.score.as_ref()?;
+    let mut fact = format!("scores {}", score.total);
+    if score.subtasks().count() > 1 {
+        fact += &format!(" ({})", score.by_subtask());
+    }
+    if let Some(expected) = &score.unmet {
+        fact += &format!(", but {expected} is expected");
+    }
+    Some(fact)
+}

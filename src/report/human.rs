@@ -2,12 +2,14 @@
 
 use std::fmt::{self, Formatter};
 
+use super::contest_table::write_contest_table;
 use super::disagreement::write_disagreements;
 use super::finding::{write_end_of_finding, write_finding};
 use super::style::Presentation;
 use super::suite_table::write_suite_table;
 use super::summary::{has_too_many_findings_to_detail, write_summary};
 use super::test_rows::write_test_rows;
+use super::written_table::write_written_table;
 use crate::evaluation::Verdict;
 use crate::results::{Finding, Report, SolutionResult};
 
@@ -19,10 +21,22 @@ pub(crate) struct HumanReport<'a> {
 impl fmt::Display for HumanReport<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let Self { report, presentation } = *self;
+        if let [problem] = &report.problems[..]
+            && let Some(written) = problem.suite.as_ref().and_then(|suite| suite.written.as_ref())
+        {
+            self.write_findings(f)?;
+            return write_written_table(f, report, problem, written, presentation.palette);
+        }
         if !presentation.is_start_shown {
             write_test_rows(f, report, presentation.palette)?;
         }
         match &report.problems[..] {
+            [first, ..] if first.suite.as_ref().is_some_and(|suite| suite.is_contest) => {
+                if !has_too_many_findings_to_detail(report) {
+                    self.write_findings(f)?;
+                }
+                write_contest_table(f, report, presentation.palette)
+            }
             [problem] if problem.suite.is_some() => {
                 self.write_findings(f)?;
                 write_suite_table(f, report, problem, presentation.palette)

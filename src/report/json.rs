@@ -3,14 +3,16 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::coverage::{coverage_facts, describe_usage};
+use super::coverage::{coverage_facts, describe_usage, score_fact};
 use super::finding::full_message;
 use super::json_package::JsonPackage;
+use super::json_suite::JsonSuite;
+use super::scoreboard::{ScoreEntry, Scoreboard};
 use super::style::Reproduce;
 use crate::error::Error;
 use crate::results::{
-    CampaignId, Disagreement, Finding, JobKind, ProblemResult, RecipeNote, Report, SolutionResult,
-    Status, TestRow,
+    CampaignId, Disagreement, Finding, JobKind, Points, ProblemResult, RecipeNote, Report,
+    SolutionResult, Status, TestRow,
 };
 
 /// Outputs are cut here. Inputs are always whole.
@@ -52,6 +54,8 @@ pub(crate) struct JsonReport {
     pub errors: Vec<JsonError>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub package: Option<JsonPackage>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub suite: Option<JsonSuite>,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -119,8 +123,26 @@ pub(crate) struct JsonSolution {
     /// With `--slowest`: the file of its slowest input, and how that was built.
     pub slowest_file: Option<String>,
     pub slowest_recipe: Option<JsonRecipe>,
+    /// In a contest, whose it is.
+    pub contestant: Option<String>,
+    /// Where tests are worth points.
+    pub score: Option<f64>,
+    pub full_score: Option<f64>,
+    pub subtasks: Vec<JsonSubtask>,
+    /// In seconds.
+    pub time_limit: Option<f64>,
+    /// The bytes and the seconds of the search's slowest case among those of about each length.
+    pub times: Vec<(u64, f64)>,
     /// Sentences for people. Their wording may change.
     pub coverage: Vec<String>,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct JsonSubtask {
+    pub name: String,
+    pub score: f64,
+    pub full_score: Option<f64>,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -133,6 +155,8 @@ pub(crate) struct JsonTest {
     pub seconds: f64,
     /// In bytes.
     pub memory: Option<u64>,
+    pub input_bytes: u64,
+    pub score: Option<f64>,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -175,6 +199,7 @@ impl JsonReport {
             interrupted: report.interrupted,
             warnings: report.warnings.as_slice().iter().map(ToString::to_string).collect(),
             errors: report.distinct_errors().into_iter().map(JsonError::from).collect(),
+            suite: report.problems.iter().find_map(JsonSuite::new),
             package: report.problems.iter().find_map(JsonPackage::new),
             ..Self::default()
         };
@@ -203,6 +228,16 @@ impl JsonReport {
             }
         }
         json
+    }
+
+    pub(super) fn scoreboard(&self) -> Scoreboard {
+        let entries = self.solutions.iter().map(|solution| ScoreEntry {
+            contestant: solution.contestant.as_ref().unwrap_or(&solution.solution),
+            task: &solution.problem,
+            points: solution.score.map(Points),
+            status: solution.status.name(),
+        });
+        Scoreboard::new(&entries.collect::<Vec<_>>())
     }
 
     pub fn add_error(&mut self, error: JsonError) {
@@ -238,10 +273,19 @@ impl JsonSolution {
         {
             coverage.push(format!("claims {}, but {}", grading.expected, unmet.reason));
         }
+        coverage.extend(score_fact(solution));
         coverage.extend(coverage_facts(solution));
         coverage.extend(solution.usage.as_ref().map(describe_usage));
         let slowest = solution.slowest_input.as_ref();
         let highest = solution.usage.map(|usage| usage.highest);
+        let is_contest = problem.suite.as_ref().is_some_and(|suite| suite.is_contest);
+        let score = solution.score.as_ref();
+        let subtasks = score.iter().flat_map(|score| score.subtasks()).map(|subtask| JsonSubtask {
+            name: subtask.name.clone(),
+            score: subtask.points.0,
+            full_score: subtask.full.map(|full| full.0),
+        });
+        let times = solution.generated.times.runs();
         Self {
             problem: problem.name.clone(),
             solution: solution.name.clone(),
@@ -255,6 +299,12 @@ impl JsonSolution {
             peak_memory: highest.map(|cost| cost.memory).filter(|&bytes| bytes > 0),
             slowest_file: slowest.and_then(|it| Some(it.file.as_ref()?.display().to_string())),
             slowest_recipe: slowest.and_then(|it| it.recipe.as_ref().map(JsonRecipe::from)),
+            contestant: solution.grading.as_ref().filter(|_| is_contest).map(|it| it.label.clone()),
+            score: score.map(|score| score.total.points.0),
+            full_score: score.and_then(|score| score.total.full).map(|full| full.0),
+            subtasks: subtasks.collect(),
+            time_limit: solution.time_limit.map(|limit| limit.as_secs_f64()),
+            times: times.map(|(bytes, time)| (bytes, time.as_micros() as f64 / 1e6)).collect(),
             coverage,
         }
     }
@@ -262,6 +312,7 @@ impl JsonSolution {
 
 impl JsonTest {
     fn new(problem: &ProblemResult, solution: &SolutionResult, row: &TestRow) -> Self {
+        let mut earned = solution.score.iter().flat_map(|score| &score.tests);
         Self {
             problem: problem.name.clone(),
             solution: solution.name.clone(),
@@ -269,6 +320,8 @@ impl JsonTest {
             verdict: row.verdict.to_string(),
             seconds: row.cost.time.as_micros() as f64 / 1e6,
             memory: Some(row.cost.memory).filter(|&bytes| bytes > 0),
+            input_bytes: row.input_bytes,
+            score: earned.find(|(name, _)| *name == row.name).map(|(_, points)| points.0),
         }
     }
 }

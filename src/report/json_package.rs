@@ -64,7 +64,7 @@ impl JsonSubmission {
             solution: solution.name.clone(),
             status: solution.status(),
             claimed: grading.expected.clone(),
-            got: grading.overall_grade().map(|grade| grade.to_string()),
+            got: solution.grade().map(|grade| grade.to_string()),
             first_failing: grading.first_failing_test().map(str::to_owned),
             unmet: grading.unmet.as_ref().map(|unmet| unmet.reason.clone()),
             seconds: grading.slowest().as_secs_f64(),

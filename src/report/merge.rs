@@ -157,6 +157,7 @@ fn add_solution(solutions: &mut Vec<JsonSolution>, solution: JsonSolution) {
     known.compared = known.compared.saturating_add(solution.compared);
     known.highest_measure = known.highest_measure.max(solution.highest_measure);
     known.seconds += solution.seconds;
+    known.times.extend(solution.times);
     if solution.slowest_seconds > known.slowest_seconds {
         known.slowest_seconds = solution.slowest_seconds;
         known.slowest_file = solution.slowest_file;

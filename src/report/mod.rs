@@ -1,21 +1,31 @@
-//! Turns a [`Report`] into text: for people, and as JSON and JUnit XML for machines.
+//! Turns a [`Report`] into text: for people, also as a page, and as JSON, JUnit XML and CSV for machines.
 
+mod columns;
+mod contest_table;
 mod coverage;
+#[cfg(feature = "cli")]
+mod csv;
 mod disagreement;
 mod finding;
+#[cfg(feature = "cli")]
+mod html;
 mod human;
 #[cfg(feature = "cli")]
 mod json;
 #[cfg(feature = "cli")]
 mod json_package;
 #[cfg(feature = "cli")]
+mod json_suite;
+#[cfg(feature = "cli")]
 mod junit;
 #[cfg(feature = "cli")]
 mod merge;
+mod scoreboard;
 mod style;
 mod suite_table;
 mod summary;
 mod test_rows;
+mod written_table;
 
 use std::fmt;
 
@@ -26,7 +36,9 @@ pub(crate) use finding::Evidence;
 pub(crate) use human::HumanReport;
 pub(crate) use style::{Palette, Presentation, Reproduce};
 #[cfg(feature = "cli")]
-pub(crate) use {json::JsonReport, junit::junit_xml, merge::merge};
+pub(crate) use {
+    csv::scoreboard_csv, html::html_page, json::JsonReport, junit::junit_xml, merge::merge,
+};
 
 /// A longer input is not put in a line of code, if a file holds it.
 const MAX_PASTED_BYTES: usize = 200;

@@ -45,11 +45,7 @@ impl Palette {
 
     /// The last line of a report, such as "failed: 1 finding, seed 7".
     pub(super) fn status_line(self, status: Status, facts: &[String]) -> String {
-        let word = match status {
-            Status::Passed => "passed",
-            Status::Failed => "failed",
-            Status::Error => "error",
-        };
+        let word = status.name();
         let style = self.of(status);
         format!("{style}{word}{style:#}: {}", facts.join(", "))
     }

@@ -3,15 +3,15 @@
 use std::fmt::{self, Formatter};
 use std::path::Path;
 
-use unicode_width::UnicodeWidthStr;
-
+use super::columns::aligned;
 use super::style::Palette;
 use crate::results::{
-    Conclusion, Grading, ProblemResult, Report, SolutionResult, Status, SuiteResult,
+    Conclusion, Grading, ProblemResult, Report, Score, SolutionResult, Status, SuiteResult,
 };
 use crate::text::{counted, printable};
 
 const HEADER: [&str; 4] = ["submission", "claimed", "got", "first failing test"];
+const SCORE_HEADER: [&str; 2] = ["score", "by subtask"];
 
 /// The saved input that catches a solution which the suite's tests let through.
 pub(super) fn proposed_test(solution: &SolutionResult) -> Option<&Path> {
@@ -36,39 +36,39 @@ pub(super) fn write_suite_table(
     writeln!(f)?;
 
     let graded = problem.solutions.iter().filter_map(|it| Some((it, it.grading.as_ref()?)));
-    let rows: Vec<_> =
-        graded.map(|(solution, grading)| (solution, grading, cells(grading))).collect();
-    let mut widths = HEADER.map(str::len);
-    for (_, _, cells) in &rows {
-        for (width, cell) in widths.iter_mut().zip(cells) {
-            *width = cell.width().max(*width);
-        }
+    let graded: Vec<_> = graded.collect();
+    let is_scored = graded.iter().any(|(solution, _)| solution.score.is_some());
+    let mut rows = vec![HEADER.map(String::from).to_vec()];
+    if is_scored {
+        rows[0].extend(SCORE_HEADER.map(String::from));
     }
-    if !rows.is_empty() {
-        writeln!(f, "{}", padded(&HEADER.map(String::from), widths).trim_end())?;
+    rows.extend(graded.iter().map(|(solution, grading)| cells(solution, grading, is_scored)));
+    let lines = aligned(&rows);
+    if !graded.is_empty() {
+        writeln!(f, "{}", lines[0].trim_end())?;
     }
-    for (solution, grading, cells) in &rows {
+    for ((solution, grading), line) in graded.iter().zip(&lines[1..]) {
         let style = palette.of(solution.status());
-        let remark = on_one_line(&remark(solution, grading));
-        writeln!(f, "{}  {style}{remark}{style:#}", padded(cells, widths))?;
+        let remark = printable(remark(solution, grading).as_bytes()).replace('\n', " ");
+        writeln!(f, "{line}  {style}{remark}{style:#}")?;
     }
     writeln!(f, "{}", palette.status_line(report.status(), &totals(report, problem, suite)))
 }
 
-fn on_one_line(text: &str) -> String {
-    printable(text.as_bytes()).replace('\n', " ")
-}
-
-fn cells(grading: &Grading) -> [String; 4] {
-    let got = grading.overall_grade().map_or("-".to_owned(), |grade| grade.to_string());
-    let first_failing = grading.first_failing_test().unwrap_or("-");
-    [&grading.label, &grading.expected, &got, first_failing].map(on_one_line)
-}
-
-fn padded(cells: &[String; 4], widths: [usize; 4]) -> String {
-    let pad =
-        |(cell, width): (&String, usize)| format!("  {cell}{}", " ".repeat(width - cell.width()));
-    cells.iter().zip(widths).map(pad).collect()
+fn cells(solution: &SolutionResult, grading: &Grading, is_scored: bool) -> Vec<String> {
+    let dash = || "-".to_owned();
+    let mut cells = vec![
+        grading.label.clone(),
+        grading.expected.clone(),
+        solution.grade().map_or_else(dash, |grade| grade.to_string()),
+        grading.first_failing_test().map_or_else(dash, str::to_owned),
+    ];
+    if is_scored {
+        let score = solution.score.as_ref();
+        cells.push(score.map_or_else(dash, |score| score.total.to_string()));
+        cells.push(score.map_or_else(dash, Score::by_subtask));
+    }
+    cells
 }
 
 fn remark(solution: &SolutionResult, grading: &Grading) -> String {

@@ -4,7 +4,7 @@ use std::fmt::{self, Formatter};
 
 use unicode_width::UnicodeWidthStr;
 
-use super::coverage::{coverage_facts, describe_usage};
+use super::coverage::{coverage_facts, describe_usage, score_fact};
 use super::disagreement::cross_check_fact;
 use super::finding::{full_message, write_recipe};
 use super::style::Palette;
@@ -67,6 +67,13 @@ fn write_table(
                 ("error".to_owned(), clipped(error.headline().as_bytes(), MESSAGE_WIDTH))
             }
         };
+        let word = if solution.status() == Status::Failed && solution.finding().is_none() {
+            "failed".to_owned()
+        } else {
+            word
+        };
+        let details =
+            score_fact(solution).map_or(details.clone(), |fact| format!("{fact}; {details}"));
         let name = name_of(solution);
         let padding = " ".repeat(width - name.width());
         let style = palette.of(solution.status());
@@ -149,6 +156,7 @@ fn totals(report: &Report) -> Vec<String> {
         && let Some(share) = failing_share(only)
     {
         facts.push(share);
+        facts.extend(score_fact(only));
     } else if replayed > 0 || seed.is_none() {
         facts.push(format!("{} replayed", counted(replayed, "input")));
     }

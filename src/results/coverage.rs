@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::answers::AnswerCounts;
+use super::times::TimesBySize;
 use crate::case::{Case, Origin};
 use crate::evaluation::{Cost, Evaluation, Judgement, Measure};
 use crate::input::sampler_v1::{CaseId, Class};
@@ -43,6 +44,7 @@ pub(crate) struct Coverage {
     /// The longest time and the most memory of any case, and the case of the search with that time.
     pub highest_cost: Cost,
     pub slowest: Option<SearchedCase>,
+    pub times: TimesBySize,
     /// The time spent on making, running and judging the cases.
     pub elapsed: Duration,
     pub highest_measure: Option<Measure>,
@@ -123,6 +125,7 @@ impl Coverage {
         self.magnitude = self.magnitude.max(extent.magnitude);
         self.largest_count = self.largest_count.max(extent.largest_count);
         self.add_cost(evaluation.cost, || SearchedCase::of(case));
+        self.times.add(case.text().len() as u64, evaluation.cost.time);
         self.from_recipes += u64::from(matches!(case.origin, Origin::Recipe(_)));
         self.derived += u64::from(matches!(case.origin, Origin::Derived));
         self.has_traces |=
@@ -161,6 +164,7 @@ impl Coverage {
         self.answers.merge(&other.answers);
         self.add_cost(other.highest_cost, || other.slowest);
         self.elapsed += other.elapsed;
+        self.times.merge(&other.times);
         self.cases += other.cases;
         self.compared += other.compared;
         self.exhaustive += other.exhaustive;

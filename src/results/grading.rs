@@ -3,6 +3,7 @@
 use std::fmt;
 use std::time::Duration;
 
+use super::written_suite::WrittenSuite;
 use crate::evaluation::Verdict;
 use crate::warning::PackagePart;
 
@@ -17,6 +18,10 @@ pub(crate) enum Grade {
 
 impl Grade {
     pub const ALL: [Grade; 4] = [Grade::Accepted, Grade::Wrong, Grade::Slow, Grade::Crashed];
+
+    pub fn named(code: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|grade| grade.to_string() == code)
+    }
 
     pub fn of(verdict: Option<Verdict>) -> Self {
         match verdict {
@@ -46,8 +51,9 @@ impl fmt::Display for Grade {
 /// One solution's result on one test.
 #[derive(Clone)]
 pub(crate) struct TestResult {
-    /// The test's name.
+    /// The test's name, and its place in the suite.
     pub test: String,
+    pub index: usize,
     pub grade: Grade,
     /// Zero for a run that was stopped at the time limit.
     pub time: Duration,
@@ -61,7 +67,8 @@ pub(crate) struct Grading {
     pub label: String,
     /// What was expected of it, in short, such as `WA` or `TLE/RTE`.
     pub expected: String,
-    /// For the first tests, up to one that settles whether the expectation is met.
+    /// For the first tests, up to one that settles whether the expectation is met. Where there is a
+    /// score, for all the tests that it depends on.
     pub tests: Vec<TestResult>,
     /// Whether it was run on the tests after that one too.
     pub has_every_test: bool,
@@ -90,11 +97,11 @@ impl Grading {
     /// The grade on the first failing test, as a contest judge would give it.
     pub fn overall_grade(&self) -> Option<Grade> {
         let grade = self.first_failing().map_or(Grade::Accepted, |at| self.tests[at].grade);
-        self.is_complete.then_some(grade)
+        (self.is_complete && !self.tests.is_empty()).then_some(grade)
     }
 
     pub fn passes_every_test(&self) -> bool {
-        self.is_complete && self.first_failing().is_none()
+        self.overall_grade() == Some(Grade::Accepted)
     }
 
     pub fn slowest(&self) -> Duration {
@@ -108,6 +115,8 @@ pub(crate) struct SuiteResult {
     /// The version of the format that it was read from.
     pub version: String,
     pub test_count: usize,
+    /// Whether its solutions are those of contestants, and are named after them.
+    pub is_contest: bool,
     /// The limits that the solutions were given, if they were run.
     pub time_limit: Option<Duration>,
     pub memory_limit: Option<u64>,
@@ -117,4 +126,6 @@ pub(crate) struct SuiteResult {
     pub skipped: Vec<PackagePart>,
     /// Parts that a verdict may depend on, but that are not supported.
     pub unsupported: Vec<PackagePart>,
+    /// Only if this job has written the tests.
+    pub written: Option<WrittenSuite>,
 }

@@ -10,8 +10,11 @@ mod cross_check;
 mod finding;
 mod grading;
 mod recipe;
+mod score;
 mod solution;
 mod test_row;
+mod times;
+mod written_suite;
 
 use std::time::Duration;
 
@@ -25,8 +28,10 @@ pub use finding::Finding;
 pub(crate) use finding::Shrinking;
 pub(crate) use grading::{Grade, Grading, SuiteResult, TestResult, UnmetExpectation};
 pub(crate) use recipe::{Growth, RecipeNote, SlowestInput};
+pub(crate) use score::{GroupScore, Points, Score};
 pub(crate) use solution::{Conclusion, InputSize, Reach, SolutionResult, Usage};
-pub(crate) use test_row::TestRow;
+pub(crate) use test_row::{RowVerdict, TestRow};
+pub(crate) use written_suite::{BranchCoverage, TestReason, WrittenSuite, WrittenTest};
 
 /// They are ordered from the best to the worst, and the status of a whole is its worst part's.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -39,6 +44,16 @@ pub(crate) enum Status {
     Failed,
     /// The job could not be done, so nothing can be concluded from it.
     Error,
+}
+
+impl Status {
+    pub fn name(self) -> &'static str {
+        match self {
+            Status::Passed => "passed",
+            Status::Failed => "failed",
+            Status::Error => "error",
+        }
+    }
 }
 
 /// The result of a campaign. Its [`Display`](std::fmt::Display) is the report that a person reads.

@@ -6,8 +6,9 @@ use std::time::Duration;
 use super::Status;
 use super::coverage::Coverage;
 use super::finding::Finding;
-use super::grading::Grading;
+use super::grading::{Grade, Grading};
 use super::recipe::SlowestInput;
+use super::score::Score;
 use super::test_row::TestRow;
 use crate::error::Error;
 use crate::evaluation::{Cost, Measure};
@@ -32,6 +33,10 @@ pub(crate) struct SolutionResult {
     pub generated: Coverage,
     /// Its results on the problem's suite of tests, if there is one.
     pub grading: Option<Grading>,
+    /// The longest of its time limits, if it was run.
+    pub time_limit: Option<Duration>,
+    /// Only if its tests are worth points.
+    pub score: Option<Score>,
     /// Only a solution that has not failed is measured.
     pub usage: Option<Usage>,
     /// Only if the search was for that.
@@ -83,13 +88,20 @@ pub(crate) enum InputSize {
 
 impl SolutionResult {
     pub fn status(&self) -> Status {
-        let is_unmet = self.grading.as_ref().is_some_and(|grading| grading.unmet.is_some());
+        let is_unmet = self.grading.as_ref().is_some_and(|grading| grading.unmet.is_some())
+            || self.score.as_ref().is_some_and(|score| score.unmet.is_some());
         match self.conclusion {
             Conclusion::Passed(_) if is_unmet => Status::Failed,
             Conclusion::Passed(_) => Status::Passed,
             Conclusion::Failed(_) => Status::Failed,
             Conclusion::Interrupted(_) | Conclusion::Errored(_) => Status::Error,
         }
+    }
+
+    /// On a suite: its grade as a whole.
+    pub fn grade(&self) -> Option<Grade> {
+        let first = self.grading.as_ref()?.overall_grade()?;
+        Some(self.score.as_ref().map_or(first, |score| score.total.grade))
     }
 
     pub fn is_program(&self) -> bool {

@@ -3,13 +3,15 @@
 use std::fmt;
 
 use super::Status;
-use crate::evaluation::{Cost, Evaluation, Judgement, Verdict};
+use crate::evaluation::{Award, Cost, Evaluation, Judgement, Verdict};
 
 #[derive(Clone)]
 pub(crate) struct TestRow {
     pub name: String,
     pub verdict: RowVerdict,
     pub cost: Cost,
+    pub input_bytes: u64,
+    pub award: Option<Award>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -23,17 +25,24 @@ pub(crate) enum RowVerdict {
 }
 
 impl TestRow {
-    pub fn new(name: String, evaluation: &Evaluation) -> Self {
+    pub fn new(name: String, input: &[u8], evaluation: &Evaluation) -> Self {
         let verdict = match &evaluation.outcome.judgement {
             Judgement::Right(_) => RowVerdict::Passed,
             Judgement::Undecided => RowVerdict::NotCompared,
             Judgement::Wrong(failure) => RowVerdict::Failed(failure.verdict),
         };
-        Self { name, verdict, cost: evaluation.cost }
+        let input_bytes = input.len() as u64;
+        Self { name, verdict, cost: evaluation.cost, input_bytes, award: evaluation.outcome.award }
     }
 
     pub fn of_error(name: String) -> Self {
-        Self { name, verdict: RowVerdict::Error, cost: Cost::default() }
+        Self {
+            name,
+            verdict: RowVerdict::Error,
+            cost: Cost::default(),
+            input_bytes: 0,
+            award: None,
+        }
     }
 
     pub fn is_failure(&self) -> bool {

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use super::confirm::{self, Confirmation, FreshRunner, Judged};
 use super::{Subject, SubjectKind, Traits};
-use crate::case::Case;
+use crate::case::{Case, StreamFiles};
 use crate::error::{Cause, Error};
 use crate::evaluation::{BriefAnswer, Evaluation, Failure, Outcome, RunMode, Verdict};
 use crate::judge::OutputJudge;
@@ -372,13 +372,24 @@ impl FreshRunner for CaseRunner<'_> {
     }
 
     fn run(&self, build: Build) -> Result<Run, Error> {
+        let StreamFiles { input, output } = self.case.streams().cloned().unwrap_or_default();
+        let mut files = self.case.files();
+        files.extend(input.as_deref().map(|name| (name, self.case.text())));
         let request = Request {
-            stdin: self.case.text(),
+            stdin: if input.is_some() { &[] } else { self.case.text() },
             args: self.case.arguments(),
-            files: &self.case.files(),
-            collect: &[],
+            files: &files,
+            collect: &Vec::from_iter(output.as_deref()),
         };
-        Ok(program::run_fresh(&self.subject.program.program, build, &request, self.limits())?)
+        let mut run =
+            program::run_fresh(&self.subject.program.program, build, &request, self.limits())?;
+        if let Some(name) = output {
+            run.stdout = run.collected.pop().unwrap_or_default();
+            if run.stdout.is_empty() {
+                run.hint.get_or_insert(format!("it must write its answer to {name}"));
+            }
+        }
+        Ok(run)
     }
 
     fn judge(&self, run: &Run) -> Result<Outcome, Error> {

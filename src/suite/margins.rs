@@ -19,9 +19,9 @@ pub(super) fn warning_for(
     let label = grading.label.clone();
     if expectation.must_be_slow() {
         let wider = Limits { time: limits.time.mul_f64(policy.margin), ..limits };
-        let results = grader.suite.tests.iter().zip(&grading.tests);
-        let mut slow_tests = results.filter(|(_, result)| result.grade == Grade::Slow);
-        let all_end = slow_tests.all(|(test, _)| {
+        let mut slow = grading.tests.iter().filter(|result| result.grade == Grade::Slow);
+        let all_end = slow.all(|result| {
+            let test = &grader.suite.tests[result.index];
             grader.run_test(solution, test, wider).is_ok_and(|run| run.result.grade != Grade::Slow)
         });
         return all_end

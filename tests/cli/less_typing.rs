@@ -71,3 +71,21 @@ fn help_lists_a_commands_own_options_and_the_others_are_still_taken() {
     }
     sandbox.duipai("gen sum.spec --seed 1 --time-limit 1s").exits(0);
 }
+
+#[test]
+fn beside_the_users_files_the_built_in_solvers_are_not_run_instead() {
+    for (file, reason) in [("a.c", "no spec, generator or samples"), ("a.spec", "name one with -s")]
+    {
+        Sandbox::empty().write(file, "").duipai("run").exits(2).complains(reason);
+    }
+}
+
+#[test]
+fn no_sample_is_left_out_in_silence_and_none_goes_to_the_wrong_solution() {
+    let sandbox = contest_folder();
+    sandbox.program("b.c", "").write("b1.in", "1\n1\n").write("b1.out", "for b\n");
+    sandbox.write("a1.in", "1\n1\n").write("a1.out", "1\n");
+    sandbox.duipai("test -s a.c").exits(0).complains("--tests samples --tests a1.in\n");
+    sandbox.write("duipai.toml", "solutions = 'a.c'\ntests = ['a1.in', 'b1.in']\n");
+    sandbox.duipai("test").complains("samples is not run");
+}

@@ -26,7 +26,7 @@ fn the_checker_and_the_generator_work_in_each_language() {
 fn the_interactor_works_in_each_language() {
     for (language, extension) in LANGUAGES {
         let sandbox = Sandbox::empty();
-        sandbox.duipai(&format!("init --with interactor --language {language}")).exits(0);
+        sandbox.duipai(&format!("init --with interactor,generator --language {language}")).exits(0);
         assert_eq!(sandbox.report(RUN, 0)["compared"], 20);
         plant(&sandbox, &format!("solution.{extension}"), "low = middle + 1", "low = middle");
         sandbox.duipai(RUN).exits(1).prints("too many questions");

@@ -4,6 +4,7 @@
 
 mod claims;
 mod reading;
+mod scoring;
 mod stress;
 mod validators;
 

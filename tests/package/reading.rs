@@ -19,12 +19,16 @@ fn what_could_change_a_verdict_is_an_error_that_names_it() {
     for (yaml, file, content, named) in [
         (current("type: multi-pass"), "x", "", "multi-pass"),
         (current("type: [submit-answer]"), "x", "", "submit-answer"),
-        (current("type: scoring"), "x", "", "scoring"),
         (current("validator_flags: case_sensitive"), "x", "", "validator_flags"),
         (current("limits: {time: 1}"), "x", "", "`time`"),
         (current("limits: {time_limit: -1}"), "x", "", "time_limit"),
         (current("constants: {k: 2}"), "submissions/accepted/k.py", "{{k}}", "constants"),
-        (current(""), "include/default/a.h", "", "include"),
+        (
+            current(""),
+            "data/test_group.yaml",
+            "output_validator_args: float_tolerance 1 float_tolerance 2",
+            "twice",
+        ),
         (current(""), "static_validator/a.py", "", "static_validator"),
         (current(""), "output_validators/a.py", "", "output_validators"),
         (current(""), "data/testdata.yaml", "output_validator_flags: x", "testdata.yaml"),
@@ -34,9 +38,6 @@ fn what_could_change_a_verdict_is_an_error_that_names_it() {
         ("a: [".into(), "x", "", "problem.yaml"),
         (LEGACY.into(), "data/secret/testdata.yaml", "grading: custom", "grading"),
         (LEGACY.into(), "data/secret/9.in", "1\n", "9.in"),
-        (LEGACY.into(), "submissions/accepted/a.kt", "", "a.kt"),
-        (LEGACY.into(), "submissions/accepted/a.py", "#!/usr/bin/python2\n", "a.py"),
-        (LEGACY.into(), "submissions/acepted/a.py", "", "acepted"),
     ] {
         let outcome = Package::new(&yaml).file(file, content).check(2);
         assert!(outcome.json()["errors"].to_string().contains(named), "{}", outcome.stdout);
@@ -45,10 +46,16 @@ fn what_could_change_a_verdict_is_an_error_that_names_it() {
 
 #[test]
 fn what_changes_no_verdict_is_a_warning_that_names_it() {
-    let package = Package::new(LEGACY);
-    package.file("input_validators/a.ctd", "EOF").file("data/extra/1.in", "");
+    let package = Package::new(CURRENT);
+    let submissions =
+        ["acepted/a.py", "accepted/a.unknown", "accepted/a (copy).py", "accepted/a.out"];
+    let mut files = submissions.map(|name| format!("submissions/{name}")).to_vec();
+    files.extend(["input_validators/a.viva", "data/extra"].map(String::from));
+    for file in &files {
+        package.file(file, "");
+    }
     let warnings = package.check(0).json()["warnings"].to_string();
-    assert!(warnings.contains("a.ctd") && warnings.contains("data/extra"), "{warnings}");
+    assert!(files.iter().all(|file| warnings.contains(file)), "{warnings}");
 }
 
 #[test]

@@ -109,6 +109,12 @@ impl Inputs {
         Self { id, format, ..Self::default() }
     }
 
+    pub fn add_validator(&mut self, validator: impl Validator + 'static) {
+        let mut all = Vec::from_iter(self.validator.take());
+        all.push(Box::new(validator));
+        self.validator = Some(Box::new(all));
+    }
+
     pub fn id(&self) -> &ProblemId {
         &self.id
     }

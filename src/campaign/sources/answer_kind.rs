@@ -12,14 +12,14 @@ const MAX_KEYWORD_BYTES: usize = 20;
 const MAX_DISTINCT_NUMBER: f64 = 8.0;
 
 #[derive(Default)]
-pub(super) struct AnswerKinds {
+pub(crate) struct AnswerKinds {
     keywords: Vec<u64>,
 }
 
 /// Words that come after this many others are taken for data, and not for keywords.
 const MAX_KEYWORDS: usize = 24;
 
-pub(super) struct AnswerKind {
+pub(crate) struct AnswerKind {
     /// One for each kind of token in it, with about how many there are. They are sorted.
     pub features: Vec<u64>,
     /// The largest absolute value of a number in it.

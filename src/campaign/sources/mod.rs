@@ -25,6 +25,7 @@ use crate::case::Case;
 use crate::evaluation::{Evaluation, Wanted};
 use crate::input::sampler_v1::{CaseId, Exhausted};
 
+pub(crate) use answer_kind::AnswerKinds;
 pub(super) use exhaustive::ExhaustiveSource;
 pub(super) use mutation::MutationSource;
 pub(super) use numbered::NumberedSource;

@@ -69,9 +69,9 @@ impl NewFolder<'_> {
     fn write_all(&mut self) -> Result<(), Error> {
         let folder = &self.args.folder;
         let samples = formats::find_samples(folder)?;
-        let is_example = samples.is_none() && self.has_only_example_programs();
+        let is_example = samples.files.is_empty() && self.has_only_example_programs();
         let mut next_steps = Vec::new();
-        let spec = self.write_spec(samples.as_ref().map(|it| &it.files[..]), &mut next_steps)?;
+        let spec = self.write_spec(&samples.files, &mut next_steps)?;
         self.write_solutions(is_example)?;
         self.write_tools()?;
 
@@ -83,8 +83,7 @@ impl NewFolder<'_> {
         {
             next_steps.push(format!("name your solution and your brute force in {CONFIG_FILE}"));
         }
-        let tests = samples.map(|samples| samples.as_tests()).unwrap_or_default();
-        self.write_unless_there(CONFIG_FILE, self.config(&spec, &tests).as_bytes())?;
+        self.write_unless_there(CONFIG_FILE, self.config(&spec, &samples.as_tests).as_bytes())?;
         output::print(format!("{}, then: duipai run\n", next_steps.join(", ")))
     }
 
@@ -99,7 +98,7 @@ impl NewFolder<'_> {
     /// Returns its name.
     fn write_spec(
         &self,
-        samples: Option<&[PathBuf]>,
+        samples: &[PathBuf],
         next_steps: &mut Vec<String>,
     ) -> Result<String, Error> {
         let specs: Vec<_> = self.contents.specs.iter().map(|path| files::name_of(path)).collect();
@@ -109,7 +108,7 @@ impl NewFolder<'_> {
         let is_interactive = self.args.with.contains(&TemplateKind::Interactor);
         let mut text =
             if is_interactive { templates::INTERACTIVE_SPEC } else { templates::SPEC }.to_owned();
-        if let (Some(samples), None) = (samples, existing) {
+        if !samples.is_empty() && existing.is_none() {
             match drafts::draft_of(samples, formats::find_statement(&self.args.folder).as_deref()) {
                 Ok(draft) => {
                     text = draft.text;
@@ -146,7 +145,13 @@ impl NewFolder<'_> {
     fn write_tools(&mut self) -> Result<(), Error> {
         for &kind in &self.args.with {
             let template = self.users_template(kind)?;
-            let template = template.unwrap_or_else(|| Template::built_in(kind, self.language()));
+            let is_for_guessing = kind == TemplateKind::Generator
+                && self.args.with.contains(&TemplateKind::Interactor);
+            let template = match template {
+                Some(own) => own,
+                None if is_for_guessing => Template::interactive_generator(self.language()),
+                None => Template::built_in(kind, self.language()),
+            };
             self.write_program(kind, template)?;
         }
         Ok(())

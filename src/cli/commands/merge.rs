@@ -17,9 +17,7 @@ pub(in crate::cli) fn merge(args: &MergeArgs) -> Result<Status, Error> {
         parts.push(part.map_err(|cause| CliError::NotAReport { name: file.name, cause })?);
     }
     let mut whole = report::merge(parts);
-    if let Some(path) = &args.junit
-        && let Err(error) = output::write_junit(path, &whole)
-    {
+    for error in output::write_files(&args.files, || whole.clone()) {
         whole.add_error((&error).into());
     }
     for error in &whole.errors {

@@ -55,6 +55,11 @@ impl Template {
         Self::in_language(TemplateKind::Solution, cpp_and_python!("guess"), language)
     }
 
+    /// A generator of inputs for our interactor.
+    pub fn interactive_generator(language: TemplateLanguage) -> Self {
+        Self::in_language(TemplateKind::Generator, cpp_and_python!("gen_secret"), language)
+    }
+
     fn in_language(
         kind: TemplateKind,
         [cpp, python]: [&str; 2],

@@ -30,6 +30,14 @@ impl TestJob {
         self.show(self.run(action)?)
     }
 
+    /// Prints nothing, for a caller that has more to put in the report.
+    pub fn run_silently(&self, action: Action) -> Result<Tested, Error> {
+        let models: Vec<_> = self.problems.iter().map(|problem| &problem.model).collect();
+        let run = |_: &_| engine::run(&models, action, &self.settings, |_| {});
+        let report = progress::supervise(&self.settings, run)?;
+        Ok(Tested { report, is_start_shown: false, is_replay: false })
+    }
+
     pub fn run(&self, action: Action) -> Result<Tested, Error> {
         let reproduce = self.reproduce();
         let is_replay = matches!(action, Action::Replay(_));

@@ -85,10 +85,22 @@ pub(super) fn completed(
         let flag = shell::flag("-r", reference);
         output::remark("hint", &format!("to judge the answers by the brute force, add {flag}"));
     }
+    if let Some(samples) = invocation.unused_samples.first() {
+        let advice = format!(
+            "{} is not run: add it to `tests` in {}",
+            samples.display(),
+            formats::CONFIG_FILE
+        );
+        output::remark("warning", &advice);
+    }
     Ok(invocation)
 }
 
-fn job_for(problems: Vec<LoadedProblem>, args: &CommonArgs, reports: &ReportOptions) -> TestJob {
+pub(super) fn job_for(
+    problems: Vec<LoadedProblem>,
+    args: &CommonArgs,
+    reports: &ReportOptions,
+) -> TestJob {
     let default = Settings::default();
     let jobs = args.jobs.map_or(default.jobs, usize::from);
     let settings = Settings { jobs, shrink_time: args.shrink_time, ..default };
@@ -107,6 +119,19 @@ pub(super) fn search_job(
     for LoadedProblem { model, files } in &mut job.problems {
         if asks_for_search && !model.can_generate() && files.given.is_some() {
             model.warnings.push(Warning::NothingToStressWith);
+        }
+        // Outside its own subtasks, a solution that is meant to lack points is bound to fail.
+        let has_others = model.programs.iter().any(|it| !it.expectation.names_points());
+        if has_others && model.suite.is_none() && model.whole_format.is_none() {
+            for left_out in model.programs.extract_if(.., |it| it.expectation.names_points()) {
+                output::remark(
+                    "note",
+                    &format!(
+                        "{} has an expected score, so only `check` and --subtask run it",
+                        left_out.label
+                    ),
+                );
+            }
         }
     }
     let settings = &mut job.settings;
@@ -132,7 +157,7 @@ fn problems_to_search(invocation: &Invocation) -> Result<Vec<LoadedProblem>, Err
         // A package's stored inputs only start a search, so without one they are not needed.
         let is_needed = files.can_generate() || !files.is_package();
         let stored = if is_needed { files.stored_inputs()? } else { Vec::new() };
-        return Ok(vec![files.load(stored)?]);
+        return files.load_all(stored);
     }
     formats::refuse_unfinished_config()?;
     let mut problems = Vec::new();
@@ -151,7 +176,7 @@ pub(super) fn note_lack_of_judge(job: &TestJob) {
             continue;
         }
         let consequence = if model.compares_solutions() {
-            "the solutions are compared with each other; only a crash or a limit fails the run"
+            "the solutions are compared with each other; a disagreement fails the run only with --cross-check"
         } else {
             "only crashes and limits are being looked for"
         };

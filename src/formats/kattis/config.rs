@@ -3,10 +3,10 @@
 use std::path::Path;
 use std::time::Duration;
 
-use super::error::{bad_setting, unreadable};
-use super::yaml::{self, YamlNode};
 use crate::error::Error;
 use crate::files;
+use crate::formats::package_error::{bad_setting, unreadable};
+use crate::formats::yaml::{self, YamlNode};
 use crate::model::{Remarks, TimePolicy};
 use crate::program::Limits;
 
@@ -31,8 +31,9 @@ const MAX_SECONDS: f64 = 86_400.0;
 const MAX_MIB: f64 = 1_048_576.0;
 const MAX_TIME_FACTOR: f64 = 1000.0;
 const MAX_FILE_BYTES: u64 = 1 << 20;
-/// The memory limit that the format calls typical.
+// The limits that the format calls typical.
 const DEFAULT_MEMORY: u64 = 2048 << 20;
+const DEFAULT_OUTPUT: u64 = 8 << 20;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum FormatVersion {
@@ -47,6 +48,7 @@ pub(super) struct Config {
     pub version: FormatVersion,
     pub version_name: String,
     pub is_interactive: bool,
+    pub is_scored: bool,
     /// Whether a legacy package asks for its own output validators.
     pub is_custom: bool,
     /// A legacy package's flags for the output validators, which come before those of a group.
@@ -71,12 +73,21 @@ impl Config {
         let tree = yaml::load(&path)?;
         let version_name = tree.get("problem_format_version").map_or(Ok("legacy"), YamlNode::text);
         let mut config = version_name.and_then(Self::defaults).map_err(bad_setting(&path))?;
+        // Other keys depend on this one, wherever it stands.
+        let words = tree.get("type").and_then(|node| node.words().ok()).unwrap_or_default();
+        config.is_scored = words.iter().any(|word| word == "scoring");
         tree.each(|key, value| config.set(key, value, &path, remarks))
             .map_err(bad_setting(&path))?;
         if config.time_policy.derives_limit
             && let Some(limit) = domjudge_time_limit(root)?
         {
             config.set_time_limit(limit);
+        }
+        let steps = config.limits.time.as_secs_f64() / config.time_policy.resolution.as_secs_f64();
+        let is_given =
+            !config.time_policy.derives_limit && config.version == FormatVersion::Current;
+        if is_given && (steps - steps.round()).abs() > 1e-6 {
+            remarks.add_assumption(&path, "the format wants `time_limit` to be a multiple of `time_resolution`; it is used as it is");
         }
         Ok(config)
     }
@@ -100,10 +111,11 @@ impl Config {
             version,
             version_name: version_name.to_owned(),
             is_interactive: false,
+            is_scored: false,
             is_custom: false,
             validator_flags: Vec::new(),
             constants: Vec::new(),
-            limits: Limits { memory: DEFAULT_MEMORY, ..Limits::default() },
+            limits: Limits { memory: DEFAULT_MEMORY, output: DEFAULT_OUTPUT, ..Limits::default() },
             time_policy,
         })
     }
@@ -128,10 +140,7 @@ impl Config {
                         "pass-fail" | "default" => {}
                         "custom" => self.is_custom = true,
                         "interactive" => self.is_interactive = true,
-                        "scoring" | "score" => remarks.add_unsupported(
-                            path,
-                            "scoring is not supported: tests get verdicts, but no score is checked",
-                        ),
+                        "scoring" | "score" => self.is_scored = true,
                         other => return Err(format!("`{other}` problems are not supported")),
                     }
                 }
@@ -145,7 +154,17 @@ impl Config {
                     Ok(())
                 })?;
             }
-            "grading" | "scoring" => remarks.add_skipped(path, format!("`{key}` is not used")),
+            "grading" | "scoring" => value.each(|key, value| {
+                let is_default = key == "objective" && value.text()? == "max";
+                if !is_default && key != "show_test_data_groups" {
+                    let why = format!("`{key}` is not supported here");
+                    match self.is_scored {
+                        true => remarks.add_unsupported(path, why),
+                        false => remarks.add_skipped(path, why),
+                    }
+                }
+                Ok(())
+            })?,
             "languages" | "allow_file_writing" => {
                 remarks.add_skipped(path, format!("`{key}` is not enforced"));
             }

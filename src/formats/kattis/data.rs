@@ -3,18 +3,19 @@
 use std::path::{Path, PathBuf};
 
 use super::config::{Config, FormatVersion};
-use super::error::{PackageError, bad_setting};
+use super::programs::{IGNORED_NAME, is_ignored_name};
 use super::test_settings::TestSettings;
 use super::validators::Validators;
 use crate::error::Error;
 use crate::files::{self, FileError, MAX_FOLDER_DEPTH};
+use crate::formats::package_error::{PackageError, bad_setting};
 use crate::model::{OutputExample, Remarks, Test};
 use crate::warning::Warning;
 
 pub(in crate::formats) const DATA_FOLDER: &str = "data";
 /// The file of a group's settings, in the legacy format and in the current one.
-const LEGACY_GROUP_FILE: &str = "testdata.yaml";
-const CURRENT_GROUP_FILE: &str = "test_group.yaml";
+pub(super) const LEGACY_GROUP_FILE: &str = "testdata.yaml";
+pub(super) const CURRENT_GROUP_FILE: &str = "test_group.yaml";
 
 #[derive(Default)]
 pub(super) struct PackageData {
@@ -96,7 +97,7 @@ impl DataReader<'_> {
         for (name, is_read_by_judges) in files {
             let path = folder.join(name);
             let mut changed = settings.clone();
-            changed.apply(&path, self.remarks)?;
+            changed.apply(&path, self.config, self.remarks)?;
             let why = "this version of the format does not read a file of that name";
             if is_read_by_judges {
                 settings = changed;
@@ -125,10 +126,8 @@ impl DataReader<'_> {
         let mut tests = Vec::new();
         for path in entries {
             let name = files::name_of(&path);
-            let is_allowed = |c: char| c.is_ascii_alphanumeric() || "_.-".contains(c);
-            if name.starts_with('-') || !name.chars().all(is_allowed) {
-                let why = "judges ignore it, as its name is not of A-Z a-z 0-9 _ . -";
-                self.remarks.add_skipped(&path, why);
+            if is_ignored_name(&name) {
+                self.remarks.add_skipped(&path, IGNORED_NAME);
             } else if path.is_dir() {
                 if !name.ends_with(".files") {
                     tests.extend(self.tests_in(&path, &format!("{group}/{name}"), &settings)?);
@@ -149,7 +148,7 @@ impl DataReader<'_> {
         mut settings: TestSettings,
     ) -> Result<Test, Error> {
         if self.config.version != FormatVersion::Legacy {
-            settings.apply(&input.with_extension("yaml"), self.remarks)?;
+            settings.apply(&input.with_extension("yaml"), self.config, self.remarks)?;
         }
         if !self.has_unknown_validator
             && let Some(unknown) = settings.unknown_validator(self.validators)
@@ -159,12 +158,14 @@ impl DataReader<'_> {
             self.remarks.add_unsupported(&input, why);
         }
         Ok(Test {
+            is_sample: name.starts_with("sample/"),
             name,
             answer: Some(input.with_extension("ans")).filter(|path| path.is_file()),
             files: Some(input.with_extension("files")).filter(|path| path.exists()),
             rules: settings.rules(self.config, self.validators).map_err(bad_setting(&input))?,
             arguments: settings.arguments,
             input,
+            ..Test::default()
         })
     }
 }

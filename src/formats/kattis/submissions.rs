@@ -2,19 +2,32 @@
 
 use std::path::{Path, PathBuf};
 
-use super::config::FormatVersion;
-use super::programs::{programs_in, source_at};
-use super::yaml::{self, YamlNode};
+use super::config::{Config, FormatVersion};
+use super::programs::{
+    IGNORED_NAME, UNKNOWN_LANGUAGE, is_built_file, is_ignored_name, programs_in, source_at,
+};
 use crate::error::Error;
 use crate::files;
-use crate::model::{Expectation, ExpectationRule, Glob, ProgramSource, Remarks, SolutionProgram};
+use crate::formats::yaml::{self, YamlNode};
+use crate::model::{Expectation, ExpectationRule, ExpectedScore, Glob, Remarks, SolutionProgram};
 use crate::program::Toolchain;
-use crate::results::Grade;
+use crate::results::{Grade, Points};
 
 /// The format's codes for the built-in languages, with duipai's names for them.
 const LANGUAGE_CODES: [(&str, &str); 5] =
     [("c", "c"), ("cpp", "cpp"), ("python3", "python"), ("rust", "rust"), ("java", "java")];
-const NO_EXPECTATION: &str = "its folder claims no verdict that is supported";
+const DOMJUDGE_VERDICTS: [(&str, Grade); 9] = [
+    ("CORRECT", Grade::Accepted),
+    ("ACCEPTED", Grade::Accepted),
+    ("WRONG-ANSWER", Grade::Wrong),
+    ("NO-OUTPUT", Grade::Wrong),
+    ("OUTPUT-LIMIT", Grade::Wrong),
+    ("TIMELIMIT", Grade::Slow),
+    ("TIME-LIMIT-EXCEEDED", Grade::Slow),
+    ("RUN-ERROR", Grade::Crashed),
+    ("RUN-TIME-ERROR", Grade::Crashed),
+];
+const MAX_SOURCE_BYTES: u64 = 16 << 20;
 
 /// A submission as the package describes it.
 #[derive(Default)]
@@ -30,10 +43,11 @@ struct SubmissionEntry {
 
 pub(super) fn read(
     root: &Path,
-    version: FormatVersion,
+    config: &Config,
     toolchain: &Toolchain,
     remarks: &mut Remarks,
 ) -> Result<Vec<SolutionProgram>, Error> {
+    let version = config.version;
     let folder = root.join("submissions");
     let file = folder.join("submissions.yaml");
     let mut entries = Vec::new();
@@ -43,28 +57,77 @@ pub(super) fn read(
             continue;
         }
         let group_name = files::name_of(&group);
-        let expectation =
-            Expectation { rules: Vec::from_iter(rule_of_folder(&group_name, version)) };
+        let of_folder = expectation_of_folder(&group_name, config);
         for path in programs_in(&group, remarks)? {
-            let label = format!("{group_name}/{}", files::name_of(&path));
-            let expectation = expectation.clone();
-            entries.push(SubmissionEntry { label, path, expectation, ..Default::default() });
+            let name = files::name_of(&path);
+            if version == FormatVersion::Current && is_ignored_name(&name) {
+                remarks.add_skipped(&path, IGNORED_NAME);
+            } else if is_built_file(&path, toolchain) {
+                remarks.add_skipped(&path, "it is no source file in a known language");
+            } else {
+                let label = format!("{group_name}/{name}");
+                let in_source =
+                    if of_folder.is_empty() { expectation_in_source(&path) } else { None };
+                let expectation = in_source.unwrap_or_else(|| of_folder.clone());
+                entries.push(SubmissionEntry { label, path, expectation, ..Default::default() });
+            }
         }
     }
     if version != FormatVersion::Legacy {
         apply_file(&file, version, &mut entries, remarks)?;
+        if !config.is_scored && entries.iter().any(|entry| !entry.expectation.scores.is_empty()) {
+            remarks.add_unsupported(&file, "`score` is only for scoring problems");
+        }
     } else if file.exists() {
         remarks.add_unsupported(&file, "the legacy format has no such file");
     }
-    entries.into_iter().map(|entry| entry.into_solution(toolchain)).collect()
+    let mut solutions = Vec::new();
+    for entry in entries {
+        let path = entry.path.clone();
+        let solution = entry.into_solution(toolchain)?;
+        if solution.source.unsupported.as_deref() == Some(UNKNOWN_LANGUAGE) {
+            remarks.add_skipped(&path, UNKNOWN_LANGUAGE);
+        } else if solution.expectation.is_empty() {
+            remarks.add_skipped(&path, "its folder claims no verdict");
+        } else {
+            solutions.push(solution);
+        }
+    }
+    Ok(solutions)
 }
 
-/// A submission that the user names as `path`. It is then expected to pass, whatever its folder.
-pub(in crate::formats) fn named_by_user(source: &ProgramSource, path: &Path) -> ProgramSource {
-    ProgramSource {
-        name: path.display().to_string(),
-        path: source.path.clone(),
-        unsupported: source.unsupported.clone().filter(|reason| reason != NO_EXPECTATION),
+/// In a legacy scoring problem, a folder claims the verdict of the whole, which its groups work out.
+fn expectation_of_folder(name: &str, config: &Config) -> Expectation {
+    let is_graded_whole = config.is_scored && config.version == FormatVersion::Legacy;
+    let score = match name {
+        "partially_accepted" if is_graded_whole => ExpectedScore::Partial,
+        "wrong_answer" if is_graded_whole => ExpectedScore::Grade(Grade::Wrong),
+        "time_limit_exceeded" if is_graded_whole => ExpectedScore::Grade(Grade::Slow),
+        "run_time_error" if is_graded_whole => ExpectedScore::Grade(Grade::Crashed),
+        _ => {
+            let rules = Vec::from_iter(rule_of_folder(name, config.version));
+            return Expectation { rules, scores: Vec::new() };
+        }
+    };
+    Expectation::of_score(score)
+}
+
+/// DOMjudge's way to claim verdicts: a comment such as `@EXPECTED_RESULTS@: WRONG-ANSWER, RUN-ERROR`.
+fn expectation_in_source(path: &Path) -> Option<Expectation> {
+    let text = files::read_text(path, MAX_SOURCE_BYTES).ok()?;
+    let text = String::from_utf8_lossy(&text).to_uppercase();
+    let line = text.split_once("@EXPECTED_RESULTS@:")?.1.lines().next()?.replace('_', "-");
+    let named = DOMJUDGE_VERDICTS.iter().filter(|(name, _)| line.contains(name));
+    let required: Vec<_> = named.map(|&(_, grade)| grade).collect();
+    let permitted = [&required[..], &[Grade::Accepted]].concat();
+    match required[..] {
+        [] => None,
+        [Grade::Accepted] => Some(Expectation::of_grades(&required, &Grade::ALL)),
+        _ => {
+            let mut expectation = Expectation::of_grades(&permitted, &required);
+            expectation.rules[0].sets_time_limit = false;
+            Some(expectation)
+        }
     }
 }
 
@@ -131,7 +194,7 @@ impl SubmissionEntry {
         target: RuleTarget,
         unknown_keys: &mut Vec<String>,
     ) -> Result<(), String> {
-        let rules = &mut self.expectation.rules;
+        let Expectation { rules, scores } = &mut self.expectation;
         let mut rule = match target {
             RuleTarget::First => rules.first().cloned().unwrap_or_default(),
             RuleTarget::New => ExpectationRule::default(),
@@ -143,11 +206,19 @@ impl SubmissionEntry {
                 ("language", _) => self.language = Some(value.text()?.to_owned()),
                 ("entrypoint", _) => self.entrypoint = Some(value.text()?.to_owned()),
                 ("model_solution", _) => self.is_model = value.text()?.eq_ignore_ascii_case("true"),
+                ("score", _) => scores.push(expected_score(None, value)?),
                 // A key with keys below it is a pattern of tests.
                 (_, YamlNode::Map(_)) => {
                     let tests = Some(Glob::new(key)?);
-                    let mut rule = ExpectationRule { tests, ..ExpectationRule::default() };
-                    value.each(|key, value| set(&mut rule, key, value, unknown_keys))?;
+                    let mut rule =
+                        ExpectationRule { tests: tests.clone(), ..ExpectationRule::default() };
+                    value.each(|key, value| {
+                        if key != "score" {
+                            return set(&mut rule, key, value, unknown_keys);
+                        }
+                        scores.push(expected_score(tests.clone(), value)?);
+                        Ok(())
+                    })?;
                     rules.push(rule);
                 }
                 _ => {
@@ -168,7 +239,7 @@ impl SubmissionEntry {
     fn into_solution(self, toolchain: &Toolchain) -> Result<SolutionProgram, Error> {
         let entrypoint = if self.path.is_dir() { self.entrypoint.as_deref() } else { None };
         let start = entrypoint.map_or_else(|| self.path.clone(), |file| self.path.join(file));
-        let mut source = source_at(&start, toolchain);
+        let mut source = source_at(&start, toolchain)?;
         source.name = self.path.display().to_string();
         if entrypoint.is_some_and(|file| !file.ends_with(".py")) {
             source.unsupported = Some("`entrypoint` is supported only for Python".into());
@@ -177,8 +248,6 @@ impl SubmissionEntry {
         {
             source.unsupported =
                 Some(format!("`language: {code}` is not supported for these files"));
-        } else if self.expectation.rules.is_empty() && source.unsupported.is_none() {
-            source.unsupported = Some(NO_EXPECTATION.into());
         }
         Ok(SolutionProgram {
             source,
@@ -223,7 +292,16 @@ fn set(
     Ok(())
 }
 
+/// A number, or a list of the least and the most.
+fn expected_score(groups: Option<Glob>, value: &YamlNode) -> Result<ExpectedScore, String> {
+    let points = |node: &YamlNode| node.number(0.0, f64::MAX).map(Points);
+    let (least, most) = match value.items() {
+        Ok([least, most]) => (points(least)?, points(most)?),
+        _ => (points(value)?, points(value)?),
+    };
+    Ok(ExpectedScore::Between { groups, least, most })
+}
+
 fn parse_grade(code: &str) -> Result<Grade, String> {
-    let grade = Grade::ALL.into_iter().find(|grade| grade.to_string() == code);
-    grade.ok_or_else(|| format!("`{code}` is not AC, WA, TLE or RTE"))
+    Grade::named(code).ok_or_else(|| format!("`{code}` is not AC, WA, TLE or RTE"))
 }

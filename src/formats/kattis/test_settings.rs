@@ -2,27 +2,24 @@
 
 use std::path::{Path, PathBuf};
 
-use super::config::Config;
+use super::config::{Config, FormatVersion};
 use super::validators::Validators;
-use super::yaml::{self, YamlNode};
 use crate::error::Error;
 use crate::evaluation::compare::{Comparison, SpacingRule};
+use crate::formats::yaml::{self, YamlNode};
 use crate::judge::{CheckerTrust, Protocol};
 use crate::model::{JudgingRules, ProgramSource, Remarks, ToolCall};
 
-/// Keys about scores, which duipai does not compute.
-const SCORING_KEYS: [&str; 11] = [
+/// These are read in `scoring.rs`.
+const SCORING_KEYS: [&str; 8] = [
     "grading",
     "grader_flags",
     "accept_score",
     "reject_score",
     "range",
-    "scoring",
     "max_score",
     "score_aggregation",
     "require_pass",
-    "static_validation_score",
-    "static_validator_args",
 ];
 /// Keys that change what is shown, or how soon a judge stops, but no test's verdict.
 const HARMLESS_KEYS: [&str; 6] = [
@@ -84,7 +81,12 @@ fn is_named(program: &Path, name: &str) -> bool {
 
 impl TestSettings {
     /// Changes the settings that the file at `path` has, if there is such a file.
-    pub fn apply(&mut self, path: &Path, remarks: &mut Remarks) -> Result<(), Error> {
+    pub fn apply(
+        &mut self,
+        path: &Path,
+        config: &Config,
+        remarks: &mut Remarks,
+    ) -> Result<(), Error> {
         yaml::read(path, |key, value| {
             match key {
                 "args" => self.arguments = value.words()?,
@@ -94,10 +96,14 @@ impl TestSettings {
                 "output_validator_args" | "output_validator_flags" => {
                     self.output_validators = ValidatorArguments::parse(value)?;
                 }
+                _ if config.is_scored && SCORING_KEYS.contains(&key) => {}
                 "grading" if value.text()? == "default" => {}
                 // These flags only choose which failing test's verdict is shown.
                 "grader_flags" if value.words()?.iter().all(|flag| flag.ends_with("_error")) => {}
                 _ if SCORING_KEYS.contains(&key) => {
+                    remarks.add_unsupported(path, format!("`{key}` is only for scoring problems"));
+                }
+                "scoring" | "static_validation_score" | "static_validator_args" => {
                     remarks.add_unsupported(path, format!("`{key}` is not supported"));
                 }
                 _ if HARMLESS_KEYS.contains(&key) => {}
@@ -125,6 +131,7 @@ impl TestSettings {
         for path in &validators.runnable_input {
             rules.validators.push(call(path, [self.input_validators.of(path), &self.arguments]));
         }
+        rules.validators.extend_from_slice(&validators.scripts);
         for path in &validators.output {
             rules
                 .checkers
@@ -134,6 +141,9 @@ impl TestSettings {
             rules.interactor = rules.checkers.pop();
         } else if rules.checkers.is_empty() {
             let flags = [&config.validator_flags[..], &self.output_validators.shared].concat();
+            if config.version == FormatVersion::Current {
+                refuse_repeated_tolerance(&flags)?;
+            }
             rules.comparison = default_validator(&flags)?;
         }
         Ok(rules)
@@ -162,4 +172,13 @@ fn default_validator(flags: &[String]) -> Result<Comparison, String> {
         }
     }
     Ok(comparison)
+}
+
+fn refuse_repeated_tolerance(flags: &[String]) -> Result<(), String> {
+    for own in ["float_absolute_tolerance", "float_relative_tolerance"] {
+        if flags.iter().filter(|&flag| flag == own || flag == "float_tolerance").count() > 1 {
+            return Err("the default validator is given a tolerance twice".into());
+        }
+    }
+    Ok(())
 }

@@ -4,26 +4,26 @@ use std::path::Path;
 
 use super::config::Config;
 use super::data::DATA_FOLDER;
-use super::error::PackageError;
 use crate::error::Error;
 use crate::files;
+use crate::formats::package_error::PackageError;
 use crate::model::Remarks;
 
 /// A larger file is not searched for constants, but refused.
 const MAX_SOURCE_BYTES: u64 = 16 << 20;
 
-pub(super) fn check_folders(root: &Path, remarks: &mut Remarks) -> Result<(), Error> {
+pub(super) fn check_folders(
+    root: &Path,
+    config: &Config,
+    remarks: &mut Remarks,
+) -> Result<(), Error> {
     let is_used = |name: &str| files::list(&root.join(name)).map(|inside| !inside.is_empty());
-    if is_used("include")? {
-        return Err(PackageError::IncludedFiles(root.join("include")).into());
+    if is_used("static_validator")? {
+        remarks
+            .add_unsupported(&root.join("static_validator"), "static validators are not supported");
     }
-    for name in ["graders", "static_validator"] {
-        if is_used(name)? {
-            remarks.add_unsupported(
-                &root.join(name),
-                "graders and static validators are not supported",
-            );
-        }
+    if is_used("graders")? && !config.is_scored {
+        remarks.add_unsupported(&root.join("graders"), "a grader is only run in a scoring problem");
     }
     for name in ["answer_validators", "input_visualizer", "output_visualizer", "generators"] {
         if is_used(name)? {

@@ -4,11 +4,12 @@
 use std::path::{Path, PathBuf};
 
 use super::config::{Config, FormatVersion};
-use super::error::PackageError;
 use super::programs::{is_runnable, programs_in};
 use crate::error::Error;
 use crate::files;
-use crate::model::Remarks;
+use crate::formats::package_error::PackageError;
+use crate::judge::Protocol;
+use crate::model::{ProgramSource, Remarks, ToolCall};
 use crate::program::Toolchain;
 use crate::warning::Warning;
 
@@ -16,6 +17,8 @@ pub(super) struct Validators {
     pub input: Vec<PathBuf>,
     /// Those of `input` that can be run.
     pub runnable_input: Vec<PathBuf>,
+    /// The others of `input` that can: scripts for checktestdata.
+    pub scripts: Vec<ToolCall>,
     /// With none, the default comparison decides.
     pub output: Vec<PathBuf>,
 }
@@ -30,22 +33,42 @@ impl Validators {
         let mut input = programs_in(&root.join("input_validators"), remarks)?;
         input.extend(programs_in(&root.join("input_format_validators"), remarks)?);
         let mut runnable_input = Vec::new();
+        let mut scripts = Vec::new();
         for path in &input {
-            if is_runnable(path, toolchain) {
+            if files::has_extension(path, "ctd") {
+                match checktestdata(path) {
+                    Some(call) => scripts.push(call),
+                    None => remarks
+                        .add_skipped(path, "it needs checktestdata: `pip install checktestdata`"),
+                }
+            } else if is_runnable(path, toolchain) {
                 runnable_input.push(path.clone());
             } else {
                 remarks.add_skipped(path, "input validators in this language are not supported");
             }
         }
-        if runnable_input.is_empty() {
+        if runnable_input.is_empty() && scripts.is_empty() {
             remarks.warnings.push(Warning::NoInputValidator);
         }
-        Ok(Self { input, runnable_input, output: output_validators(root, config, remarks)? })
+        Ok(Self {
+            input,
+            runnable_input,
+            scripts,
+            output: output_validators(root, config, remarks)?,
+        })
     }
 
     pub fn runs_every_input_validator(&self) -> bool {
-        !self.input.is_empty() && self.runnable_input.len() == self.input.len()
+        !self.input.is_empty() && self.runnable_input.len() + self.scripts.len() == self.input.len()
     }
+}
+
+/// Runs `script` with the program in C++, or else with the one in Python. Both exit with 0 on a legal input.
+fn checktestdata(script: &Path) -> Option<ToolCall> {
+    let path = ["checktestdata", "pyctd"].into_iter().find_map(|name| which::which(name).ok())?;
+    let arguments = vec![std::path::absolute(script).ok()?.display().to_string()];
+    let program = ProgramSource { path, ..ProgramSource::at(script) };
+    Some(ToolCall { program, protocol: Protocol::TESTLIB, arguments })
 }
 
 fn output_validators(

@@ -12,18 +12,21 @@ mod largest;
 mod lexer;
 mod members;
 mod mistake;
+mod narrow;
 mod parser;
 mod pattern;
 mod plan;
 mod restrictions;
 mod sets;
 mod steer;
+mod subtask_parser;
 mod symbol;
 mod syntax;
 mod texts;
 mod walk;
 
 use std::path::Path;
+use std::sync::Arc;
 
 use super::{Format, Invalid, Source};
 use crate::error::{Cause, Error};
@@ -31,8 +34,10 @@ use crate::files;
 use crate::text::decode;
 use compile::PlanKind;
 use lexer::{Lexeme, LexemeKind};
-use mistake::{Checked, Span, mistake};
+use mistake::{Checked, Mistake, Span, mistake};
 use plan::SpecPlan;
+pub(crate) use subtask_parser::{SubtaskHeading, SubtaskRule};
+use syntax::SpecStatement;
 pub(crate) use texts::compare_integers;
 
 const MAX_SPEC_BYTES: u64 = 1 << 20;
@@ -43,6 +48,14 @@ pub(crate) struct Spec {
     alternate: Option<SpecPlan>,
     /// A hash of what the spec says: comments, spacing and encoding do not change it.
     pub digest: blake3::Hash,
+    pub subtasks: Vec<Subtask>,
+}
+
+/// A part of a problem that has narrower bounds, and is worth some points.
+#[derive(Clone)]
+pub(crate) struct Subtask {
+    pub heading: SubtaskHeading,
+    pub spec: Arc<Spec>,
 }
 
 /// A mistake in a spec, already rendered with its place and an excerpt.
@@ -71,15 +84,42 @@ impl Spec {
             return mistake(Span::default(), "the spec is longer than 1 MiB", hint);
         }
         let lexemes = lexer::lexemes(text)?;
-        let statements = parser::parse(&lexemes)?;
-        let plan = compile::compile(text, &statements, PlanKind::First)?;
+        let parsed = subtask_parser::parse(&lexemes)?;
+        let mut spec = Self::of_statements(text, &parsed.statements, digest(lexemes))?;
+        for (heading, narrowings) in parsed.subtasks {
+            // A token of a subtask names other cases than one of the whole.
+            let digest = blake3::keyed_hash(spec.digest.as_bytes(), heading.name.as_bytes());
+            let narrow = narrow::narrowed(&parsed.statements, &narrowings)
+                .and_then(|statements| Self::of_statements(text, &statements, digest))
+                .map_err(|it| Mistake {
+                    message: format!("in subtask {}: {}", heading.name, it.message),
+                    ..it
+                })?;
+            spec.subtasks.push(Subtask { heading, spec: Arc::new(narrow) });
+        }
+        Ok(spec)
+    }
+
+    fn of_statements(
+        text: &str,
+        statements: &[SpecStatement],
+        digest: blake3::Hash,
+    ) -> Checked<Self> {
+        let plan = compile::compile(text, statements, PlanKind::First)?;
         // Refuses a spec whose largest input would hold too many values.
         largest::check(&plan)?;
         let mut alternate = None;
         if plan.needs_second_plan {
-            alternate = Some(compile::compile(text, &statements, PlanKind::Second)?);
+            alternate = Some(compile::compile(text, statements, PlanKind::Second)?);
         }
-        Ok(Self { plan, alternate, digest: digest(lexemes) })
+        Ok(Self { plan, alternate, digest, subtasks: Vec::new() })
+    }
+}
+
+impl Subtask {
+    /// The subtask that a test belongs to: the first whose bounds it keeps.
+    pub fn position_for(subtasks: &[Subtask], input: &[u8]) -> Option<usize> {
+        subtasks.iter().position(|it| super::read(input, |source| it.spec.walk(source)).is_ok())
     }
 }
 

@@ -18,7 +18,7 @@ const KEYS: [&str; 11] =
 const LINE_ENDINGS: [&str; 2] = ["if", "then"];
 const EQUALS: Symbol = Symbol::Compare(Comparator::Equal);
 
-struct SpecParser<'t> {
+pub(super) struct SpecParser<'t> {
     /// What is not yet parsed. Nothing takes [`LexemeKind::End`], so this is never empty.
     rest: &'t [Lexeme],
     /// How many the current expression has had.
@@ -27,19 +27,19 @@ struct SpecParser<'t> {
     is_in_condition: bool,
 }
 
-/// `lexemes` must end with [`LexemeKind::End`].
-pub(super) fn parse(lexemes: &[Lexeme]) -> Checked<Vec<SpecStatement>> {
-    let mut parser = SpecParser { rest: lexemes, operators: 0, is_in_condition: false };
-    let statements = parser.statements(0)?;
-    match parser.next().kind {
-        LexemeKind::End => Ok(statements),
-        _ => mistake(parser.next().span, "this `}` closes nothing", "remove it"),
-    }
-}
-
 /// Looking at lexemes and taking them.
 impl<'t> SpecParser<'t> {
-    fn next(&self) -> &'t Lexeme {
+    /// `lexemes` must end with [`LexemeKind::End`].
+    pub fn new(lexemes: &'t [Lexeme]) -> Self {
+        Self { rest: lexemes, operators: 0, is_in_condition: false }
+    }
+
+    pub fn is_at_subtask(&self) -> bool {
+        let has_name = matches!(self.after_next(), LexemeKind::Name(_) | LexemeKind::Number { .. });
+        self.next().kind.is_word("subtask") && has_name
+    }
+
+    pub fn next(&self) -> &'t Lexeme {
         &self.rest[0]
     }
 
@@ -47,37 +47,37 @@ impl<'t> SpecParser<'t> {
         self.rest.get(1).map_or(&LexemeKind::End, |lexeme| &lexeme.kind)
     }
 
-    fn next_is(&self, symbol: Symbol) -> bool {
+    pub fn next_is(&self, symbol: Symbol) -> bool {
         self.next().kind == LexemeKind::Symbol(symbol)
     }
 
-    fn advance(&mut self) -> Span {
+    pub fn advance(&mut self) -> Span {
         let span = self.next().span;
         self.rest = &self.rest[1..];
         span
     }
 
-    fn take(&mut self, symbol: Symbol) -> Option<Span> {
+    pub fn take(&mut self, symbol: Symbol) -> Option<Span> {
         self.next_is(symbol).then(|| self.advance())
     }
 
-    fn take_word(&mut self) -> Option<Word> {
+    pub fn take_word(&mut self) -> Option<Word> {
         let LexemeKind::Name(text) = &self.next().kind else { return None };
         Some(Word { text: text.clone(), span: self.advance() })
     }
 
-    fn take_keyword(&mut self, keyword: &str) -> Option<Span> {
+    pub fn take_keyword(&mut self, keyword: &str) -> Option<Span> {
         self.next().kind.is_word(keyword).then(|| self.advance())
     }
 
-    fn skip_line_ends(&mut self) {
+    pub fn skip_line_ends(&mut self) {
         while self.next().kind == LexemeKind::LineEnd {
             self.advance();
         }
     }
 
     /// Skips line ends, but only if what follows them is `wanted`.
-    fn skip_line_ends_before(&mut self, wanted: impl Fn(&LexemeKind) -> bool) {
+    pub fn skip_line_ends_before(&mut self, wanted: impl Fn(&LexemeKind) -> bool) {
         let before = self.rest;
         self.skip_line_ends();
         if !wanted(&self.next().kind) {
@@ -86,7 +86,7 @@ impl<'t> SpecParser<'t> {
     }
 
     /// Whether `name:` or `name[` comes next. Any word can be such a name, even a keyword.
-    fn is_at_declared_name(&self) -> bool {
+    pub fn is_at_declared_name(&self) -> bool {
         matches!(self.next().kind, LexemeKind::Name(_))
             && matches!(self.after_next(), LexemeKind::Symbol(Symbol::Colon | Symbol::OpenBracket))
     }
@@ -99,7 +99,7 @@ impl<'t> SpecParser<'t> {
         matches!(kind(0), Some(LexemeKind::Name(_))) && is(1 + usize::from(has_sign), EQUALS)
     }
 
-    fn expected<T>(&self, wanted: &str, hint: &str) -> Checked<T> {
+    pub fn expected<T>(&self, wanted: &str, hint: &str) -> Checked<T> {
         let found = match &self.next().kind {
             LexemeKind::Number { .. } | LexemeKind::Long(_) => "a number".to_owned(),
             LexemeKind::Pattern(_) => "a regular expression".to_owned(),
@@ -112,7 +112,7 @@ impl<'t> SpecParser<'t> {
         mistake(self.next().span, format!("expected {wanted}, found {found}"), hint)
     }
 
-    fn expect(&mut self, symbol: Symbol, hint: &str) -> Checked<Span> {
+    pub fn expect(&mut self, symbol: Symbol, hint: &str) -> Checked<Span> {
         match self.take(symbol) {
             Some(span) => Ok(span),
             None => self.expected(&format!("`{}`", symbol.text()), hint),
@@ -122,11 +122,12 @@ impl<'t> SpecParser<'t> {
 
 /// Statements. `depth` is how many blocks are open.
 impl SpecParser<'_> {
-    fn statements(&mut self, depth: usize) -> Checked<Vec<SpecStatement>> {
+    pub fn statements(&mut self, depth: usize) -> Checked<Vec<SpecStatement>> {
         let mut statements = Vec::new();
         loop {
             self.skip_line_ends();
-            if self.next().kind == LexemeKind::End || self.next_is(Symbol::CloseBrace) {
+            let is_last = self.next_is(Symbol::CloseBrace) || (depth == 0 && self.is_at_subtask());
+            if self.next().kind == LexemeKind::End || is_last {
                 return Ok(statements);
             }
             statements.push(self.statement(depth)?);
@@ -234,7 +235,7 @@ impl SpecParser<'_> {
         Ok(StateAssignment { target, operator, value: None })
     }
 
-    fn declaration(&mut self) -> Checked<Declaration> {
+    pub fn declaration(&mut self) -> Checked<Declaration> {
         let mut name = None;
         let mut dimensions = Vec::new();
         if self.is_at_declared_name() {
@@ -291,7 +292,7 @@ impl SpecParser<'_> {
         self.binary(0)
     }
 
-    fn condition(&mut self) -> Checked<Term> {
+    pub fn condition(&mut self) -> Checked<Term> {
         self.operators = 0;
         self.is_in_condition = true;
         self.binary(0)

@@ -47,14 +47,14 @@ pub(super) enum Form {
 }
 
 /// The length of an array or a repeat: `n`, or `i in 2..n`.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Dimension {
     pub index: Option<Word>,
     pub term: Term,
 }
 
 /// One comma-separated part of a line: `a[n]: 1..9 sorted`.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Declaration {
     pub name: Option<Word>,
     pub dimensions: Vec<Dimension>,
@@ -66,7 +66,7 @@ pub(super) struct Declaration {
 }
 
 /// `"pop", x: 1..9 if size > 0 then size -= 1`
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct SpecLine {
     pub declarations: Vec<Declaration>,
     pub guard: Option<Term>,
@@ -74,7 +74,7 @@ pub(super) struct SpecLine {
 }
 
 /// `size += 1`, or what follows `let`.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct StateAssignment {
     pub target: Word,
     pub operator: AssignOperator,
@@ -89,7 +89,7 @@ pub(super) enum AssignOperator {
     Subtract,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) enum SpecStatement {
     Line(SpecLine),
     Let(StateAssignment),

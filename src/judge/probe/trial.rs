@@ -41,7 +41,7 @@ impl TriedOutput {
     }
 
     fn is_rejected(&self) -> bool {
-        matches!(self.verdict, CheckVerdict::Rejected(_))
+        matches!(self.verdict, CheckVerdict::Rejected | CheckVerdict::Partial(_))
     }
 
     fn is_altered(&self) -> bool {
@@ -179,7 +179,10 @@ impl Trial {
             return Ok(false);
         }
         for output in wrong {
-            if matches!(verdict_on(&output.text)?, CheckVerdict::Rejected(_)) {
+            if matches!(
+                verdict_on(&output.text)?,
+                CheckVerdict::Rejected | CheckVerdict::Partial(_)
+            ) {
                 return Ok(true);
             }
         }

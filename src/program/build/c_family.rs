@@ -45,6 +45,9 @@ const ASAN_OPTIONS: &str = "detect_leaks=0:handle_abort=1:print_legend=0:quarant
 /// The variables by which a compiler finds other headers or libraries.
 const SEARCH_PATHS: [&str; 4] = ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH"];
 
+/// Under the name that older compilers know it by too.
+const CPP23_STANDARD: &str = "-std=gnu++2b";
+
 const OBJECT_NAME: &str = "object.o";
 
 /// A program whose plain build has been compiled, and whose other builds can be made on request.
@@ -91,7 +94,13 @@ impl CFamilyProgram {
         program.plain_objects = if language.flags.is_some() {
             program.compile_plain_beside(search)?
         } else if is_cpp {
-            program.compile_in_either_standard(search)?
+            match program.compile_in_either_standard(search) {
+                Err(error) if language.tries_cpp23 => {
+                    program.use_standard(CPP23_STANDARD);
+                    program.compile_objects(Flavor::Plain).map_err(|_| error)?
+                }
+                result => result?,
+            }
         } else {
             program.use_standard(program.probe().first_known(C_STANDARDS)?);
             program.compile_plain_beside(search)?

@@ -39,6 +39,7 @@ pub struct Language {
     pub environment_flags: Vec<String>,
     /// Where C and C++ look for headers.
     pub include: Vec<PathBuf>,
+    pub tries_cpp23: bool,
 }
 
 impl Language {
@@ -52,6 +53,7 @@ impl Language {
             flags: None,
             environment_flags: Vec::new(),
             include: Vec::new(),
+            tries_cpp23: false,
         }
     }
 

@@ -141,6 +141,9 @@ impl LanguageSettings {
     }
 
     fn define(&self, language: &mut Language) -> Result<(), String> {
+        if self.adjusts_commands() && !self.defines_commands() {
+            return Err("no built-in language has that name; `duipai config` lists them".into());
+        }
         if self.adjusts_commands() {
             let why = "`compiler`, `interpreter`, `flags` and `include` adjust a built-in \
                        language, and do not go with `build` and `run`";

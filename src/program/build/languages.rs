@@ -62,7 +62,7 @@ impl Languages {
         self.of_file(path).or(self.missing_for(path)).is_some()
     }
 
-    pub(super) fn of_file(&self, path: &Path) -> Option<&Language> {
+    pub(in crate::program) fn of_file(&self, path: &Path) -> Option<&Language> {
         self.iter().find(|language| language.matches(path))
     }
 
@@ -85,6 +85,10 @@ impl Languages {
                 language.interpreter = strings(&["pypy3"]);
             }
         }
+    }
+
+    pub(in crate::program) fn c_family_mut(&mut self) -> impl Iterator<Item = &mut Language> {
+        self.usable.iter_mut().filter(|it| matches!(it.kind, LanguageKind::C | LanguageKind::Cpp))
     }
 
     pub fn commands_in_use(&self) -> Vec<CommandInUse<'_>> {

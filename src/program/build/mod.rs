@@ -27,6 +27,7 @@ pub use builder::ProgramBuilder;
 pub use c_family::CFamilyProgram;
 pub use context::programs_being_built;
 pub use language::resolve_path;
+pub(super) use language::{Language, LanguageKind};
 pub use language_settings::LanguageSettings;
 pub use languages::Languages;
 pub use recipe::{BuildRecipe, PlainBuild};

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use yaml_rust2::parser::{Event, Parser};
 use yaml_rust2::scanner::TScalarStyle;
 
-use super::error::{bad_setting, unreadable};
+use super::package_error::{bad_setting, unreadable};
 use crate::error::Error;
 use crate::files;
 
@@ -188,6 +188,13 @@ impl YamlNode {
         match self {
             YamlNode::Text(text) => Ok(text),
             _ => Err("expected a single value".into()),
+        }
+    }
+
+    pub fn items(&self) -> Result<&[YamlNode], String> {
+        match self {
+            YamlNode::List(items) => Ok(items),
+            _ => Err("expected a list".into()),
         }
     }
 

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::error::{Cause, Error};
+use crate::warning::PackagePart;
 
 #[derive(Debug, thiserror::Error)]
 pub(super) enum PackageError {
@@ -11,8 +12,11 @@ pub(super) enum PackageError {
     /// A setting is wrong. `why` starts with the keys that lead to it.
     #[error("{}: {why}", path.display())]
     BadSetting { path: PathBuf, why: String },
-    #[error("{}: files that are added to every submission are not supported", .0.display())]
-    IncludedFiles(PathBuf),
+    #[error(
+        "{part}. To run the tests alone, with limits and a checker of your own: duipai check --tests {}",
+        folder.display()
+    )]
+    UnsupportedLayout { part: PackagePart, folder: PathBuf },
     #[error("{} uses `{name}`, and constants are not supported", file.display())]
     ConstantUsed { file: PathBuf, name: String },
     #[error("the problem needs an output validator, but there is none in {}", .0.display())]
@@ -23,6 +27,10 @@ pub(super) enum PackageError {
     InteractiveAttachments(PathBuf),
     #[error("{} has no .ans file", .0.display())]
     NoAnswer(PathBuf),
+    #[error("there is no contestant's folder in {}", .0.display())]
+    NoContestant(PathBuf),
+    #[error("{} is named after no task of the contest", .0.display())]
+    NoTaskFor(PathBuf),
     #[error("there is no test in {}", .0.display())]
     NoTest(PathBuf),
 }

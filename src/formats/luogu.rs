@@ -1,0 +1,130 @@
+//! Reads test data for Luogu: pairs of files, with an optional `config.yml` and `checker.cpp`.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::time::Duration;
+
+use super::data_folder::{self, FULL_SCORE, MAX_POINTS, rules_with, tool, with_shares};
+use super::package::Package;
+use super::package_error::{PackageError, bad_setting};
+use super::yaml::{self, YamlNode};
+use crate::error::Error;
+use crate::evaluation::compare::SpacingRule;
+use crate::files;
+use crate::judge::Protocol;
+use crate::model::{GroupMember, Remarks, ScoreGroup, ScoreRule, Scoring, Suite, Test};
+use crate::program::{Languages, Limits};
+
+pub(super) const CONFIG_FILE: &str = "config.yml";
+pub(super) const CHECKER_FILE: &str = "checker.cpp";
+/// It is compiled with each solution. In a problem that is a dialogue, it is empty.
+pub(super) const LIBRARY_FILE: &str = "interactive_lib.cpp";
+const DEFAULT_TIME: Duration = Duration::from_secs(1);
+
+/// What `config.yml` says of a test, beside its limits.
+#[derive(Clone, Copy, Default)]
+struct TestScoring {
+    score: Option<f64>,
+    subtask: u64,
+}
+
+/// Without a configuration, it takes a checker and no other program to tell it from plain tests.
+pub(super) fn is_package(folder: &Path) -> bool {
+    if !data_folder::inputs_in(folder).is_ok_and(|inputs| !inputs.is_empty()) {
+        return false;
+    }
+    let is_own = |path: &Path| path.ends_with(CHECKER_FILE) || path.ends_with(LIBRARY_FILE);
+    let Ok(languages) = Languages::new(&Default::default()) else { return false };
+    let listed = files::list(folder).unwrap_or_default();
+    folder.join(CONFIG_FILE).is_file()
+        || (listed.iter().any(|path| is_own(path))
+            && listed.iter().all(|path| is_own(path) || !languages.is_source(path)))
+}
+
+pub(super) fn read(root: &Path) -> Result<Package, Error> {
+    let [config, checker, library] =
+        [CONFIG_FILE, CHECKER_FILE, LIBRARY_FILE].map(|name| files::join(root, name));
+    let mut rules = rules_with(SpacingRule::Lines);
+    match (checker.is_file(), library.is_file()) {
+        (true, true) => rules.interactor = Some(tool(&checker, Protocol::TESTLIB)),
+        (true, false) => rules.checkers.push(tool(&checker, Protocol::TESTLIB)),
+        (false, _) => {}
+    }
+    let mut remarks = Remarks::default();
+    let mut tests = data_folder::tests_in(root, &rules, &mut remarks)?;
+    if tests.is_empty() {
+        return Err(PackageError::NoTest(root.to_owned()).into());
+    }
+    let mut scorings = vec![TestScoring::default(); tests.len()];
+    yaml::read(&config, |file, settings| {
+        let has_file = |test: &Test| {
+            test.name == file || test.answer.as_ref().is_some_and(|it| it.ends_with(file))
+        };
+        let at = tests.iter().position(has_file).ok_or("there is no such test")?;
+        settings.each(|key, value| set(&mut tests[at], &mut scorings[at], key, value))
+    })?;
+
+    let scoring =
+        scoring_of(&tests, &scorings, &config, &mut remarks).map_err(bad_setting(&config))?;
+    let suite = Suite { scoring: Some(scoring), ..Suite::new("Luogu", tests, remarks) };
+    let mut package = Package::new(suite, Limits { time: DEFAULT_TIME, ..Limits::default() });
+    if library.metadata().is_ok_and(|file| file.len() > 0) {
+        package.includes.add_file(Some("cpp"), library);
+    }
+    Ok(package)
+}
+
+fn set(
+    test: &mut Test,
+    scoring: &mut TestScoring,
+    key: &str,
+    value: &YamlNode,
+) -> Result<(), String> {
+    match key {
+        "timeLimit" => {
+            test.time_limit = Some(Duration::from_millis(value.number(1.0, 1e8)? as u64))
+        }
+        "memoryLimit" => test.memory_limit = Some((value.number(1.0, 1e9)? as u64) << 10),
+        "score" => scoring.score = Some(value.number(0.0, MAX_POINTS)?),
+        "subtaskId" => scoring.subtask = value.number(0.0, 1e6)? as u64,
+        "isPretest" => {}
+        _ => return Err("there is no such key".into()),
+    }
+    Ok(())
+}
+
+/// How a subtask combines its tests is chosen on the site, and is in no file. It is taken to be the
+/// least of them if that, and not the sum, makes the whole worth 100.
+fn scoring_of(
+    tests: &[Test],
+    scorings: &[TestScoring],
+    config: &Path,
+    remarks: &mut Remarks,
+) -> Result<Scoring, String> {
+    let scores = with_shares(&Vec::from_iter(scorings.iter().map(|it| it.score)), FULL_SCORE);
+    let mut subtasks = BTreeMap::<u64, Vec<(&str, f64)>>::new();
+    for ((test, scoring), &score) in tests.iter().zip(scorings).zip(&scores) {
+        subtasks.entry(scoring.subtask).or_default().push((&test.name, score));
+    }
+    let sum = |members: &[(&str, f64)]| members.iter().map(|it| it.1).sum::<f64>();
+    let least = |members: &[(&str, f64)]| members.iter().map(|it| it.1).fold(MAX_POINTS, f64::min);
+    let is_bundled = scores.iter().sum::<f64>() != FULL_SCORE
+        && subtasks.values().map(|members| least(members)).sum::<f64>() == FULL_SCORE;
+    if subtasks.len() > 1 || is_bundled {
+        let rule = if is_bundled { "the least" } else { "the sum" };
+        remarks.add_assumption(
+            config,
+            format!("it cannot say how a subtask is scored; {rule} of its tests is taken"),
+        );
+    }
+    let groups = subtasks.iter().map(|(id, members)| {
+        let (rule, points) = if is_bundled {
+            (ScoreRule::Min, least(members))
+        } else {
+            (ScoreRule::Sum, sum(members))
+        };
+        let members = members.iter().map(|&(name, score)| GroupMember::test(name, score));
+        ScoreGroup::subtask(&id.to_string(), points, rule, members.collect())
+    });
+    Ok(Scoring { rounds_down: true, ..Scoring::of_subtasks(groups.collect())? })
+}
