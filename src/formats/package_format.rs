@@ -30,14 +30,14 @@ impl PackageFormat {
     }
 
     fn by_layout(folder: &Path) -> Option<Self> {
-        let layouts: [(Self, fn(&Path) -> bool); 5] = [
-            (Self::Hydro, hydro::is_package),
-            (Self::Kattis, kattis::is_package),
-            (Self::Polygon, polygon::is_package),
-            (Self::Lemon, lemon::is_contest),
-            (Self::Luogu, luogu::is_package),
-        ];
-        layouts.into_iter().find(|(_, is_it)| is_it(folder)).map(|(format, _)| format)
+        let formats = [Self::Hydro, Self::Kattis, Self::Polygon, Self::Lemon, Self::Luogu];
+        formats.into_iter().find(|format| match format {
+            Self::Hydro => hydro::is_package(folder),
+            Self::Kattis => kattis::is_package(folder),
+            Self::Polygon => polygon::is_package(folder),
+            Self::Lemon => lemon::is_contest(folder),
+            Self::Luogu => luogu::is_package(folder),
+        })
     }
 
     /// Whether it holds nothing but tests, so that its solutions are elsewhere.

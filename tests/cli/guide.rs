@@ -1,18 +1,25 @@
-//! Follows docs/guide.md from an empty folder.
+//! Follows docs/guide.md and docs/setters.md, each from an empty folder.
 //!
 //! A block whose opening line has `file=NAME` is written to that file. In a `console` block, each
 //! command is run, and must print the lines under it in their order. There, `...` stands for any text.
 
 use crate::sandbox::Sandbox;
 
-const GUIDE: &str = include_str!("../../docs/guide.md");
-
 #[test]
 fn the_guides_commands_print_what_it_shows() {
+    follow(include_str!("../../docs/guide.md"));
+}
+
+#[test]
+fn the_commands_for_setters_print_what_their_page_shows() {
+    follow(include_str!("../../docs/setters.md"));
+}
+
+fn follow(page: &str) {
     let sandbox = Sandbox::empty();
     let mut folder = ".".to_owned();
     let mut commands_run = 0;
-    for block in GUIDE.split("\n```").skip(1).step_by(2) {
+    for block in page.split("\n```").skip(1).step_by(2) {
         let (kind, body) = block.split_once('\n').unwrap();
         if let Some((_, name)) = kind.split_once("file=") {
             sandbox.write(&format!("{folder}/{name}"), format!("{body}\n"));
@@ -30,7 +37,7 @@ fn the_guides_commands_print_what_it_shows() {
             commands_run += 1;
         }
     }
-    assert_eq!(commands_run, GUIDE.matches("\n$ ").count());
+    assert_eq!(commands_run, page.matches("\n$ ").count());
 }
 
 #[test]

@@ -19,6 +19,7 @@ use crate::input::{CaseId, Class, Size, fingerprint};
 use crate::results::{Report, TestReason};
 use crate::sync::{lock, parallel_map};
 use crate::user_program::UserProgram;
+use crate::warning::Warning;
 use crate::{corpus, subject};
 
 /// The smallest input; the smallest and the largest counts, with the highest and the lowest values; and
@@ -79,6 +80,11 @@ impl CandidateFinder<'_> {
         let mut seen = foldhash::HashSet::default();
         candidates.retain(|candidate| seen.insert(fingerprint(candidate.case.text())));
         self.add_features(&mut candidates)?;
+        // The largest answer is the one that overflows, or that lies past the end of a binary search.
+        let largest = candidates.iter_mut().max_by(|a, b| a.magnitude.total_cmp(&b.magnitude));
+        if let Some(candidate) = largest.filter(|it| it.reason == TestReason::Variety) {
+            candidate.reason = TestReason::Bounds;
+        }
         Ok(candidates)
     }
 
@@ -118,11 +124,10 @@ impl CandidateFinder<'_> {
         kind: SearchKind,
         time_share: f64,
     ) -> Result<(), Error> {
-        let scope = self.scope.clone();
         let subject = PooledSubject {
             inner: self.programs.reference_as_subject()?,
             pool: pool.clone(),
-            is_wanted: Box::new(move |input| scope.holds(input)),
+            scope: self.scope.clone(),
         };
         let source = &self.programs.reference_source;
         let solution = PreparedSolution::new(
@@ -137,7 +142,7 @@ impl CandidateFinder<'_> {
         }
         // A sample that is illegal would otherwise be missing from the set without a word.
         let illegal = report.warnings.as_slice().iter().find_map(|warning| match warning {
-            crate::warning::Warning::IllegalStoredInput(error) => Some(error),
+            Warning::IllegalStoredInput(error) => Some(error),
             _ => None,
         });
         report.errors().chain(illegal).next().cloned().map_or(Ok(()), Err)
@@ -169,7 +174,9 @@ impl CandidateFinder<'_> {
         for (candidate, evaluation) in candidates.iter_mut().zip(evaluations) {
             let evaluation = evaluation?;
             let (source, length) = pool::source_and_length(&candidate.case);
-            let answer = answer_kinds.of(&evaluation).features.into_iter();
+            let kind = answer_kinds.of(&evaluation);
+            candidate.magnitude = kind.magnitude;
+            let answer = kind.features.into_iter();
             let edges =
                 evaluation.traces.solution.iter().flat_map(|trace| pool::edge_features(trace));
             let features = &mut candidate.features;

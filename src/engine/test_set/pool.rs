@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use foldhash::HashSet;
 
+use super::scope::TestScope;
 use crate::campaign::AnswerKinds;
 use crate::case::{Case, Origin};
 use crate::error::Error;
@@ -28,11 +29,14 @@ const SHORT_INPUT_BYTES: usize = 4096;
 const MAX_INPUTS_WITH_NEW_EDGES: usize = 300;
 const SLOWEST_INPUTS: usize = 2;
 
+/// The source of an input, about how long it is, and the features of its answer.
+type InputKind = (u8, u32, Vec<u64>);
+
 #[derive(Default)]
 pub(super) struct InputPool {
     answer_kinds: AnswerKinds,
     /// The inputs of each kind, by their hashes.
-    by_kind: BTreeMap<(u8, u32, Vec<u64>), BTreeMap<u64, Arc<Case>>>,
+    by_kind: BTreeMap<InputKind, BTreeMap<u64, Arc<Case>>>,
     bytes: usize,
     edges_seen: HashSet<u64>,
     with_new_edges: Vec<Arc<Case>>,
@@ -92,7 +96,7 @@ impl InputPool {
         self.add_to_kind(kind, case);
     }
 
-    fn add_to_kind(&mut self, kind: (u8, u32, Vec<u64>), case: &Case) {
+    fn add_to_kind(&mut self, kind: InputKind, case: &Case) {
         let alike = self.by_kind.entry(kind).or_default();
         let hash = fingerprint(case.text());
         let has_room = alike.len() < INPUTS_OF_A_KIND;
@@ -119,11 +123,11 @@ impl InputPool {
     }
 }
 
-/// A subject that adds to a pool each input that it passes and that `is_wanted`.
+/// A subject that adds to a pool each input of its scope that it passes.
 pub(super) struct PooledSubject {
     pub inner: Box<dyn Subject>,
     pub pool: Arc<Mutex<InputPool>>,
-    pub is_wanted: Box<dyn Fn(&[u8]) -> bool + Send + Sync>,
+    pub scope: TestScope,
 }
 
 impl Subject for PooledSubject {
@@ -134,7 +138,7 @@ impl Subject for PooledSubject {
     fn evaluate(&self, cases: &[Case], mode: RunMode) -> Result<Vec<Evaluation>, Error> {
         let evaluations = self.inner.evaluate(cases, mode)?;
         for (case, evaluation) in cases.iter().zip(&evaluations) {
-            if !evaluation.is_failure() && (self.is_wanted)(case.text()) {
+            if !evaluation.is_failure() && self.scope.holds(case.text()) {
                 lock(&self.pool).add(case, evaluation);
             }
         }

@@ -28,11 +28,13 @@ pub(super) struct Candidate {
     pub case: Arc<Case>,
     pub reason: TestReason,
     pub features: Vec<(FeatureKind, u64)>,
+    /// The largest absolute value of a number in its answer.
+    pub magnitude: f64,
 }
 
 impl Candidate {
     pub fn new(case: Arc<Case>, reason: TestReason) -> Self {
-        Self { case, reason, features: Vec::new() }
+        Self { case, reason, features: Vec::new(), magnitude: 0.0 }
     }
 
     /// The indices of the solutions that it is known to catch.

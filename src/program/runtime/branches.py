@@ -33,13 +33,19 @@ def is_always_true(test: ast.expr) -> bool:
 
 with open(SOURCE, "rb") as file:
     tree = ast.parse(file.read(), SOURCE)
-conditionals = [node for node in ast.walk(tree) if isinstance(node, (ast.If, ast.While, ast.IfExp))]
+conditionals = [
+    node for node in ast.walk(tree) if isinstance(node, (ast.If, ast.While, ast.IfExp))
+]
 for number, node in enumerate(conditionals):
     if not is_always_true(node.test):
         add_line(number, node.lineno)
-        arguments: list[ast.expr] = [ast.Constant(number), ast.Constant(node.lineno), node.test]
+        arguments: list[ast.expr] = [
+            ast.Constant(number),
+            ast.Constant(node.lineno),
+            node.test,
+        ]
         node.test = ast.Call(ast.Name("__note_branch__", ast.Load()), arguments, [])
 sys.argv = [SOURCE]
 sys.path[0] = os.path.dirname(SOURCE)
 code = compile(ast.fix_missing_locations(tree), SOURCE, "exec")
-exec(code, {"__name__": "__main__", "__file__": SOURCE, "__note_branch__": note})
+exec(code, {"__name__": "__main__", "__file__": SOURCE, "__note_branch__": note})  # noqa: S102

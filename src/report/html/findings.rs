@@ -89,7 +89,7 @@ fn difference(expected: &str, actual: &str) -> String {
         let lines = text.lines().enumerate().skip(skipped).take(MAX_LINES);
         let cut = |(number, line): (usize, &str)| match line.char_indices().nth(hidden_letters) {
             Some((start @ 1.., _)) if number == alike => {
-                format!("... {}", clipped(line[start..].as_bytes(), MAX_LINE_WIDTH))
+                format!("... {}", clipped(&line.as_bytes()[start..], MAX_LINE_WIDTH))
             }
             _ => clipped(line.trim_end().as_bytes(), MAX_LINE_WIDTH),
         };
