@@ -86,6 +86,14 @@ pub(super) fn read(root: &Path) -> Result<Package, Error> {
         for test in data_folder::tests_in(&folder, &rules, &mut remarks)? {
             add_by_name(test, &mut subtasks);
         }
+    } else {
+        let listed = Vec::from_iter(subtasks.iter().flat_map(|it| &it.tests).map(|it| &it.0.input));
+        for input in data_folder::inputs_in(&folder)?.iter().filter(|it| !listed.contains(it)) {
+            remarks.add_skipped(input, format!("{CONFIG_FILE} does not list it"));
+        }
+    }
+    if config.get("checker").is_some() && reader.has_default_checker() {
+        remarks.add_skipped(&path, "`checker` is not used, as there is no `checker_type` for it");
     }
     if subtasks.is_empty() {
         return Err(PackageError::NoTest(folder).into());
@@ -116,6 +124,10 @@ impl HydroReader<'_> {
     fn name_in(&self, key: &str) -> Result<Option<&str>, String> {
         optional(self.config, key, |node| node.get("file").unwrap_or(node).text())
             .map(|name| name.filter(|name| !name.is_empty()))
+    }
+
+    fn has_default_checker(&self) -> bool {
+        matches!(self.name_in("checker_type"), Ok(None | Some("default" | "strict")))
     }
 
     fn file(&self, name: &str) -> Result<PathBuf, String> {

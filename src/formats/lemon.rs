@@ -157,9 +157,6 @@ pub(super) fn read(
         add_contestants(place, &mut tasks, toolchain)?;
     }
     tasks.retain(|(package, _)| !package.submissions.is_empty());
-    if tasks.is_empty() {
-        return Err(PackageError::NoContestant(places[0].clone()).into());
-    }
     Ok(tasks.into_iter().map(|(package, task)| task.finish(package)).collect())
 }
 
@@ -211,12 +208,19 @@ fn add_contestants(
         package.submissions.push(SolutionProgram::of_user(ProgramSource::at(place)));
         return Ok(());
     }
-    let mut contestants = files::list(place)?;
-    contestants.retain(|path| path.is_dir());
+    let (mut contestants, loose): (Vec<_>, _) =
+        files::list(place)?.into_iter().partition(|path| path.is_dir());
+    if contestants.is_empty() {
+        return Err(PackageError::NoContestant(place.to_owned()).into());
+    }
+    for file in loose.iter().filter(|file| toolchain.languages().is_source(file)) {
+        tasks[0].0.suite.remarks.add_skipped(file, "it is in no contestant's folder");
+    }
     contestants.sort_by_cached_key(|path| natural_order(&files::name_of(path)));
     for contestant in contestants {
         for (package, task) in &mut *tasks {
-            let source = ProgramSource::at(&task.source_of(&contestant, toolchain)?);
+            let source = task.source_of(&contestant, toolchain, &mut package.suite.remarks)?;
+            let source = ProgramSource::at(&source);
             let solution = SolutionProgram::of_suite(
                 source,
                 files::name_of(&contestant),
@@ -230,20 +234,31 @@ fn add_contestants(
 
 impl LemonTask {
     /// It does not exist if the contestant has handed in nothing.
-    fn source_of(&self, contestant: &Path, toolchain: &Toolchain) -> Result<PathBuf, Error> {
+    fn source_of(
+        &self,
+        contestant: &Path,
+        toolchain: &Toolchain,
+        remarks: &mut Remarks,
+    ) -> Result<PathBuf, Error> {
         let name = &self.source_file_name;
         let inner = contestant.join(name);
         let is_inside = self.sub_folder_check || (self.test_cases.is_empty() && inner.is_dir());
         let folder = if is_inside { &inner } else { contestant };
         let usual = folder.join(format!("{name}.cpp"));
-        if usual.exists() || !folder.is_dir() {
-            return Ok(usual);
-        }
         let is_it = |path: &PathBuf| {
-            path.file_stem().is_some_and(|stem| *stem == **name)
-                && toolchain.languages().is_source(path)
+            path.parent() == Some(folder) && path.file_stem().is_some_and(|stem| *stem == **name)
         };
-        Ok(files::list(folder)?.into_iter().find(is_it).unwrap_or(usual))
+        let mut alike = files::list_recursively(contestant)?;
+        alike.retain(|path| {
+            path.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case(name))
+                && toolchain.languages().is_source(path)
+        });
+        let other = alike.iter().find(|path| is_it(path)).filter(|_| !usual.exists());
+        let source = other.cloned().unwrap_or(usual);
+        for path in alike.iter().filter(|path| **path != source) {
+            remarks.add_skipped(path, format!("the program for {name} is {}", source.display()));
+        }
+        Ok(source)
     }
 
     fn finish(self, mut package: Package) -> Package {

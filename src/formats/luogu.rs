@@ -20,6 +20,8 @@ pub(super) const CHECKER_FILE: &str = "checker.cpp";
 /// It is compiled with each solution. In a problem that is a dialogue, it is empty.
 pub(super) const LIBRARY_FILE: &str = "interactive_lib.cpp";
 const DEFAULT_TIME: Duration = Duration::from_secs(1);
+/// Any later subtask is taken to be scored as the last of these is.
+const MAX_GUESSED_SUBTASKS: usize = 12;
 
 /// What `config.yml` says of a test, beside its limits.
 #[derive(Clone, Copy, Default)]
@@ -64,6 +66,12 @@ pub(super) fn read(root: &Path) -> Result<Package, Error> {
         settings.each(|key, value| set(&mut tests[at], &mut scorings[at], key, value))
     })?;
 
+    if scorings.iter().any(|it| it.score.is_some()) {
+        for (test, _) in tests.iter().zip(&scorings).filter(|(_, it)| it.score.is_none()) {
+            let assumed = format!("{} has no score, so it shares what is left of 100", test.name);
+            remarks.add_assumption(&config, assumed);
+        }
+    }
     let scoring =
         scoring_of(&tests, &scorings, &config, &mut remarks).map_err(bad_setting(&config))?;
     let suite = Suite { scoring: Some(scoring), ..Suite::new("Luogu", tests, remarks) };
@@ -93,8 +101,8 @@ fn set(
     Ok(())
 }
 
-/// How a subtask combines its tests is chosen on the site, and is in no file. It is taken to be the
-/// least of them if that, and not the sum, makes the whole worth 100.
+/// How a subtask combines its tests is chosen on the site, and is in no file. Each is taken to be the
+/// sum or the least of them, so that the whole is worth 100.
 fn scoring_of(
     tests: &[Test],
     scorings: &[TestScoring],
@@ -108,21 +116,29 @@ fn scoring_of(
     }
     let sum = |members: &[(&str, f64)]| members.iter().map(|it| it.1).sum::<f64>();
     let least = |members: &[(&str, f64)]| members.iter().map(|it| it.1).fold(MAX_POINTS, f64::min);
-    let is_bundled = scores.iter().sum::<f64>() != FULL_SCORE
-        && subtasks.values().map(|members| least(members)).sum::<f64>() == FULL_SCORE;
-    if subtasks.len() > 1 || is_bundled {
-        let rule = if is_bundled { "the least" } else { "the sum" };
+    let worth = |members: &[(&str, f64)], is_bundled| {
+        if is_bundled { least(members) } else { sum(members) }
+    };
+    let is_bundled = |choice: u32, at: usize| choice >> at.min(MAX_GUESSED_SUBTASKS - 1) & 1 == 1;
+    let total = |choice: u32| -> f64 {
+        subtasks.values().enumerate().map(|(at, it)| worth(it, is_bundled(choice, at))).sum()
+    };
+    // A choice has a bit for each subtask. The usual ones, all summed or none, come first.
+    let mixed = 1..1 << subtasks.len().min(MAX_GUESSED_SUBTASKS);
+    let choice = [0, u32::MAX].into_iter().chain(mixed).find(|&it| total(it) == FULL_SCORE);
+    let choice = choice.unwrap_or(0);
+    if subtasks.len() > 1 || choice != 0 {
+        let rule = |at| if is_bundled(choice, at) { "least" } else { "sum" };
+        let rules = Vec::from_iter((0..subtasks.len()).map(rule)).join(", ");
+        let total = total(choice);
         remarks.add_assumption(
             config,
-            format!("it cannot say how a subtask is scored; {rule} of its tests is taken"),
+            format!("it cannot say how a subtask is scored; {rules} is taken, which makes {total} points"),
         );
     }
-    let groups = subtasks.iter().map(|(id, members)| {
-        let (rule, points) = if is_bundled {
-            (ScoreRule::Min, least(members))
-        } else {
-            (ScoreRule::Sum, sum(members))
-        };
+    let groups = subtasks.iter().enumerate().map(|(at, (id, members))| {
+        let rule = if is_bundled(choice, at) { ScoreRule::Min } else { ScoreRule::Sum };
+        let points = worth(members, is_bundled(choice, at));
         let members = members.iter().map(|&(name, score)| GroupMember::test(name, score));
         ScoreGroup::subtask(&id.to_string(), points, rule, members.collect())
     });

@@ -268,17 +268,20 @@ fn compared_of(solution: &SolutionResult, job: &JobKind) -> u64 {
 impl JsonSolution {
     fn new(problem: &ProblemResult, solution: &SolutionResult, job: &JobKind) -> Self {
         let mut coverage = Vec::new();
+        let is_contest = problem.suite.as_ref().is_some_and(|suite| suite.is_contest);
         if let Some(grading) = &solution.grading
             && let Some(unmet) = &grading.unmet
         {
-            coverage.push(format!("claims {}, but {}", grading.expected, unmet.reason));
+            coverage.push(match is_contest {
+                true => unmet.reason.clone(),
+                false => format!("claims {}, but {}", grading.expected, unmet.reason),
+            });
         }
         coverage.extend(score_fact(solution));
         coverage.extend(coverage_facts(solution));
         coverage.extend(solution.usage.as_ref().map(describe_usage));
         let slowest = solution.slowest_input.as_ref();
         let highest = solution.usage.map(|usage| usage.highest);
-        let is_contest = problem.suite.as_ref().is_some_and(|suite| suite.is_contest);
         let score = solution.score.as_ref();
         let subtasks = score.iter().flat_map(|score| score.subtasks()).map(|subtask| JsonSubtask {
             name: subtask.name.clone(),

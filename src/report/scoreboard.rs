@@ -1,6 +1,6 @@
 //! The scores of contestants on tasks, in the order of their totals.
 
-use crate::results::Points;
+use crate::results::{Points, Status};
 
 /// One contestant's result on one task.
 pub(super) struct ScoreEntry<'a> {
@@ -14,7 +14,8 @@ pub(super) struct ScoreEntry<'a> {
 
 pub(super) struct Scoreboard {
     pub header: Vec<String>,
-    /// The rank, the name, a cell for each task, and the total. Equal totals share a rank.
+    /// The rank, the name, a cell for each task, and the total. Equal totals share a rank. If nothing
+    /// is worth points, the total counts the tasks passed.
     pub rows: Vec<Vec<String>>,
 }
 
@@ -24,11 +25,16 @@ impl Scoreboard {
 
     pub fn new(entries: &[ScoreEntry]) -> Self {
         let tasks = distinct(entries.iter().map(|entry| entry.task));
+        let has_points = entries.iter().any(|entry| entry.points.is_some());
         let mut totals = Vec::new();
         for contestant in distinct(entries.iter().map(|entry| entry.contestant)) {
             let own: Vec<_> =
                 entries.iter().filter(|entry| entry.contestant == contestant).collect();
-            let total = Points(own.iter().filter_map(|entry| entry.points).map(|it| it.0).sum());
+            let total = if has_points {
+                Points(own.iter().filter_map(|entry| entry.points).map(|it| it.0).sum())
+            } else {
+                Points(own.iter().filter(|it| it.status == Status::Passed.name()).count() as f64)
+            };
             totals.push((contestant, own, total));
         }
         totals.sort_by(|a, b| b.2.0.total_cmp(&a.2.0));

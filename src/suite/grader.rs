@@ -228,7 +228,13 @@ impl<'a> Grader<'a> {
         if !self.suite.is_contest {
             Err(error.clone())
         } else if error.is_compile_error() {
-            Ok(Some("it does not compile".to_owned()))
+            let message = error.to_string();
+            let first_error =
+                message.lines().skip(1).find(|line| line.to_lowercase().contains("error"));
+            Ok(Some(match first_error {
+                Some(line) => format!("it does not compile: {}", line.trim()),
+                None => "it does not compile".to_owned(),
+            }))
         } else if !solution.model.source.path.exists() {
             Ok(Some("there is no source file".to_owned()))
         } else {

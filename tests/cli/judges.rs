@@ -112,6 +112,30 @@ pub fn lemon_contest() -> Sandbox {
 }
 
 #[test]
+fn lemon_names_the_files_that_it_does_not_judge() {
+    let sandbox = lemon_contest();
+    sandbox.program("c/source/loose.c", "").program("c/source/amy/sum/SUM.c", "");
+    sandbox.duipai("check c").exits(1).complains("loose.c").complains("SUM.c");
+    sandbox
+        .duipai("check c -s c/source/amy/sum.c -s c/data/sum")
+        .exits(2)
+        .complains("no contestant");
+}
+
+#[test]
+fn luogu_subtasks_are_taken_so_that_the_whole_is_worth_100() {
+    let sandbox = Sandbox::sum();
+    let mut config = String::new();
+    for (name, score, subtask) in [(1, 40, 1), (2, 40, 1), (3, 30, 2), (4, 30, 2)] {
+        sandbox.write(&format!("t/{name}.in"), format!("1\n{}\n", name * 2));
+        sandbox.write(&format!("t/{name}.out"), (name * 2).to_string());
+        config += &format!("{name}.in:\n  score: {score}\n  subtaskId: {subtask}\n");
+    }
+    sandbox.write("t/config.yml", config);
+    sandbox.duipai("check t -s wrong.c").exits(1).prints("70 of 100").complains("least, sum");
+}
+
+#[test]
 fn lemon_scores_every_contestant_on_every_task() {
     let sandbox = lemon_contest();
     let ran = sandbox.duipai("check c --csv scores.csv").exits(1);

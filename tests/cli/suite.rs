@@ -73,6 +73,11 @@ fn nothing_is_overwritten_unasked_and_the_manifest_makes_the_same_files() {
     sandbox.duipai(&format!("{SUITE} --count 1 --out data")).exits(2).complains("--force");
     sandbox.duipai(&format!("{SUITE} --count 1 --out data --force")).exits(0);
     assert_eq!(sandbox.list("data"), ["01.in", "01.out", "duipai-suite.json", "notes.txt"]);
+    for own in ["data/02.in", "data/01.out"] {
+        sandbox.write(own, "mine");
+        sandbox.duipai(&format!("{SUITE} --count 2 --out data --force")).exits(2).complains(own);
+        assert_eq!(sandbox.read(own), "mine");
+    }
 
     sandbox
         .duipai("suite sum.spec -r wrong.c --from again --out fixed")

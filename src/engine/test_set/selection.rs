@@ -52,6 +52,7 @@ pub(super) fn select(candidates: Vec<Candidate>, count: usize) -> Vec<Candidate>
     selection.cover_solutions();
     // Many samples must leave room for the rest.
     selection.add_for(TestReason::Sample, count.div_ceil(4));
+    selection.add_extreme_lengths();
     selection.add_for(TestReason::Bounds, count.div_ceil(3));
     selection.add_for(TestReason::Slowest, count.div_ceil(10));
     while selection.add_best(|_| Some(0)) {}
@@ -92,6 +93,19 @@ impl Selection {
             };
             if !self.add_best(rank) {
                 return;
+            }
+        }
+    }
+
+    /// Adds the longest and the shortest input at the bounds, which may add little variety.
+    fn add_extreme_lengths(&mut self) {
+        let length =
+            |it: &Candidate| (it.reason == TestReason::Bounds).then(|| it.case.text().len());
+        let lengths = Vec::from_iter(self.left.iter().chain(&self.chosen).filter_map(length));
+        for extreme in [lengths.iter().max(), lengths.iter().min()] {
+            let is_it = |it: &Candidate| length(it).is_some_and(|length| Some(&length) == extreme);
+            if !self.chosen.iter().any(is_it) {
+                self.add_best(|candidate| is_it(candidate).then_some(0));
             }
         }
     }

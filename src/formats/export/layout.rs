@@ -116,6 +116,14 @@ impl SuiteLayout<'_> {
         }
     }
 
+    /// Each path, with its contents.
+    pub(super) fn files(&self) -> impl Iterator<Item = (&str, &[u8])> {
+        let tests = self.set.tests.iter().zip(&self.tests).flat_map(|(test, [input, answer])| {
+            [(input.as_str(), &test.input[..]), (answer.as_str(), &test.answer[..])]
+        });
+        tests.chain(self.other_files.iter().map(|(path, text)| (path.as_str(), &text[..])))
+    }
+
     pub(super) fn needs_checker(&self) -> Error {
         self.cannot("this way of comparing outputs; pass a --checker")
     }

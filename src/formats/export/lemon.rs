@@ -65,6 +65,11 @@ fn judging(
             &["testlib", "lemon"],
         )?;
         layout.advise(format!("Lemon runs an executable: compile {source} to `checker` beside it"));
+        if layout.subtasks().iter().any(|subtask| !subtask.after.is_empty()) {
+            layout.advise(
+                "in Lemon, partial points on a subtask earn that share of the subtasks that come after it",
+            );
+        }
         let mode =
             if tool.protocol == Protocol::Lemon { BY_LEMON_CHECKER } else { BY_TESTLIB_CHECKER };
         return Ok((mode, format!("{name}/checker")));

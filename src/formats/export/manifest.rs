@@ -1,6 +1,7 @@
 //! The record of a test set, from which the same files can be made again. Users keep it, so a manifest
 //! of any earlier release must still be read.
 
+use std::collections::BTreeMap;
 use std::path::{Component, Path};
 
 use serde::{Deserialize, Serialize};
@@ -19,8 +20,8 @@ const VERSION: u32 = 1;
 pub(crate) struct SuiteManifest {
     version: u32,
     tests: Vec<ManifestTest>,
-    /// All that was written beside it, which `--force` may remove.
-    files: Vec<String>,
+    /// All that was written beside it, each with its hash. `--force` may replace those that are unchanged.
+    files: BTreeMap<String, String>,
 }
 
 /// It has either a token or a text.
@@ -51,8 +52,8 @@ impl SuiteManifest {
                     .is_none()
                     .then(|| String::from_utf8_lossy(&test.input).into_owned()),
             });
-        let others = layout.other_files.iter().map(|(path, _)| path);
-        let files = layout.tests.iter().flatten().chain(others).cloned().collect();
+        let with_hash = |(path, text): (&str, _)| (path.to_owned(), RecordedTest::hash_of(text));
+        let files = layout.files().map(with_hash).collect();
         Self { version: VERSION, tests: tests.collect(), files }
     }
 
@@ -92,6 +93,10 @@ impl SuiteManifest {
     pub(super) fn files(&self) -> impl Iterator<Item = &str> {
         let is_below =
             |path: &&str| Path::new(path).components().all(|it| matches!(it, Component::Normal(_)));
-        self.files.iter().map(String::as_str).filter(is_below)
+        self.files.keys().map(String::as_str).filter(is_below)
+    }
+
+    pub(super) fn has_written(&self, path: &str, text: &[u8]) -> bool {
+        self.files.get(path) == Some(&RecordedTest::hash_of(text))
     }
 }

@@ -22,10 +22,14 @@ use layout::SuiteLayout;
 pub(crate) use manifest::SuiteManifest;
 
 #[derive(Debug, thiserror::Error)]
-#[error("{} is not empty; --force replaces the set that is there", .0.display())]
-struct FolderInUse(PathBuf);
+enum ExportError {
+    #[error("{} is not empty; --force replaces the set that is there", .0.display())]
+    FolderInUse(PathBuf),
+    #[error("{} is not as duipai wrote it, so --force leaves it alone; move it away", .0.display())]
+    UsersFile(PathBuf),
+}
 
-impl Cause for FolderInUse {}
+impl Cause for ExportError {}
 
 #[derive(Clone, Copy, ValueEnum)]
 pub(crate) enum ExportFormat {
@@ -48,12 +52,31 @@ impl Export<'_> {
     pub fn check(&self, model: &ProblemModel) -> Result<(), Error> {
         if !self.may_overwrite && fs::read_dir(self.folder).is_ok_and(|mut it| it.next().is_some())
         {
-            return Err(FolderInUse(self.folder.to_owned()).into());
+            return Err(ExportError::FolderInUse(self.folder.to_owned()).into());
         }
         files::list(self.folder)?;
         let reference = ProgramSource::at(Path::new(""));
-        self.lay_out(model, &TestSet { tests: Vec::new(), reference, limits: model.limits })
-            .map(drop)
+        let no_tests = TestSet { tests: Vec::new(), reference, limits: model.limits };
+        self.replaced_files(&self.lay_out(model, &no_tests)?).map(drop)
+    }
+
+    /// The files of the earlier set. Fails if one has been edited, or if another file is in the way.
+    fn replaced_files(&self, layout: &SuiteLayout) -> Result<Vec<String>, Error> {
+        let earlier = SuiteManifest::load(&self.folder.join(MANIFEST_FILE)).ok();
+        let earlier_files = earlier.iter().flat_map(SuiteManifest::files);
+        let mut replaced = Vec::new();
+        for name in earlier_files.chain(layout.files().map(|(name, _)| name)) {
+            let path = self.folder.join(name);
+            if !path.exists() || replaced.iter().any(|known| known == name) {
+                continue;
+            }
+            let text = files::read_bytes(&path, files::MAX_FILE_BYTES)?;
+            if !earlier.as_ref().is_some_and(|manifest| manifest.has_written(name, &text)) {
+                return Err(ExportError::UsersFile(path).into());
+            }
+            replaced.push(name.to_owned());
+        }
+        Ok(replaced)
     }
 
     /// Returns the files as a suite to grade solutions on, and as the report describes them.
@@ -65,26 +88,16 @@ impl Export<'_> {
         self.check(model)?;
         let layout = self.lay_out(model, set)?;
         let manifest = SuiteManifest::of(&layout);
-        let earlier = SuiteManifest::load(&self.folder.join(MANIFEST_FILE)).ok();
+        let replaced = self.replaced_files(&layout)?;
         let write =
             |path: &str, text: &[u8]| files::write_atomically(&self.folder.join(path), text);
-        for (test, [input, answer]) in set.tests.iter().zip(&layout.tests) {
-            write(input, &test.input)?;
-            write(answer, &test.answer)?;
-        }
-        for (path, text) in &layout.other_files {
+        for (path, text) in layout.files() {
             write(path, text)?;
         }
         // A test that is left of a larger set would be judged with the new ones.
-        for stale in earlier
-            .iter()
-            .flat_map(SuiteManifest::files)
-            .filter(|it| manifest.files().all(|new| new != *it))
-        {
+        for stale in replaced.iter().filter(|old| manifest.files().all(|new| new != *old)) {
             let path = self.folder.join(stale);
-            if path.exists() {
-                fs::remove_file(&path).map_err(files::cannot("remove", &path))?;
-            }
+            fs::remove_file(&path).map_err(files::cannot("remove", &path))?;
         }
         let json =
             serde_json::to_vec_pretty(&manifest).expect("a manifest has only text and numbers");

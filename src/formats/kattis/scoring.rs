@@ -38,7 +38,7 @@ pub(super) fn read(
     let mut graders = programs_in(&root.join("graders"), remarks)?;
     graders.retain(|path| toolchain.is_program(path));
     let reader = LegacyReader { data, grader: graders.pop() };
-    Ok(Scoring::new(reader.group("", &names, &LegacySettings::default())?))
+    Ok(Scoring::new(reader.group("", &names, &LegacySettings::default(), remarks)?))
 }
 
 enum GroupEntry<'a> {
@@ -120,6 +120,7 @@ impl LegacyReader {
         name: &str,
         tests: &[&str],
         inherited: &LegacySettings,
+        remarks: &mut Remarks,
     ) -> Result<ScoreGroup, Error> {
         let file = self.data.join(name).join(LEGACY_GROUP_FILE);
         let mut settings = inherited.clone();
@@ -138,7 +139,13 @@ impl LegacyReader {
             let grader = tool(self.grader.as_ref().ok_or_else(missing)?, Protocol::Kattis);
             group.grader = Some(ToolCall { arguments: settings.flags.clone(), ..grader });
         } else {
-            settings.flags.iter().for_each(|flag| apply_flag(flag, &mut group));
+            for flag in &settings.flags {
+                if !apply_flag(flag, &mut group) {
+                    let why =
+                        format!("the default grader has no flag `{flag}`, and passes over it");
+                    remarks.add_skipped(&file, why);
+                }
+            }
             ignores_sample = settings.flags.iter().any(|flag| flag == "ignore_sample");
         }
         for entry in entries_of(name, tests) {
@@ -150,7 +157,7 @@ impl LegacyReader {
                 },
                 GroupEntry::Folder(SAMPLE_GROUP, _) if ignores_sample => continue,
                 GroupEntry::Folder(inner, tests) => {
-                    GroupMember::Group(self.group(inner, tests, &settings)?)
+                    GroupMember::Group(self.group(inner, tests, &settings, remarks)?)
                 }
             });
         }
@@ -158,8 +165,8 @@ impl LegacyReader {
     }
 }
 
-/// As in the default grader, the last flag of a kind wins, and unknown ones do nothing.
-fn apply_flag(flag: &str, group: &mut ScoreGroup) {
+/// As in the default grader, the last flag of a kind wins. Returns whether it is known.
+fn apply_flag(flag: &str, group: &mut ScoreGroup) -> bool {
     match flag {
         "sum" => group.rule = ScoreRule::Sum,
         "avg" => group.rule = ScoreRule::Average,
@@ -169,8 +176,10 @@ fn apply_flag(flag: &str, group: &mut ScoreGroup) {
         "first_error" => group.grade_rule = GradeRule::FirstFailure,
         "always_accept" => group.grade_rule = GradeRule::AlwaysAccepted,
         "accept_if_any_accepted" => group.accepts_if_any_is = true,
-        _ => {}
+        "ignore_sample" => {}
+        _ => return false,
     }
+    true
 }
 
 /// Nothing is inherited. The samples are a group that is worth nothing, which others may depend on.
