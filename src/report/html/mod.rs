@@ -47,8 +47,9 @@ pub(crate) fn html_page(report: &JsonReport) -> String {
     for solutions in report.solutions.chunk_by(|a, b| a.problem == b.problem) {
         let runs = ProblemRuns::new(report, solutions);
         page += &element("h2", &solutions[0].problem);
-        page += &runs.matrix(report);
+        // The plot comes first, as the matrix of a class is many screens long.
         page += &plot::time_against_size(&runs);
+        page += &runs.matrix(report);
     }
     page + &findings::all(report) + "</html>\n"
 }
