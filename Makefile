@@ -5,7 +5,7 @@ FUZZ_SECONDS ?= 60
 RELEASE_1 = 0fef625694aefb480363d5865a19b344ff933f09
 PYTHON_SOURCE = src/program src/cli/commands/template/python
 
-.PHONY: help test test-languages test-agreement lint lint-runtime semver bench bench-zoo bench-fuzzing soak mutants campaign replay corpus-check fuzz fuzz-planted fuzz-import
+.PHONY: help test test-languages test-windows test-arm test-agreement lint lint-systems lint-runtime semver bench bench-zoo bench-fuzzing soak mutants campaign replay corpus-check fuzz fuzz-planted fuzz-import
 
 help: ## list these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-14s%s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -16,6 +16,12 @@ test: ## every test; needs cc, c++, python3 with numpy, pypy3, javac, GNU parall
 test-languages: ## the tests of other languages; needs kotlinc, go, mcs, mono, fpc, node and ghc
 	cargo test --lib --test cli -- --ignored --skip real_programs
 
+test-windows: ## the Windows binary under Wine; installs what it needs on Debian or Ubuntu
+	tests/systems/run windows
+
+test-arm: ## the ARM Linux binary under qemu; installs what it needs on Debian or Ubuntu
+	tests/systems/run arm
+
 test-agreement: ## servers against fresh processes, on the Kattis packages in PACKAGES=folder
 	DUIPAI_PACKAGES='$(PACKAGES)' cargo test --lib -- --ignored --nocapture real_programs
 
@@ -25,13 +31,15 @@ lint: lint-runtime ## rustfmt, clippy, rustdoc, ruff and mypy, after lint-runtim
 	cargo fmt --manifest-path benches/fuzzing/Cargo.toml --check
 	cargo clippy --workspace --all-targets -- -D warnings
 	cargo clippy --no-default-features -- -D warnings
-	cargo clippy --lib -- --cfg portable_os -D warnings
 	cargo clippy --manifest-path fuzz/Cargo.toml --target-dir target -- -D warnings
 	cargo clippy --manifest-path benches/fuzzing/Cargo.toml --target-dir target -- -D warnings
 	RUSTDOCFLAGS='-D warnings' cargo doc --workspace --no-deps --no-default-features --features derive,spec
 	ruff check .
 	ruff format --check .
 	mypy --strict $(PYTHON_SOURCE)
+
+lint-systems: ## clippy for Windows, macOS and ARM Linux; needs those targets, or micromamba
+	tests/systems/run lint
 
 # Every compile of the runtime that src/program/build/server.rs makes, with warnings as errors.
 # A C++ program's runtime is compiled by its C++ compiler, as C.

@@ -108,21 +108,41 @@ impl ProblemId {
 
 impl fmt::Display for HashedPath {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for (at, &byte) in self.path.as_os_str().as_encoded_bytes().iter().enumerate() {
-            // A dash at the start would make the token look like a flag.
-            let is_plain =
-                byte.is_ascii_alphanumeric() || b"._/".contains(&byte) || (byte == b'-' && at > 0);
-            if is_plain {
-                f.write_char(byte.into())?;
-            } else {
-                write!(f, "%{byte:02X}")?;
+        let mut at = 0;
+        for chunk in self.path.as_os_str().as_encoded_bytes().utf8_chunks() {
+            for letter in chunk.valid().chars() {
+                match plain_form(letter, at) {
+                    Some(plain) => f.write_char(plain)?,
+                    None => write_encoded(f, letter.to_string().as_bytes())?,
+                }
+                at += 1;
             }
+            write_encoded(f, chunk.invalid())?;
+            at += chunk.invalid().len();
         }
         match &self.hash {
             Some(hash) => write!(f, "@{hash}"),
             None => Ok(()),
         }
     }
+}
+
+/// How the letter at this place of a path is written, unless it is encoded. cmd takes a percent sign for the
+/// start of a variable, so on Windows more is left as it is. Any system reads both forms.
+fn plain_form(letter: char, at: usize) -> Option<char> {
+    match letter {
+        '.' | '_' | '/' => Some(letter),
+        // At the start it would make the token look like a flag.
+        '-' if at > 0 => Some(letter),
+        '\\' if cfg!(windows) => Some('/'),
+        ':' | ' ' | '(' | ')' if cfg!(windows) => Some(letter),
+        _ if cfg!(windows) && !letter.is_ascii() && letter.is_alphanumeric() => Some(letter),
+        _ => letter.is_ascii_alphanumeric().then_some(letter),
+    }
+}
+
+fn write_encoded(f: &mut fmt::Formatter<'_>, bytes: &[u8]) -> fmt::Result {
+    bytes.iter().try_for_each(|byte| write!(f, "%{byte:02X}"))
 }
 
 impl fmt::Display for Token {
@@ -140,8 +160,8 @@ impl FromStr for Token {
 
     fn from_str(text: &str) -> Result<Self, TokenError> {
         let malformed = || TokenError::Malformed(text.to_owned());
-        let fields: Vec<_> = text.trim().split(':').collect();
-        let [problem, version, seed, class, index] = fields[..] else {
+        let fields: Vec<_> = text.trim().rsplitn(5, ':').collect();
+        let [index, class, seed, version, problem] = fields[..] else {
             return Err(malformed());
         };
         let version = version.strip_prefix('v').and_then(|number| number.parse().ok());

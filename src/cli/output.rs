@@ -2,7 +2,7 @@
 
 use std::cell::LazyCell;
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 
 use serde::Serialize;
@@ -28,6 +28,10 @@ fn write_all(mut out: impl Write, bytes: &[u8]) -> Result<(), Error> {
 }
 
 pub(super) fn print_bytes(bytes: &[u8]) -> Result<(), Error> {
+    // A console on Windows refuses what is not UTF-8.
+    if cfg!(windows) && io::stdout().is_terminal() && str::from_utf8(bytes).is_err() {
+        return print(printable(bytes).replace("\\x0d", ""));
+    }
     write_all(io::stdout().lock(), bytes)
 }
 

@@ -15,7 +15,7 @@ pub(super) fn command(
     let grading = solution.grading.as_ref();
     let can_shrink = grading.map_or(files.format.is_some(), |grading| grading.passes_every_test());
     let mut words = vec![match (&finding.token, &files.given, &finding.file) {
-        (Some(token), ..) => format!("duipai replay {token}"),
+        (Some(token), ..) => format!("duipai replay {}", shell::word(&token.to_string())),
         (None, Some(problem), Some(file)) if can_shrink => {
             format!("duipai shrink {} {}", positional(problem), positional(file))
         }

@@ -72,6 +72,9 @@ impl ProblemFiles {
             given => given,
         };
         let mut options = flags.over(problem.map(options_of).transpose()?.unwrap_or_default());
+        for program in options.solutions.iter_mut().chain(&mut options.reference) {
+            *program = super::tool_command::with_executable_ending(program.clone());
+        }
         let settings = SettingsFiles::find(problem.filter(|path| !is_builtin(path)))?;
         options.languages = settings.languages();
         test_folders::add_saved_limits(&mut options)?;

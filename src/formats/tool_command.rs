@@ -15,13 +15,16 @@ impl ToolCommand {
     /// `command` is relative to `folder`. A path with spaces needs no quotes if there are no
     /// arguments. `None` if it is no path and cannot be split into words either.
     pub fn parse(command: &Path, folder: &Path) -> Option<Self> {
-        let path = files::join(folder, command);
+        let path = with_executable_ending(files::join(folder, command));
         if path.exists() {
             return Some(Self { path, arguments: Vec::new() });
         }
-        let words = shlex::split(command.to_str()?)?;
+        let words = shell::split(command.to_str()?)?;
         let (path, arguments) = words.split_first()?;
-        Some(Self { path: files::join(folder, path), arguments: arguments.to_vec() })
+        Some(Self {
+            path: with_executable_ending(files::join(folder, path)),
+            arguments: arguments.to_vec(),
+        })
     }
 
     /// The same, but a command that names no file is kept whole, so that the error quotes all of it.
@@ -40,4 +43,10 @@ impl ToolCommand {
     pub fn into_option(self) -> PathBuf {
         if self.arguments.is_empty() { self.path } else { self.to_shell().into() }
     }
+}
+
+/// On Windows, `a` means `a.exe` if only that exists.
+pub(super) fn with_executable_ending(path: PathBuf) -> PathBuf {
+    let executable = path.with_added_extension(std::env::consts::EXE_EXTENSION);
+    if !path.exists() && executable.is_file() { executable } else { path }
 }

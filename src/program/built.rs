@@ -12,7 +12,7 @@ use std::thread;
 use tracing::debug;
 
 use super::audit_schedule::AuditSchedule;
-use super::build::{BuildRecipe, CFamilyProgram, PlainBuild, ServerBuild};
+use super::build::{Ability, BuildRecipe, CFamilyProgram, PlainBuild, ServerBuild};
 use super::error::ProgramError;
 use super::executor::Executor;
 use super::fast;
@@ -189,7 +189,14 @@ impl Program {
             let role = ProgramRole::Reference;
             Ok(Box::new(Program::new(&self.path, build, role, options, self.scratch.clone())))
         };
-        let log = |error: &_| debug!("{}: no traced build: {error}", self.path.display());
+        let log = |error: &ProgramError| {
+            debug!("{}: no traced build: {error}", self.path.display());
+            if let ProgramError::CompilerLacks(reason) = error
+                && program.is_first_mention(Ability::Coverage)
+            {
+                self.add_note(Note::CoverageNotUsed(SearchBuildProblem::CompilerLacks(reason)));
+            }
+        };
         self.traced.get_or_init(|| build().inspect_err(log).ok()).as_deref()
     }
 
@@ -277,15 +284,35 @@ impl Program {
         }
         let BuildRecipe::CFamily(program) = &self.recipe else { return None };
         let build = || {
-            program.executable(flavor).inspect_err(|error| self.build_failed(flavor, error)).ok()
+            program
+                .executable(flavor)
+                .inspect_err(|error| self.build_failed(program, flavor, error))
+                .ok()
         };
         self.executables[flavor as usize].get_or_init(build).as_ref()
     }
 
-    fn build_failed(&self, flavor: Flavor, error: &ProgramError) {
+    fn build_failed(&self, program: &CFamilyProgram, flavor: Flavor, error: &ProgramError) {
         debug!(?flavor, "{}: a build failed: {error}", self.path.display());
-        let problem = SearchBuildProblem::BuildFailed(error.summary());
-        if flavor == self.search_flavor() {
+        let is_searched = flavor == self.search_flavor();
+        let ability = if flavor == Flavor::Filled { Ability::Filling } else { Ability::Sanitizers };
+        let problem = match error {
+            // A user who asks for the sanitizers is told every time.
+            _ if is_searched && flavor == Flavor::Sanitized => {
+                SearchBuildProblem::BuildFailed(error.summary())
+            }
+            ProgramError::CompilerLacks(reason) if program.is_first_mention(ability) => {
+                SearchBuildProblem::CompilerLacks(reason)
+            }
+            ProgramError::CompilerLacks(_) => {
+                if is_searched {
+                    self.change_plan(|plan| plan.flavor = Flavor::Plain);
+                }
+                return;
+            }
+            _ => SearchBuildProblem::BuildFailed(error.summary()),
+        };
+        if is_searched {
             self.search_with_plain_build(problem);
         } else if flavor == Flavor::Sanitized {
             self.add_note(Note::SanitizersNotUsed(problem));

@@ -14,6 +14,8 @@ pub enum ProgramError {
          duipai.toml"
     )]
     MissingCompiler { command: String, language: String },
+    #[error("{0}")]
+    CompilerLacks(&'static str),
     #[error("{} is not a program: {why}", path.display())]
     NotAProgram { path: PathBuf, why: String },
     #[error("[languages.{language}]: {why}")]

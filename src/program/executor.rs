@@ -11,6 +11,8 @@ pub enum Executor {
     Fork,
     /// One JVM runs case after case, and loads the program's classes anew for each.
     Jvm,
+    /// On Windows, one process loads the program anew for each case, as a library.
+    Reload,
     /// A new process is started for each case, as on a judge.
     Fresh,
 }
@@ -21,6 +23,7 @@ impl fmt::Display for Executor {
             Executor::Snapshot => "snapshot",
             Executor::Fork => "fork",
             Executor::Jvm => "jvm",
+            Executor::Reload => "reload",
             Executor::Fresh => "fresh",
         })
     }

@@ -54,7 +54,9 @@ impl<'a> FlavorRunner<'a> {
         }
         match executor {
             Executor::Snapshot => self.run_on_snapshot_or_slower(requests),
-            Executor::Fork | Executor::Jvm => self.run_on_fork_or_slower(&requests[0]),
+            Executor::Fork | Executor::Jvm | Executor::Reload => {
+                self.run_on_fork_or_slower(&requests[0])
+            }
             Executor::Fresh => self.run_on_fresh(&requests[0]),
         }
     }

@@ -3,15 +3,15 @@
 use std::sync::Arc;
 
 use super::built::{Program, ProgramRole};
-use super::bytes::keep_last;
+use super::bytes::{contains, keep_last};
 use super::error::ProgramError;
 use super::file_names::InputNames;
 use super::flavor::Flavor;
 use super::fresh::{FreshProcess, Streams};
 use super::hash_seed::{HashSeed, with_hash_seed};
 use super::run::{Limits, Request, Run};
-use super::sanitizer_report;
 use super::workspace::ObservedRun;
+use super::{os, sanitizer_report};
 
 impl Program {
     /// The hash seed to run it with, if any. `choose` gives a solution's seed for the request.
@@ -61,6 +61,7 @@ impl Program {
                 if flavor == Flavor::Plain && observed.has_ignored_stdin {
                     self.hint_at_missing_input(&names, &mut observed.run);
                 }
+                self.hint_at_pause(&mut observed.run);
                 self.diagnose_and_trim_stderr(flavor, &mut observed.run);
                 return Ok(observed);
             }
@@ -82,6 +83,16 @@ impl Program {
         };
         if let Some(hint) = self.opened_paths.hint(offered, &evidence) {
             run.hint = Some(hint);
+        }
+    }
+
+    /// Only Windows has this command. Elsewhere the shell complains on stderr, which does no harm.
+    fn hint_at_pause(&self, run: &mut Run) {
+        let calls = [&b"system(\"pause"[..], b"system(\"PAUSE"];
+        if os::IS_WINDOWS && calls.iter().any(|call| contains(self.source(), call)) {
+            run.hint.get_or_insert_with(|| {
+                "system(\"pause\") prints a prompt into the output; take it out".to_owned()
+            });
         }
     }
 

@@ -21,6 +21,8 @@ pub struct Launch {
     /// Bytes that the process may use beyond the memory limit. This is for a virtual machine that
     /// holds its heap to the limit itself.
     pub extra_memory: u64,
+    /// Whether it is a compiler that may not understand other letters in its arguments.
+    pub needs_ascii_paths: bool,
 }
 
 impl Launch {

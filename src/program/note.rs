@@ -22,6 +22,7 @@ pub enum Note {
     /// The search uses the plain build, and so may miss reads of uninitialised memory.
     MemoryNotFilled(SearchBuildProblem),
     SanitizersNotUsed(SearchBuildProblem),
+    CoverageNotUsed(SearchBuildProblem),
 }
 
 /// Why a program moves to a slower executor.
@@ -50,6 +51,8 @@ pub enum StepDownReason {
 pub enum SearchBuildProblem {
     /// It cannot be built. This is the first line of the error.
     BuildFailed(String),
+    /// The user hears of this only once for each compiler.
+    CompilerLacks(&'static str),
     /// Filling memory touches pages that the program never uses, and they exceed the limit.
     OverMemoryLimit,
 }
@@ -80,6 +83,7 @@ impl fmt::Display for Note {
             }
             Note::MemoryNotFilled(why) => write!(f, "uninitialised memory is not filled: {why}"),
             Note::SanitizersNotUsed(why) => write!(f, "the sanitizers are not used: {why}"),
+            Note::CoverageNotUsed(why) => write!(f, "coverage does not guide the search: {why}"),
         }
     }
 }
@@ -112,6 +116,7 @@ impl fmt::Display for SearchBuildProblem {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::BuildFailed(message) => f.write_str(message),
+            Self::CompilerLacks(reason) => write!(f, "{reason}. This is said only once for it"),
             Self::OverMemoryLimit => f.write_str("that takes it past the memory limit"),
         }
     }

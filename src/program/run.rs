@@ -5,6 +5,9 @@ use std::time::Duration;
 use super::bytes::MIB;
 use super::out_of_memory::reports_out_of_memory_or_stack;
 
+/// Only Windows tells this crash from others.
+pub(super) const STACK_OVERFLOW: &str = "a stack overflow (0xC00000FD)";
+
 /// What a program may use in one run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limits {
@@ -65,7 +68,7 @@ impl<'a> Request<'a> {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Ending {
     Exited(i32),
-    /// Killed by the named signal, such as `SIGSEGV`.
+    /// Killed by the named signal, such as `SIGSEGV`, or on Windows by the named exception.
     Signalled(String),
     TimeLimit,
     MemoryLimit,
@@ -127,6 +130,8 @@ impl Run {
     /// Whether it exceeded the memory limit, or its runtime said that memory or stack ran out.
     /// Ask this of a run that failed, as a program may also catch such an error and print it.
     pub fn ran_out_of_memory_or_stack(&self) -> bool {
-        self.ending == Ending::MemoryLimit || reports_out_of_memory_or_stack(&self.stderr)
+        self.ending == Ending::MemoryLimit
+            || matches!(&self.ending, Ending::Signalled(name) if name == STACK_OVERFLOW)
+            || reports_out_of_memory_or_stack(&self.stderr)
     }
 }

@@ -8,7 +8,11 @@ use unicode_width::UnicodeWidthChar;
 const MAX_QUOTED_CHARS: usize = 40;
 
 /// Escapes whatever could move a terminal's cursor or is not UTF-8. Newlines and tabs stay.
+/// On a Chinese Windows, GBK is shown as text too.
 pub(crate) fn printable(bytes: &[u8]) -> String {
+    let decoded =
+        str::from_utf8(bytes).err().and_then(|_| super::code_page::decode_double_byte(bytes));
+    let bytes = decoded.as_ref().map_or(bytes, String::as_bytes);
     let mut text = String::with_capacity(bytes.len());
     for chunk in bytes.utf8_chunks() {
         for c in chunk.valid().chars() {
@@ -42,6 +46,14 @@ pub(crate) fn quoted(token: &[u8]) -> String {
 /// Two tokens in quotes. Where they start alike for long, that part is left out, so that the
 /// difference is in view.
 pub(crate) fn quoted_pair(one: &[u8], other: &[u8]) -> [String; 2] {
+    if one != other
+        && str::from_utf8(one).is_ok() != str::from_utf8(other).is_ok()
+        && printable(one) == printable(other)
+    {
+        let encoding =
+            |token| if str::from_utf8(token).is_ok() { "UTF-8" } else { "the system's code page" };
+        return [one, other].map(|token| format!("{} in {}", quoted(token), encoding(token)));
+    }
     let common = one.iter().zip(other).take_while(|(a, b)| a == b).count();
     if common < MAX_QUOTED_CHARS {
         return [one, other].map(quoted);

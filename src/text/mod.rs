@@ -1,5 +1,6 @@
 //! Users' bytes as text: decoded when they come in, and made safe to show when they go out.
 
+pub(crate) mod code_page;
 pub(crate) mod decode;
 mod display;
 pub(crate) mod excerpt;

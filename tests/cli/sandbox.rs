@@ -77,10 +77,14 @@ impl Sandbox {
     }
 
     fn shell(&self, script: &str) -> Command {
-        let binaries = Path::new(env!("CARGO_BIN_EXE_duipai")).parent().unwrap();
+        let own = Path::new(env!("CARGO_BIN_EXE_duipai")).parent().unwrap();
+        // tests/systems/run names a folder whose `duipai` starts the binary of another system.
+        let binaries = std::env::var_os("DUIPAI_TEST_BINARIES").map_or(own.into(), PathBuf::from);
+        let path = std::env::var_os("PATH").unwrap();
+        let path = std::env::join_paths([binaries].into_iter().chain(std::env::split_paths(&path)));
         let mut command = Command::new("sh");
         command.args(["-c", script]).current_dir(self.0.path());
-        command.env("PATH", format!("{}:{}", binaries.display(), std::env::var("PATH").unwrap()));
+        command.env("PATH", path.unwrap());
         command.env("DUIPAI_CACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cli-cache"));
         command.env("DUIPAI_CONFIG", self.path(USER_SETTINGS));
         command.env_remove("CXXFLAGS").env_remove("CFLAGS");

@@ -98,6 +98,8 @@ fn find_compiler(variable: &str, candidates: &[&str]) -> Vec<String> {
     if !named.is_empty() {
         return named;
     }
-    let installed = candidates.iter().find(|name| which::which(name).is_ok());
-    strings(&[installed.unwrap_or(&candidates[0])])
+    match candidates.iter().find(|name| which::which(name).is_ok()) {
+        Some(on_path) => strings(&[on_path]),
+        None => vec![os::installed_compiler(candidates[0]).unwrap_or(candidates[0].to_owned())],
+    }
 }

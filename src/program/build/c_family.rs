@@ -8,12 +8,15 @@ use std::thread;
 
 use tracing::debug;
 
+use super::abilities::{Ability, FILLING_FLAG, SANITIZING_FLAG, TRACING_FLAG};
 use super::cache::CacheKey;
 use super::context::{BuildContext, InstalledTool};
 use super::dependencies::read_dependencies;
-use super::header::StandardHeader;
+use super::header::{StandardHeader, stand_in_folder};
 use super::language::{Language, LanguageKind, strings};
-use super::server::{ServerBuild, ServerKind, runtime_link_args, tracer_object};
+use super::server::{
+    ServerBuild, ServerKind, reload_link_args, reload_server, runtime_link_args, tracer_object,
+};
 use super::sources::{SourceFile, Sources};
 use super::standard::{
     C_STANDARDS, CPP_STANDARDS, FlagProbe, OLD_CPP_STANDARDS, OPTIMIZATION_FLAG,
@@ -24,18 +27,14 @@ use crate::program::flavor::Flavor;
 use crate::program::launch::Launch;
 use crate::program::os;
 
-const FILLING_FLAG: &str = "-ftrivial-auto-var-init=pattern";
 /// glibc fills each freed block with this byte, 0xa5, and each new one with its complement, 0x5a.
 const HEAP_FILLING_BYTE: &str = "165";
-
-/// GCC has these from version 8.
-const TRACING_FLAG: &str = "-fsanitize-coverage=trace-pc,trace-cmp";
 
 const SANITIZER_FLAGS: &[&str] = &[
     "-O1",
     "-g1",
     "-fno-omit-frame-pointer",
-    "-fsanitize=address,undefined",
+    SANITIZING_FLAG,
     "-fno-sanitize-recover=all",
     "-D_GLIBCXX_ASSERTIONS",
 ];
@@ -110,6 +109,7 @@ impl CFamilyProgram {
 
     /// The same program, compiled so that each run leaves a trace; see `runtime/trace.c`.
     pub fn traced(&self) -> Result<CFamilyProgram, ProgramError> {
+        self.probe().require(Ability::Coverage)?;
         let tracer = Some(tracer_object(&self.context, &self.compiler)?);
         let mut traced = CFamilyProgram { tracer, ..self.clone() };
         self.check_unchanged()?;
@@ -118,12 +118,22 @@ impl CFamilyProgram {
     }
 
     pub fn executable(&self, flavor: Flavor) -> Result<Launch, ProgramError> {
-        self.link(flavor, &[])
+        self.link(flavor, &[], os::EXECUTABLE_NAME)
+    }
+
+    /// Whether the user has yet to be told that the compiler lacks this.
+    pub fn is_first_mention(&self, ability: Ability) -> bool {
+        self.probe().is_first_mention(ability)
     }
 
     /// The program joined with our runtime. The static link that has the snapshot server is tried
     /// even for a program that will be forked, as a static program forks faster.
     pub fn server(&self, flavor: Flavor) -> Result<ServerBuild, ProgramError> {
+        if ServerKind::best_for(flavor) == ServerKind::Reload {
+            let runtime = reload_link_args(&self.context, &self.compiler)?;
+            let library = self.link(flavor, &runtime, "program.dll")?.executable;
+            return Ok(ServerBuild::reload(reload_server(&self.context, &self.compiler)?, library));
+        }
         if ServerKind::best_for(flavor) == ServerKind::Snapshot {
             match self.link_server(flavor, ServerKind::Snapshot) {
                 Ok(server) => return Ok(server),
@@ -135,19 +145,29 @@ impl CFamilyProgram {
 
     fn link_server(&self, flavor: Flavor, kind: ServerKind) -> Result<ServerBuild, ProgramError> {
         let runtime = runtime_link_args(&self.context, &self.compiler, kind, self.language)?;
-        Ok(ServerBuild::native(self.link(flavor, &runtime)?, kind))
+        Ok(ServerBuild::native(self.link(flavor, &runtime, os::EXECUTABLE_NAME)?, kind))
     }
 
-    fn link(&self, flavor: Flavor, extra_args: &[OsString]) -> Result<Launch, ProgramError> {
-        let step = self.compiler.launch.clone().args(self.objects(flavor)?).args(extra_args);
+    fn link(
+        &self,
+        flavor: Flavor,
+        runtime: &[OsString],
+        name: &str,
+    ) -> Result<Launch, ProgramError> {
+        let step = self.compiler.launch.clone();
+        // Apple's linker knows no priorities, and runs constructors in the order of their files.
+        let step = match os::IS_MACOS {
+            true => step.args(runtime).args(self.objects(flavor)?),
+            false => step.args(self.objects(flavor)?).args(runtime),
+        };
         let step = step.args(&self.tracer);
         let step = step.args(self.flags(flavor)).args(os::STACK_FLAGS).arg("-lm");
         let key = self.cache_key("link").words(&step.args);
         let entry = self.context.cache.find_or_make(&key, |folder| {
-            let step = step.arg("-o").arg(folder.join(os::EXECUTABLE_NAME));
+            let step = step.arg("-o").arg(folder.join(name));
             self.context.compile(step, &self.sources.folder, &self.sources.path)
         })?;
-        let launch = Launch::new(entry.join(os::EXECUTABLE_NAME));
+        let launch = Launch::new(entry.join(name));
         Ok(match flavor {
             Flavor::Plain => launch,
             Flavor::Filled => launch.env("MALLOC_PERTURB_", HEAP_FILLING_BYTE),
@@ -161,12 +181,8 @@ impl CFamilyProgram {
         if flavor == Flavor::Plain {
             return Ok(self.plain_objects.clone());
         }
-        if flavor == Flavor::Filled && !self.probe().knows(FILLING_FLAG)? {
-            return Err(ProgramError::Compile {
-                path: self.sources.path.clone(),
-                message: "the compiler is too old for that (GCC can from version 12)".to_owned(),
-            });
-        }
+        let is_filled = flavor == Flavor::Filled;
+        self.probe().require(if is_filled { Ability::Filling } else { Ability::Sanitizers })?;
         // The user may edit the source at any time, and all builds must be of the same program.
         self.check_unchanged()?;
         let objects = self.compile_objects(flavor)?;
@@ -211,7 +227,7 @@ impl CFamilyProgram {
     /// Returns the plain objects. The filled ones are only put in the cache, if they will be needed.
     fn compile_plain_beside(&self, search: Flavor) -> Result<Vec<PathBuf>, ProgramError> {
         thread::scope(|scope| {
-            if search == Flavor::Filled {
+            if search == Flavor::Filled && self.probe().require(Ability::Filling).is_ok() {
                 // If this fails, it is tried again when it is needed, and the error is reported then.
                 let _ = thread::Builder::new().spawn_scoped(scope, || self.compile_objects(search));
             }
@@ -251,6 +267,9 @@ impl CFamilyProgram {
             {
                 step = header.use_in(step, &precompiled);
             }
+            if self.compiler.is_clang() {
+                step = step.arg("-idirafter").arg(stand_in_folder(&self.context)?);
+            }
             let language = if self.language == LanguageKind::C { "c" } else { "c++" };
             let dependency_file = folder.join("object.d");
             step = step.args(self.object_flags(flavor)).args(["-idirafter", "."]);
@@ -269,6 +288,11 @@ impl CFamilyProgram {
 
     fn flags(&self, flavor: Flavor) -> Vec<String> {
         let mut flags = strings(&["-DONLINE_JUDGE"]);
+        if os::IS_WINDOWS {
+            // Otherwise testlib's validators want CRLF, and our inputs have LF.
+            flags.push("-DFOR_LINUX".to_owned());
+        }
+        flags.extend(strings(os::LINK_FLAGS));
         flags.extend_from_slice(&self.default_flags);
         flags.extend_from_slice(&self.user_flags);
         match flavor {
@@ -346,6 +370,10 @@ impl CFamilyProgram {
     /// Uses the time in which every other compile waits for the header. Whatever fails here is tried
     /// again when it is needed.
     fn build_ahead(&self) {
+        if os::IS_WINDOWS {
+            let _ = reload_server(&self.context, &self.compiler);
+            return;
+        }
         let _ = runtime_link_args(
             &self.context,
             &self.compiler,
@@ -359,7 +387,8 @@ impl CFamilyProgram {
 
 fn user_flags(language: &Language) -> Vec<String> {
     let mut flags = [language.environment_flags.clone(), language.flags_or(&[])].concat();
-    flags.extend(language.include.iter().map(|folder| format!("-I{}", folder.display())));
+    let folders = language.include.iter().map(|it| os::path_for_compiler(it, Path::new(".")));
+    flags.extend(folders.map(|folder| format!("-I{}", folder.display())));
     flags
 }
 

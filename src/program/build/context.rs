@@ -20,6 +20,7 @@ use crate::program::os;
 use crate::program::run::{Ending, Limits, Request};
 use crate::program::scratch::Scratch;
 use crate::sync::lock;
+use crate::text::code_page;
 
 /// Far more than any contest program needs. They only stop a build that would never end.
 const BUILD_LIMITS: Limits =
@@ -88,6 +89,9 @@ impl BuildContext {
             return Ok(tool.clone());
         }
         let mut launch = Launch::new(find_on_path(&command[0], language)?).args(&command[1..]);
+        if os::IS_WINDOWS && [LanguageKind::C, LanguageKind::Cpp].contains(&language.kind) {
+            launch = for_mingw(launch);
+        }
         let real = launch.executable.canonicalize().path_context("read", &launch.executable)?;
         let mut identity = format!("{command:?} {real:?} {:?}", size_and_time(&real));
         // A wrapper's own file does not identify the tool behind it, so the tool is asked.
@@ -128,7 +132,7 @@ impl BuildContext {
         Err(ProgramError::Compile { path: program.to_owned(), message: output.failure_message() })
     }
 
-    fn stdout_of(&self, tool: &Launch, args: &[&str]) -> Result<String, ProgramError> {
+    pub fn stdout_of(&self, tool: &Launch, args: &[&str]) -> Result<String, ProgramError> {
         let output = self.run_step(tool.clone().args(args), Path::new("."))?;
         Ok(output.stdout.trim().to_owned())
     }
@@ -139,7 +143,15 @@ impl BuildContext {
         let streams =
             Streams::Compiler { folder, stderr: stderr_file.try_clone().context("open a file")? };
         // A compiler that is killed leaves its temporary files behind, so they go in our folder.
-        let step = step.env("TMPDIR", scratch);
+        let temporary = os::path_for_compiler(scratch, folder);
+        let mut step = step.env("TMPDIR", &temporary).env("TMP", &temporary).env("TEMP", temporary);
+        let mut renamed = Vec::new();
+        for arg in step.args.iter_mut().filter(|_| step.needs_ascii_paths) {
+            let short = os::path_for_compiler(arg.as_ref(), folder).into_os_string();
+            if short != *arg {
+                renamed.push([short.clone(), std::mem::replace(arg, short)]);
+            }
+        }
         debug!("running in {}: {step}", folder.display());
         let no_input = Request::default();
         let no_names = InputNames::default();
@@ -148,10 +160,14 @@ impl BuildContext {
         let mut run = process.run_to_end()?.run;
         debug!(ending = ?run.ending, cpu = ?run.cpu, "{} has ended", step.executable.display());
         run.stdout.truncate(MESSAGE_BYTES as usize);
+        let mut stderr = read_message(stderr_file).context("read the compiler's message")?;
+        for [short, long] in renamed {
+            stderr = stderr.replace(&*short.to_string_lossy(), &long.to_string_lossy());
+        }
         Ok(StepOutput {
             ending: run.ending,
             stdout: String::from_utf8_lossy(&run.stdout).into_owned(),
-            stderr: read_message(stderr_file).context("read the compiler's message")?,
+            stderr,
         })
     }
 }
@@ -176,7 +192,17 @@ fn read_message(mut file: File) -> io::Result<String> {
     let mut bytes = Vec::new();
     file.rewind()?;
     file.take(MESSAGE_BYTES).read_to_end(&mut bytes)?;
-    Ok(String::from_utf8_lossy(&bytes).into_owned())
+    let in_code_page = |_| code_page::decode_double_byte(&bytes);
+    let decoded = str::from_utf8(&bytes).err().and_then(in_code_page);
+    Ok(decoded.unwrap_or_else(|| String::from_utf8_lossy(&bytes).into_owned()))
+}
+
+/// The programs that MinGW's compiler starts look for their libraries on the PATH.
+fn for_mingw(compiler: Launch) -> Launch {
+    let mut path = compiler.executable.parent().unwrap_or(Path::new("")).as_os_str().to_owned();
+    path.push(";");
+    path.push(std::env::var_os("PATH").unwrap_or_default());
+    Launch { needs_ascii_paths: true, ..compiler.env("PATH", path) }
 }
 
 /// The absolute path of a command that `language` needs.

@@ -1,14 +1,16 @@
-//! GCC's precompiled `bits/stdc++.h`, which saves most of the time of a contest program's compile.
+//! `bits/stdc++.h`. Precompiling it saves GCC most of the time of a contest program, and Clang may lack it.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::cache::CacheKey;
+use super::context::BuildContext;
 use crate::program::bytes::contains;
 use crate::program::error::{IoContext, ProgramError};
 use crate::program::launch::Launch;
 
 const INCLUDE_LINE: &str = "#include <bits/stdc++.h>\n";
+const STAND_IN: &str = include_str!("../runtime/all_headers.h");
 const HEADER_NAME: &str = "all.h";
 /// Stands beside the precompiled header, where GCC looks when a source includes that a second time.
 const FORWARDING_HEADER: &[u8] = b"#pragma GCC system_header\n#include_next <bits/stdc++.h>\n";
@@ -55,6 +57,15 @@ impl StandardHeader {
             step.arg("-include").arg(folder.join(HEADER_NAME))
         }
     }
+}
+
+/// A folder of headers with our own `bits/stdc++.h`.
+pub fn stand_in_folder(context: &BuildContext) -> Result<PathBuf, ProgramError> {
+    let key = CacheKey::new("stand-in header").words([STAND_IN]);
+    context.cache.find_or_make(&key, |folder| {
+        fs::create_dir(folder.join("bits")).path_context("write to", folder)?;
+        fs::write(folder.join("bits/stdc++.h"), STAND_IN).path_context("write to", folder)
+    })
 }
 
 /// The lines that set GCC's options, if nothing but they and comments come before the header.

@@ -89,7 +89,7 @@ impl Language {
 /// Splits at spaces outside quotes. The path of a file stays whole, backslashes and all.
 pub fn split_words(line: &str) -> Option<Vec<String>> {
     let is_path = Path::new(line).is_absolute() && Path::new(line).is_file();
-    if is_path { Some(vec![line.to_owned()]) } else { shlex::split(line) }
+    if is_path { Some(vec![line.to_owned()]) } else { crate::text::shell::split(line) }
 }
 
 /// The folders that `-I` and `-isystem` name by a relative path or with `~`, as seen from `base`. A

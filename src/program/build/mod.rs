@@ -1,5 +1,6 @@
 //! From a path to something that can be started. Begin with `builder`, which picks the language.
 
+mod abilities;
 mod builder;
 mod built_in;
 mod c_family;
@@ -23,6 +24,7 @@ mod server;
 mod sources;
 mod standard;
 
+pub(super) use abilities::Ability;
 pub use builder::ProgramBuilder;
 pub use c_family::CFamilyProgram;
 pub use context::programs_being_built;
@@ -31,4 +33,4 @@ pub(super) use language::{Language, LanguageKind};
 pub use language_settings::LanguageSettings;
 pub use languages::Languages;
 pub use recipe::{BuildRecipe, PlainBuild};
-pub use server::{ServerBuild, ServerKind};
+pub use server::ServerBuild;

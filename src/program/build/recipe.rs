@@ -31,14 +31,13 @@ pub enum BuildRecipe {
 impl BuildRecipe {
     /// The fastest executor worth trying.
     pub fn best_executor(&self, flavor: Flavor) -> Executor {
-        if !os::supports_servers() {
-            return Executor::Fresh;
-        }
         match self {
+            Self::CFamily(_) if os::IS_WINDOWS && flavor != Flavor::Sanitized => Executor::Reload,
+            _ if !os::can_fork() => Executor::Fresh,
             Self::CFamily(_) | Self::Python(_) => ServerKind::best_for(flavor).executor(),
             Self::Rust(Some(server)) => server.kind.executor(),
-            Self::Jvm(_) => Executor::Jvm,
-            Self::Rust(None) | Self::PlainOnly => Executor::Fresh,
+            Self::Jvm(_) if os::HAS_JVM_SERVER => Executor::Jvm,
+            Self::Jvm(_) | Self::Rust(None) | Self::PlainOnly => Executor::Fresh,
         }
     }
 

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 
 use tracing::debug;
 
-use super::context::BuildContext;
+use super::context::{BuildContext, InstalledTool};
 use super::dependencies::read_dependencies;
 use super::language::{Language, LanguageKind};
 use super::server::{ServerBuild, ServerKind, runtime_link_args};
@@ -24,7 +24,7 @@ pub fn build(
     sources: &Sources,
 ) -> Result<(Launch, Option<ServerBuild>), ProgramError> {
     if let Some(c) = c
-        && os::supports_servers()
+        && os::can_fork()
     {
         let kinds = [ServerKind::Snapshot, ServerKind::Fork];
         for kind in kinds.into_iter().filter(|&kind| os::CAN_SNAPSHOT || kind == ServerKind::Fork) {
@@ -74,7 +74,7 @@ fn compile(
     let main = sources.main()?;
     let mut step = compiler.launch.clone().args(rust.flags_or(DEFAULT_FLAGS));
     step = step.args(["--cfg=ONLINE_JUDGE", "--crate-name=program", "-Awarnings"]);
-    step = step.args(extra_flags);
+    step = step.args(extra_flags).args(stack_flags(context, &compiler)?);
     let key = compiler.cache_key("rust").words(&step.args).words([&main.name]).bytes(&main.text);
     let entry = context.cache.find_or_make_tracked(&key, &sources.folder, |folder| {
         let step = step.args(["-Cstrip=debuginfo", "--emit=link,dep-info"]);
@@ -83,4 +83,14 @@ fn compile(
         Ok(read_dependencies(&folder.join("program.d")))
     })?;
     Ok(Launch::new(entry.join(os::EXECUTABLE_NAME)))
+}
+
+/// On Windows, rustc may use Microsoft's linker or MinGW's.
+fn stack_flags(
+    context: &BuildContext,
+    compiler: &InstalledTool,
+) -> Result<Vec<String>, ProgramError> {
+    let is_msvc = os::IS_WINDOWS && context.stdout_of(&compiler.launch, &["-vV"])?.contains("msvc");
+    let flags = if is_msvc { &["/STACK:536870912"] } else { os::STACK_FLAGS };
+    Ok(flags.iter().map(|flag| format!("-Clink-arg={flag}")).collect())
 }

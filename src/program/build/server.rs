@@ -57,6 +57,8 @@ const PYTHON_COSTS: RunCosts = RunCosts {
     slowdown_when_cold: 1,
     fork: Duration::from_millis(3),
 };
+const RELOAD_COSTS: RunCosts =
+    RunCosts { startup: Duration::from_millis(50), slowdown_when_cold: 1, fork: Duration::ZERO };
 const JVM_COSTS: RunCosts =
     RunCosts { startup: Duration::from_millis(100), slowdown_when_cold: 4, fork: Duration::ZERO };
 
@@ -67,6 +69,7 @@ pub enum ServerKind {
     Snapshot,
     Fork,
     Jvm,
+    Reload,
 }
 
 impl ServerKind {
@@ -75,6 +78,7 @@ impl ServerKind {
             Self::Snapshot => Executor::Snapshot,
             Self::Fork => Executor::Fork,
             Self::Jvm => Executor::Jvm,
+            Self::Reload => Executor::Reload,
         }
     }
 
@@ -83,12 +87,17 @@ impl ServerKind {
         match self {
             Self::Snapshot | Self::Fork => Executor::Fork,
             Self::Jvm => Executor::Jvm,
+            Self::Reload => Executor::Reload,
         }
     }
 
     /// For a native program or Python. AddressSanitizer cannot be linked statically.
     pub fn best_for(flavor: Flavor) -> ServerKind {
-        if os::CAN_SNAPSHOT && flavor != Flavor::Sanitized { Self::Snapshot } else { Self::Fork }
+        match flavor {
+            _ if os::IS_WINDOWS => Self::Reload,
+            Flavor::Plain | Flavor::Filled if os::CAN_SNAPSHOT => Self::Snapshot,
+            _ => Self::Fork,
+        }
     }
 }
 
@@ -134,6 +143,12 @@ impl ServerBuild {
         ServerBuild { launch: server, kind: ServerKind::Jvm, costs: JVM_COSTS, startup_memory: 0 }
     }
 
+    /// `server` is that of [`reload_server`], and `library` was linked with [`reload_link_args`].
+    pub(super) fn reload(server: PathBuf, library: PathBuf) -> ServerBuild {
+        let launch = Launch::new(server).env(runtime::protocol::PROGRAM_VARIABLE, library);
+        ServerBuild { launch, kind: ServerKind::Reload, costs: RELOAD_COSTS, startup_memory: 0 }
+    }
+
     pub fn with_hash_seed(&self, seed: Option<HashSeed>) -> ServerBuild {
         ServerBuild { launch: with_hash_seed(&self.launch, seed), ..*self }
     }
@@ -170,6 +185,10 @@ pub fn runtime_link_args(
         _ => &[],
     };
     let mut args = vec![compile(&[&C_FLAGS[..], defines].concat(), "runtime.c")?];
+    if os::IS_MACOS {
+        args.push("-Wl,-e,___wrap_main".into());
+        return Ok(args);
+    }
     let mut wrapped = vec!["main"];
     if kind == ServerKind::Snapshot {
         args.extend(STATIC_LINK_FLAGS.map(OsString::from));
@@ -185,6 +204,34 @@ pub fn runtime_link_args(
     }
     args.extend(wrapped.iter().map(|name| format!("-Wl,--wrap={name}").into()));
     Ok(args)
+}
+
+/// The arguments that make a program into a library for the reload server. With its sections at whole
+/// pages of the file, it can be mapped rather than read.
+pub fn reload_link_args(
+    context: &BuildContext,
+    compiler: &InstalledTool,
+) -> Result<Vec<OsString>, ProgramError> {
+    let folder = runtime_folder(context)?;
+    let mut args = vec![compile_runtime(context, compiler, &C_FLAGS, &folder, "reload_program.c")?];
+    let flags = ["-shared", "-s", "-Wl,--wrap=exit,--wrap=clock,--file-alignment=4096"];
+    args.extend(flags.map(OsString::from));
+    Ok(args)
+}
+
+/// Builds the reload server, and returns its path. It must have the same C library as the program.
+pub fn reload_server(
+    context: &BuildContext,
+    compiler: &InstalledTool,
+) -> Result<PathBuf, ProgramError> {
+    let folder = runtime_folder(context)?;
+    let object = compile_runtime(context, compiler, &C_FLAGS, &folder, "reload_server.c")?;
+    let step = compiler.launch.clone().arg(object).args(os::STACK_FLAGS).args(os::LINK_FLAGS);
+    let key = compiler.cache_key("reload server").words(&step.args);
+    let entry = context.cache.find_or_make(&key, |folder| {
+        context.compile(step.args(["-lpsapi", "-o", "server.exe"]), folder, Path::new(RUNTIME_NAME))
+    })?;
+    Ok(entry.join("server.exe"))
 }
 
 /// Compiles what a traced build calls, and returns the path of the object file.

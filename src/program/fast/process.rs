@@ -51,8 +51,7 @@ impl ServerProcess {
         let (socket, servers_end) = ServerSocket::pair(REPLY_TIMEOUT)?;
         let mut command = build.launch.command(limits);
         workspace.attach(&mut command)?;
-        let socket_number = servers_end.pass_to(&mut command);
-        let mut descriptors = socket_number.to_string();
+        let (mut descriptors, _servers_end) = servers_end.pass_to(&mut command);
         if let ServerMode::Snapshot(file, dialogue) = mode {
             descriptors += &format!(" {}", file.pass_to(&mut command));
             descriptors.extend(dialogue.map(|end| format!(" {}", end.pass_to(&mut command))));
@@ -91,6 +90,13 @@ impl ServerProcess {
         Ok(words.map(u64::from_ne_bytes))
     }
 
+    /// For a server that ends with its case. `None` if it has ended so.
+    pub fn receive_words_unless_ended<const N: usize>(&mut self) -> Option<[u64; N]> {
+        let mut words = [[0; size_of::<u64>()]; N];
+        self.socket.receive(words.as_flattened_mut()).ok()?;
+        Some(words.map(u64::from_ne_bytes))
+    }
+
     fn receive(&mut self, bytes: &mut [u8]) -> io::Result<()> {
         self.socket.receive(bytes).map_err(|error| self.explain(&error))
     }
@@ -110,7 +116,7 @@ impl ServerProcess {
 }
 
 /// Why a server ended, in its own words if it left any.
-fn reason_for_end(ending: &Ending, stderr: &[u8]) -> String {
+pub(super) fn reason_for_end(ending: &Ending, stderr: &[u8]) -> String {
     let stderr = String::from_utf8_lossy(stderr);
     let last_line = stderr.trim_end().lines().last().unwrap_or_default();
     // The line may be the user's program's, and so may hold anything.

@@ -26,6 +26,10 @@ pub(super) fn ending_of(status: ExitStatus) -> Ending {
     if let Some(signal) = std::os::unix::process::ExitStatusExt::signal(&status) {
         return ending_of_signal(signal);
     }
+    #[cfg(windows)]
+    if let Some(name) = status.code().and_then(|code| name_of_exception(code as u32)) {
+        return Ending::Signalled(name.to_owned());
+    }
     // A process that no signal ended always has a code, so the fallback is never seen.
     Ending::Exited(status.code().unwrap_or(-1))
 }
@@ -52,4 +56,23 @@ fn ending_of_signal(signal: i32) -> Ending {
         _ => return Ending::Signalled(format!("signal {signal}")),
     };
     Ending::Signalled(name.to_owned())
+}
+
+/// A process that crashes exits with the code of its exception.
+#[cfg(windows)]
+fn name_of_exception(code: u32) -> Option<&'static str> {
+    Some(match code {
+        0x8000_0003 => "a breakpoint (0x80000003)",
+        0xC000_0005 => "an access violation (0xC0000005)",
+        0xC000_0017 => "a lack of memory (0xC0000017)",
+        0xC000_001D => "an illegal instruction (0xC000001D)",
+        0xC000_0094 => "a division by zero (0xC0000094)",
+        0xC000_0095 => "an overflow in a division (0xC0000095)",
+        0xC000_00FD => crate::program::run::STACK_OVERFLOW,
+        0xC000_0135 => "a missing DLL (0xC0000135)",
+        0xC000_0139 => "a DLL of the wrong version (0xC0000139)",
+        0xC000_0374 => "a corrupted heap (0xC0000374)",
+        0xC000_0409 => "an abort or a buffer overrun (0xC0000409)",
+        _ => return None,
+    })
 }

@@ -1,28 +1,28 @@
 //! Processes and files, as far as they depend on the operating system.
 //!
-//! `linux` and `portable` each offer the items that are exported from `system` below, and one of
-//! the two is compiled. `--cfg portable_os` chooses the portable one on Linux too, which is how
-//! `make lint` checks that it still fits its callers.
+//! `unix` and `windows` each offer the items that are exported from `system` below, and one of the
+//! two is compiled. Those in `unix` are documented.
 
 mod captured_stderr;
 mod conventions;
 mod exit;
-#[cfg(all(target_os = "linux", not(portable_os)))]
-mod linux;
-#[cfg(any(not(target_os = "linux"), portable_os))]
-mod portable;
+#[cfg(unix)]
+mod unix;
+#[cfg(windows)]
+mod windows;
 
 pub use captured_stderr::CapturedStderr;
 pub use conventions::{
-    CAN_SNAPSHOT, EXECUTABLE_NAME, GCC_IS_CLANG, PYTHON, STACK_FLAGS, is_executable,
-    is_owned_by_user, is_system_file, make_executable, path_from_bytes,
+    CAN_SNAPSHOT, EXECUTABLE_NAME, GCC_IS_CLANG, HAS_JVM_SERVER, IS_MACOS, IS_WINDOWS, LINK_FLAGS,
+    PYTHON, STACK_FLAGS, installed_compiler, is_executable, is_owned_by_user, is_system_file,
+    make_executable, path_from_bytes,
 };
 pub use exit::{ProcessExit, ResourceUsage};
-#[cfg(all(target_os = "linux", not(portable_os)))]
-use linux as system;
-#[cfg(any(not(target_os = "linux"), portable_os))]
-use portable as system;
 pub use system::{
-    Child, ChildRegistry, DialogueSocket, ServerSocket, SharedFile, StderrPipe, alias,
-    descriptor_limit, ending_of_wait_status, reset_stream_flags, stream_file, supports_servers,
+    Child, ChildRegistry, DialogueSocket, ServerSocket, SharedFile, StderrPipe, alias, can_fork,
+    descriptor_limit, ending_of_wait_status, path_for_compiler, reset_stream_flags, stream_file,
 };
+#[cfg(unix)]
+use unix as system;
+#[cfg(windows)]
+use windows as system;

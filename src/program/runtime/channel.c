@@ -2,10 +2,17 @@
 //
 // Nothing here may call libc for a system call in a snapshot server, where that would be trapped.
 
-#ifndef SNAPSHOT
-// The twin of the macro in x86_64.c. It returns the result, or a negated `errno`.
+#if !defined SNAPSHOT && defined __linux__
+// The twin of the macro in x86_64.c. It returns the result, or a negated `errno`. Going by number
+// passes by any function of the user's that is called `read` or `write`.
 #define KERNEL(name, a, b, c, d) \
     result_or_error(syscall(SYS_##name, (long)(a), (long)(b), (long)(c), (long)(d)))
+#elif !defined SNAPSHOT
+#define KERNEL(name, a, b, c, d) result_or_error(POSIX_##name(a, b, c))
+#define POSIX_read read
+#define POSIX_write write
+#define POSIX_close(descriptor, b, c) close(descriptor)
+#define POSIX_exit_group(code, b, c) (_exit(code), 0)
 #endif
 
 // Turns libc's -1 and `errno` into the kernel's negated `errno`.

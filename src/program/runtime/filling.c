@@ -2,7 +2,9 @@
 //
 // With MALLOC_PERTURB_ set, libc fills every block with a pattern. For the C++ library's own large
 // blocks that would cost more than a small case does, and could show no bug of the user's.
+#ifdef __linux__
 #include <malloc.h>
+#endif
 
 static int filling_byte;
 

@@ -1,17 +1,46 @@
 // The fork server: a copy of this process for every case. duipai prepares the standard streams
 // and the folder, which each copy inherits, and watches the limits. python_server.py has its twin.
+#include <fcntl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#ifdef __linux__
 #include <elf.h>
 #include <sys/auxv.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
+#endif
+
+#ifdef __APPLE__
+enum { PEAK_UNITS_PER_KIBIBYTE = 1024 };
+#else
+enum { PEAK_UNITS_PER_KIBIBYTE = 1 };
+#endif
+
+// Makes orphans our children, so that we notice them. Only Linux can, and not under qemu.
+static bool adopt_orphans(void) {
+#ifdef __linux__
+    return prctl(PR_SET_CHILD_SUBREAPER, 1) == 0;
+#else
+    return false;
+#endif
+}
+
+// `witness` is -1 if we adopt orphans. Otherwise it is a pipe that the case and its descendants hold open.
+static bool has_left_processes(int witness) {
+    // This call fails only if we have no child at all.
+    if (witness < 0) return wait4(-1, NULL, WNOHANG, NULL) != -1;
+    char byte;
+    fcntl(witness, F_SETFL, O_NONBLOCK);
+    bool is_held = KERNEL(read, witness, &byte, 1, 0) != 0;
+    KERNEL(close, witness, 0, 0, 0);
+    return is_held;
+}
 
 static uint64_t microseconds(struct timeval time) {
     return time.tv_sec * 1000000ull + time.tv_usec;
 }
 
-static void wait_and_report(pid_t child, int channel) {
+static void wait_and_report(pid_t child, int channel, int witness) {
     int status;
     struct rusage used;
     long result;
@@ -22,9 +51,8 @@ static void wait_and_report(pid_t child, int channel) {
     uint64_t report[FORK_REPORT_WORDS] = {
         [FORK_WAIT_STATUS] = status,
         [FORK_CPU_MICROSECONDS] = microseconds(used.ru_utime) + microseconds(used.ru_stime),
-        [FORK_PEAK_KIBIBYTES] = used.ru_maxrss,
-        // This call fails only if we have no child at all.
-        [FORK_HAS_LEFT_PROCESSES] = wait4(-1, NULL, WNOHANG, NULL) != -1,
+        [FORK_PEAK_KIBIBYTES] = used.ru_maxrss / PEAK_UNITS_PER_KIBIBYTE,
+        [FORK_HAS_LEFT_PROCESSES] = has_left_processes(witness),
     };
     reply(channel, report, sizeof report);
 }
@@ -58,8 +86,7 @@ static void move_code_to_huge_page(void) {
 
 // Returns in each copy.
 static void serve_forks(int channel) {
-    // Orphans become our children, so that we notice them.
-    if (prctl(PR_SET_CHILD_SUBREAPER, 1)) quit_with_error("cannot adopt orphans", errno);
+    bool adopts_orphans = adopt_orphans();
 #ifdef SNAPSHOT
     move_code_to_huge_page();
 #endif
@@ -70,13 +97,16 @@ static void serve_forks(int channel) {
         check_argument_size(size);
         receive(channel, argument_text, size);
         check_argument_text(argument_text, size);
+        int witness[2] = {-1, -1};
+        if (!adopts_orphans && pipe(witness)) quit_with_error("cannot make a pipe", errno);
         pid_t child = fork();
         if (child < 0) quit_with_error("cannot fork", errno);
         if (child == 0) {
-            syscall(SYS_close, channel);
+            KERNEL(close, channel, 0, 0, 0);
             set_arguments(size);
             return;
         }
-        wait_and_report(child, channel);
+        if (!adopts_orphans) KERNEL(close, witness[1], 0, 0, 0);
+        wait_and_report(child, channel, witness[0]);
     }
 }

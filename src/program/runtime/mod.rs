@@ -35,6 +35,8 @@ pub const FILES: &[RuntimeFile] = embed![
     "prefix.c",
     "protocol.h",
     "python_server.py",
+    "reload_program.c",
+    "reload_server.c",
     "runtime.c",
     "snapshot.c",
     "state.c",

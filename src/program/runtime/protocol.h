@@ -11,6 +11,9 @@
 // It also sets this one for the plain build of a solution; see leftovers.c.
 #define LEFTOVERS_VARIABLE "DUIPAI_LEFTOVERS"
 
+// On Windows the first has the handles of two pipes instead, and this one the library to load.
+#define PROGRAM_VARIABLE "DUIPAI_PROGRAM"
+
 // A server sends this one byte when it is ready for cases.
 enum { READY_BYTE = '!' };
 
@@ -25,14 +28,17 @@ enum { MAX_ARGUMENT_BYTES = 16384, MAX_ARGUMENT_COUNT = 256 };
 // ---- The fork server ----
 //
 // For each case duipai sends a word for the size of the arguments, and then their text. When the
-// case has ended, the server replies as below. The warm JVM speaks this protocol too.
+// case has ended, the server replies as below. The warm JVM and the reload server do the same.
 enum {
     FORK_WAIT_STATUS,
     FORK_CPU_MICROSECONDS,
     FORK_PEAK_KIBIBYTES,
-    FORK_HAS_LEFT_PROCESSES,  // if so, duipai replaces the server; a JVM in doubt sets it too
+    FORK_HAS_LEFT_PROCESSES,  // if so, duipai replaces the server; one in doubt sets it too
     FORK_REPORT_WORDS,
 };
+
+// A reload server asks to be replaced once its memory has grown by this many bytes.
+enum { MAX_RELOAD_GROWTH = 32 << 20 };
 
 // ---- The snapshot server ----
 //

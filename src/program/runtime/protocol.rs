@@ -3,6 +3,7 @@
 
 pub const SERVER_VARIABLE: &str = "DUIPAI_SERVER";
 pub const LEFTOVERS_VARIABLE: &str = "DUIPAI_LEFTOVERS";
+pub const PROGRAM_VARIABLE: &str = "DUIPAI_PROGRAM";
 /// Names the build of `interpreter.c` for the Python server.
 pub const LIBRARY_VARIABLE: &str = "DUIPAI_SNAPSHOT_LIBRARY";
 /// `trace.c` writes this file.
@@ -30,6 +31,7 @@ numbers! {
     FORK_PEAK_KIBIBYTES = 2,
     FORK_HAS_LEFT_PROCESSES = 3,
     FORK_REPORT_WORDS = 4,
+    MAX_RELOAD_GROWTH = 32 << 20,
 
     BATCH_BYTES = 4 << 20,
     RESULT_BYTES = 32 << 20,

@@ -107,7 +107,7 @@ def preload(names: set[str], folder: str) -> None:
         # The script then meets the same error, or expects it.
         with contextlib.suppress(ImportError):
             __import__(module)
-    if len(os.listdir("/proc/self/task")) > 1:
+    if count_threads() > 1:
         quit_server("a module that the script imports starts a thread")
 
 
@@ -128,6 +128,31 @@ def receive(channel: int, size: int) -> bytes:
             os._exit(0)
         data += part
     return data
+
+
+def count_threads() -> int:
+    """Count all threads on Linux, and elsewhere those that Python has started."""
+    if sys.platform == "linux":
+        return len(os.listdir("/proc/self/task"))
+    return len(sys._current_frames())
+
+
+def adopt_orphans() -> bool:
+    """Make orphans our children, so that we notice them, if the system can."""
+    prctl = getattr(ctypes.CDLL(None), "prctl", None)
+    return prctl is not None and bool(prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0) == 0)
+
+
+def is_held_open(reader: int, writer: int) -> bool:
+    """Close a pipe that a case has inherited, and say whether another process still has it."""
+    os.close(writer)
+    os.set_blocking(reader, False)
+    try:
+        return bool(os.read(reader, 1))
+    except BlockingIOError:
+        return True
+    finally:
+        os.close(reader)
 
 
 def has_children() -> bool:
@@ -156,21 +181,24 @@ def serve_snapshots(descriptors: str, library: str) -> bytes:
 
 def serve_forks(channel: int) -> bytes:
     """Return in each forked copy, with the arguments of its case."""
-    # Orphans become our children, so that we notice them.
-    ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+    adopts_orphans = adopt_orphans()
+    peak_units_per_kibibyte = 1024 if sys.platform == "darwin" else 1
     report_format = f"{FORK_REPORT_WORDS}Q"
     set_aside_objects()
     os.write(channel, bytes([READY_BYTE]))
     while True:
         (size,) = struct.unpack("Q", receive(channel, 8))
         arguments = receive(channel, size)
+        witness = None if adopts_orphans else os.pipe()
         child = os.fork()
         if child == 0:
             os.close(channel)
             return arguments
         _, status, used = os.wait4(child, 0)
         cpu_microseconds = int((used.ru_utime + used.ru_stime) * 1e6)
-        report = (status, cpu_microseconds, used.ru_maxrss, has_children())
+        peak_kibibytes = used.ru_maxrss // peak_units_per_kibibyte
+        has_left_processes = is_held_open(*witness) if witness else has_children()
+        report = (status, cpu_microseconds, peak_kibibytes, has_left_processes)
         os.write(channel, struct.pack(report_format, *report))
 
 

@@ -32,9 +32,12 @@ __attribute__((constructor(102))) static void serve(void) {
     serve_forks(channel);
 }
 
+#ifdef __APPLE__
+#define __real_main main
+#endif
 int __real_main(int argc, char **argv, char **environment);
 
-// Needs the linker's --wrap=main.
+// Needs the linker's --wrap=main. Apple's linker has none, and is given this as the entry point.
 int __wrap_main(int argc, char **argv, char **environment) {
     duipai_set_heap_filling(true);
     if (argument_count) {

@@ -9,6 +9,10 @@
 #include <unistd.h>
 
 #define TRACE_FILE "duipai.trace"
+// Only Windows has files of text.
+#ifndef O_BINARY
+#define O_BINARY 0
+#endif
 
 // These are tuned by hand and not critical. Edges or comparisons that share a slot count as one.
 enum {
@@ -64,7 +68,7 @@ static void write_trace(bool is_cut_short) {
         *next++ = comparisons[used_comparisons[i]].right;
     }
     // If this fails, the case only goes without a trace.
-    int file = open(TRACE_FILE, O_WRONLY | O_CREAT | O_TRUNC, 0600);
+    int file = open(TRACE_FILE, O_WRONLY | O_CREAT | O_TRUNC | O_BINARY, 0600);
     if (file < 0) return;
     // The process is about to end, which closes the file.
     ssize_t ignored = write(file, words, (next - words) * sizeof *words);

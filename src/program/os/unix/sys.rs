@@ -1,25 +1,19 @@
 //! Safe wrappers for the system calls that `std` lacks.
 
-use std::fs::File;
 use std::io::{self, PipeWriter, Write};
 use std::mem::zeroed;
-use std::os::fd::{AsRawFd, BorrowedFd, FromRawFd, OwnedFd};
+use std::os::fd::{AsRawFd, BorrowedFd};
 use std::os::unix::process::CommandExt;
 use std::process::Command;
 use std::time::Duration;
 
 use libc::{c_int, pid_t};
 
+use crate::program::os::conventions::IS_MACOS;
+
 /// Turns C's convention of -1 and `errno` into a `Result`.
 fn check(result: c_int) -> io::Result<c_int> {
     if result < 0 { Err(io::Error::last_os_error()) } else { Ok(result) }
-}
-
-pub fn memory_file() -> io::Result<File> {
-    // SAFETY: the name is a C string.
-    let fd = check(unsafe { libc::memfd_create(c"duipai".as_ptr(), libc::MFD_CLOEXEC) })?;
-    // SAFETY: nothing else owns the new descriptor.
-    Ok(unsafe { File::from_raw_fd(fd) })
 }
 
 pub fn set_status_flags(fd: BorrowedFd, flags: c_int) -> io::Result<()> {
@@ -38,15 +32,6 @@ pub fn poll<const N: usize>(fds: [Option<BorrowedFd>; N], timeout: Duration) -> 
     // SAFETY: `entries` has N elements. After an error every `revents` is still zero.
     unsafe { libc::poll(entries.as_mut_ptr(), N as libc::nfds_t, milliseconds) };
     entries.map(|entry| entry.revents != 0)
-}
-
-/// A descriptor that becomes readable when the process ends. Needs Linux 5.3.
-pub fn exit_event(pid: pid_t) -> Option<OwnedFd> {
-    // SAFETY: takes no pointers, and nothing else owns the new descriptor.
-    unsafe {
-        let fd = libc::syscall(libc::SYS_pidfd_open, pid, 0) as c_int;
-        (fd >= 0).then(|| OwnedFd::from_raw_fd(fd))
-    }
 }
 
 /// Kills a process, and the group that it leads if there is one.
@@ -83,6 +68,11 @@ pub fn reap(pid: pid_t) -> io::Result<(c_int, libc::rusage)> {
     }
 }
 
+pub fn peak_kibibytes(usage: &libc::rusage) -> u64 {
+    // macOS counts bytes.
+    usage.ru_maxrss as u64 / if IS_MACOS { 1024 } else { 1 }
+}
+
 /// Has the command write to `pipe`, just before `exec`, how many KiB it has resident. That memory
 /// is a copy of ours, and the kernel counts it towards the program's peak.
 pub fn report_memory_at_spawn(command: &mut Command, mut pipe: PipeWriter) {
@@ -91,15 +81,10 @@ pub fn report_memory_at_spawn(command: &mut Command, mut pipe: PipeWriter) {
         let mut usage: libc::rusage = unsafe { zeroed() };
         // SAFETY: the pointer is to a local.
         check(unsafe { libc::getrusage(libc::RUSAGE_SELF, &mut usage) })?;
-        pipe.write_all(&(usage.ru_maxrss as u64).to_ne_bytes())
+        pipe.write_all(&peak_kibibytes(&usage).to_ne_bytes())
     };
     // SAFETY: between fork and exec the closure only makes system calls, and does not allocate.
     unsafe { command.pre_exec(report) };
-}
-
-pub fn clock_ticks_per_second() -> u64 {
-    // SAFETY: takes no pointers.
-    unsafe { libc::sysconf(libc::_SC_CLK_TCK) }.max(1) as u64
 }
 
 /// Lets the command inherit `fd`, which must stay open until it is spawned. Returns its number.
@@ -113,10 +98,10 @@ pub fn let_inherit(command: &mut Command, fd: BorrowedFd) -> c_int {
 /// How many descriptors this process may have open.
 pub fn descriptor_limit() -> u64 {
     // The usual limit stays in place if the call fails.
-    let mut limit = libc::rlimit64 { rlim_cur: 1024, rlim_max: 0 };
+    let mut limit = libc::rlimit { rlim_cur: 1024, rlim_max: 0 };
     // SAFETY: the pointer is to a local.
-    unsafe { libc::getrlimit64(libc::RLIMIT_NOFILE, &mut limit) };
-    limit.rlim_cur
+    unsafe { libc::getrlimit(libc::RLIMIT_NOFILE, &mut limit) };
+    limit.rlim_cur as _
 }
 
 /// A limit that the kernel enforces.
@@ -166,5 +151,7 @@ fn set_soft_limit(wanted: ResourceLimit) -> io::Result<()> {
     check(unsafe { libc::getrlimit(resource, &mut limit) })?;
     limit.rlim_cur = limit.rlim_max.min(value as libc::rlim_t);
     // SAFETY: the pointer is to a local.
-    check(unsafe { libc::setrlimit(resource, &limit) }).map(drop)
+    let result = check(unsafe { libc::setrlimit(resource, &limit) }).map(drop);
+    // macOS may refuse a larger stack. There the linker gives one to the programs that we build.
+    if IS_MACOS && resource == libc::RLIMIT_STACK { Ok(()) } else { result }
 }

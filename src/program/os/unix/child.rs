@@ -12,7 +12,7 @@ use libc::pid_t;
 use super::registry::ChildRegistry;
 use super::streams::StderrPipe;
 use super::sys::ResourceLimit;
-use super::{procfs, sys};
+use super::{kernel, sys};
 use crate::program::bytes::MIB;
 use crate::program::os::exit::{ProcessExit, ResourceUsage, ending_of};
 use crate::program::run::Limits;
@@ -42,7 +42,7 @@ impl Child {
         sys::report_memory_at_spawn(&mut command, pipe);
         let pid = spawn_retrying_while_busy(&mut command).map_err(sys::explain_spawn_error)?;
         registry.add(pid);
-        let exit_event = sys::exit_event(pid);
+        let exit_event = kernel::exit_event(pid);
         drop(command);
         let inherited_kibibytes = read_memory_report(memory_report).unwrap_or(u64::MAX);
         Ok(Child {
@@ -70,17 +70,17 @@ impl Child {
 
     /// What it and its descendants have used.
     pub fn usage(&self) -> ResourceUsage {
-        procfs::usage(vec![self.pid])
+        kernel::usage(vec![self.pid])
     }
 
     /// What its living descendants have used, without the child itself.
     pub fn usage_of_children(&self) -> ResourceUsage {
-        procfs::usage(procfs::children(self.pid))
+        kernel::usage(kernel::children(self.pid))
     }
 
     /// Whether it is blocked reading stdin; `None` if the system does not tell.
     pub fn is_reading_stdin(&self) -> Option<bool> {
-        procfs::is_reading_stdin(self.pid)
+        kernel::is_reading_stdin(self.pid)
     }
 
     /// Kills whatever is left of the group, and reaps the child.
@@ -90,7 +90,7 @@ impl Child {
         }
         self.is_reaped = true;
         if !sys::has_ended(self.pid) {
-            procfs::kill_tree(self.pid);
+            kernel::kill_tree(self.pid);
         }
         sys::kill_group(self.pid);
         self.registry.remove(self.pid);
@@ -162,7 +162,7 @@ fn read_memory_report(mut pipe: PipeReader) -> Option<u64> {
 fn peak_memory(used: &libc::rusage, inherited_kibibytes: u64) -> u64 {
     // The kernel's count is approximate. Tuned by hand.
     const MARGIN_KIBIBYTES: u64 = 2048;
-    let peak = used.ru_maxrss as u64;
+    let peak = sys::peak_kibibytes(used);
     if peak > inherited_kibibytes.saturating_add(MARGIN_KIBIBYTES) { peak * 1024 } else { 0 }
 }
 

@@ -2,12 +2,12 @@
 
 use std::fs::File;
 use std::io::{self, PipeReader, PipeWriter, Read};
-use std::os::fd::{AsFd, AsRawFd, BorrowedFd};
+use std::os::fd::{AsFd, BorrowedFd};
 use std::path::Path;
 use std::process::Stdio;
 use std::time::Duration;
 
-use super::sys;
+use super::{kernel, sys};
 use crate::program::os::captured_stderr::CapturedStderr;
 
 const READ_BYTES: usize = 16 << 10;
@@ -16,13 +16,7 @@ const MAX_READS_AT_ONCE: usize = 64;
 
 /// A nameless file for stdin or stdout. Unlike a pipe it never blocks, and it can be mapped.
 pub fn stream_file(folder: &Path) -> io::Result<File> {
-    sys::memory_file().or_else(|_| tempfile::tempfile_in(folder))
-}
-
-/// Makes `path` another name for `file`, whatever that holds when the name is opened.
-pub fn alias(file: &File, path: &Path) -> io::Result<()> {
-    let target = format!("/proc/{}/fd/{}", std::process::id(), file.as_raw_fd());
-    std::os::unix::fs::symlink(target, path)
+    kernel::memory_file().or_else(|_| tempfile::tempfile_in(folder))
 }
 
 /// Clears flags such as `O_APPEND`, which a child that sets them also sets for us.

@@ -2,19 +2,22 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use libc::pid_t;
 
-use super::sys;
 use crate::program::os::exit::ResourceUsage;
+use crate::program::os::unix::sys;
 
 /// Bounds the cost of looking at a program that forks without end.
 const MAX_PROCESSES: usize = 256;
 
-/// Whether this kernel lists a process's children.
+/// Whether this kernel lists a process's children. Otherwise we cannot watch a case of a fork server.
 pub fn lists_children() -> bool {
-    Path::new("/proc/thread-self/children").exists()
+    static LISTS_CHILDREN: LazyLock<bool> =
+        LazyLock::new(|| Path::new("/proc/thread-self/children").exists());
+    *LISTS_CHILDREN
 }
 
 /// The children of a process's first thread.
@@ -38,7 +41,7 @@ pub fn usage(roots: Vec<pid_t>) -> ResourceUsage {
         usage.memory = usage.memory.max(peak_resident_bytes(&process.folder));
         usage.is_runnable |= process.threads.iter().any(|thread| is_runnable(thread));
     }
-    usage.cpu = Duration::from_millis(ticks * 1000 / sys::clock_ticks_per_second());
+    usage.cpu = Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second());
     usage
 }
 

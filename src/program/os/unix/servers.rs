@@ -7,19 +7,12 @@ use std::os::unix::fs::FileExt;
 use std::os::unix::net::{UnixDatagram, UnixStream};
 use std::os::unix::process::ExitStatusExt;
 use std::process::{Command, ExitStatus};
-use std::sync::LazyLock;
 use std::time::Duration;
 
 use super::streams::StderrPipe;
-use super::{procfs, sys};
+use super::{kernel, sys};
 use crate::program::os::exit::ending_of;
 use crate::program::run::Ending;
-
-/// A case runs in a child of the fork server, which we can watch only if the kernel lists it.
-pub fn supports_servers() -> bool {
-    static LISTS_CHILDREN: LazyLock<bool> = LazyLock::new(procfs::lists_children);
-    *LISTS_CHILDREN
-}
 
 /// Decodes the status that a fork server got from `wait4`.
 pub fn ending_of_wait_status(status: i32) -> Ending {
@@ -37,9 +30,9 @@ impl ServerSocket {
         Ok((ServerSocket(ours), ServerSocket(theirs)))
     }
 
-    /// Lets the command inherit this end, and returns its descriptor. Keep it until the spawn.
-    pub fn pass_to(&self, command: &mut Command) -> i32 {
-        sys::let_inherit(command, self.0.as_fd())
+    /// Lets the command inherit this end. Returns how the server finds it, and what to keep until the spawn.
+    pub fn pass_to(self, command: &mut Command) -> (String, Option<Self>) {
+        (sys::let_inherit(command, self.0.as_fd()).to_string(), Some(self))
     }
 
     pub fn send(&mut self, bytes: &[u8]) -> io::Result<()> {
@@ -52,7 +45,7 @@ impl ServerSocket {
     }
 
     /// Waits for at most `timeout`, and says whether there is a reply or the other end is closed.
-    pub fn wait(&self, stderr: &mut StderrPipe, timeout: Duration) -> bool {
+    pub fn wait(&mut self, stderr: &mut StderrPipe, timeout: Duration) -> bool {
         stderr.wait_for(Some(self.0.as_fd()), timeout)
     }
 }
@@ -82,7 +75,7 @@ pub struct SharedFile(File);
 
 impl SharedFile {
     pub fn new(size: usize) -> io::Result<SharedFile> {
-        let file = sys::memory_file()?;
+        let file = kernel::memory_file()?;
         file.set_len(size as u64)?;
         Ok(SharedFile(file))
     }

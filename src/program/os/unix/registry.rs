@@ -14,7 +14,7 @@ use std::sync::Mutex;
 
 use libc::pid_t;
 
-use super::procfs;
+use super::kernel;
 use crate::sync::lock;
 
 /// `$1` is the temporary folder. `read` returns when duipai ends, as that closes its stdin.
@@ -51,7 +51,7 @@ impl ChildRegistry {
 
     pub fn kill_all(&self) {
         for &leader in lock(&self.slots).iter().flatten() {
-            procfs::kill_tree(leader);
+            kernel::kill_tree(leader);
         }
     }
 
