@@ -5,7 +5,7 @@ FUZZ_SECONDS ?= 60
 RELEASE_1 = 0fef625694aefb480363d5865a19b344ff933f09
 PYTHON_SOURCE = src/program src/cli/commands/template/python
 
-.PHONY: help test test-languages test-windows test-arm test-agreement lint lint-systems lint-runtime semver bench bench-zoo bench-fuzzing soak mutants campaign replay corpus-check fuzz fuzz-planted fuzz-import
+.PHONY: help test test-languages test-windows test-arm test-agreement lint lint-systems lint-runtime lint-runtime-windows semver bench bench-zoo bench-fuzzing soak mutants campaign replay corpus-check fuzz fuzz-planted fuzz-import
 
 help: ## list these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-14s%s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -57,6 +57,11 @@ lint-runtime: ## the runtime in C and Java, with warnings as errors; CC=clang CX
 	$(CC) $(RUNTIME_C_FLAGS) $(RUNTIME)/trace.c
 	$(if $(HAS_SNAPSHOT),$(CC) $(RUNTIME_C_FLAGS) $(RUNTIME)/interpreter.c)
 	javac -Xlint:all -Werror -d target/lint-runtime $(RUNTIME)/*.java
+
+lint-runtime-windows: ## the same for the reload server; needs MinGW
+	for file in server program; do \
+	  x86_64-w64-mingw32-gcc $(RUNTIME_C_FLAGS) $(RUNTIME)/reload_$$file.c || exit; \
+	done
 
 semver: ## the library's API against release 1; needs cargo-semver-checks and the git history
 	cargo semver-checks --package duipai --baseline-rev $(RELEASE_1) --release-type minor

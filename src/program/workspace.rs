@@ -40,6 +40,9 @@ pub struct Workspace {
     stdin: File,
     stdout: File,
     pub stderr: StderrPipe,
+    // These two save calls to the system, which are slow on Windows.
+    stdin_size: u64,
+    is_folder_empty: bool,
 }
 
 impl Workspace {
@@ -49,6 +52,8 @@ impl Workspace {
             stdin: os::stream_file(scratch.path())?,
             stdout: os::stream_file(scratch.path())?,
             stderr: StderrPipe::new()?,
+            stdin_size: 0,
+            is_folder_empty: false,
         })
     }
 
@@ -65,7 +70,8 @@ impl Workspace {
     pub fn prepare(&mut self, request: &Request, input_names: &InputNames) -> io::Result<()> {
         self.stdin.rewind()?;
         self.stdin.write_all(request.stdin)?;
-        self.stdin.set_len(request.stdin.len() as u64)?;
+        self.stdin_size = request.stdin.len() as u64;
+        self.stdin.set_len(self.stdin_size)?;
         self.stdin.rewind()?;
         for &(name, contents) in request.files {
             let path = self.path_of(name)?;
@@ -88,13 +94,16 @@ impl Workspace {
 
     /// Removes what a run left, so that the next can be prepared. Links to stdin may stay.
     pub fn clear(&mut self, input_names: &InputNames) -> io::Result<()> {
-        if self.stdin.metadata()?.len() > MAX_KEPT_INPUT_BYTES {
+        if self.stdin_size > MAX_KEPT_INPUT_BYTES {
             self.stdin.set_len(0)?;
         }
         self.stdout.set_len(0)?;
         self.stdout.rewind()?;
         os::reset_stream_flags(&self.stdin)?;
         os::reset_stream_flags(&self.stdout)?;
+        if std::mem::take(&mut self.is_folder_empty) {
+            return Ok(());
+        }
         for entry in fs::read_dir(self.folder.path())? {
             let entry = entry?;
             let kind = entry.file_type()?;
@@ -154,11 +163,13 @@ impl Workspace {
     }
 
     /// The regular files in the working folder that we neither made nor asked for.
-    fn written_files(&self, request: &Request, input_names: &InputNames) -> Vec<WrittenFile> {
+    fn written_files(&mut self, request: &Request, input_names: &InputNames) -> Vec<WrittenFile> {
         let mut files = Vec::new();
         // The program may have removed its own folder.
         let Ok(entries) = fs::read_dir(self.folder.path()) else { return files };
+        self.is_folder_empty = true;
         for entry in entries.flatten() {
+            self.is_folder_empty = false;
             let name = entry.file_name().to_string_lossy().into_owned();
             if is_named_in(request, &name) || input_names.contains(&name) {
                 continue;

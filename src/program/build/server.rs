@@ -214,8 +214,9 @@ pub fn reload_link_args(
 ) -> Result<Vec<OsString>, ProgramError> {
     let folder = runtime_folder(context)?;
     let mut args = vec![compile_runtime(context, compiler, &C_FLAGS, &folder, "reload_program.c")?];
-    let flags = ["-shared", "-s", "-Wl,--wrap=exit,--wrap=clock,--file-alignment=4096"];
-    args.extend(flags.map(OsString::from));
+    args.extend(["-shared", "-s", "-Wl,--file-alignment=4096"].map(OsString::from));
+    let wrapped = runtime::WRAPPED_RELOAD_FUNCTIONS.iter();
+    args.extend(wrapped.map(|name| format!("-Wl,--wrap={name}").into()));
     Ok(args)
 }
 

@@ -76,6 +76,10 @@ pub const WRAPPED_LIBC_FUNCTIONS: &[&str] = &[
 /// Those that it replaces for Rust as well.
 pub const WRAPPED_RUST_FUNCTIONS: &[&str] = &["poll", "pthread_getattr_np", "sigaction"];
 
+/// Those that `reload_program.c` replaces.
+pub const WRAPPED_RELOAD_FUNCTIONS: &[&str] =
+    &["exit", "clock", "fclose", "freopen", "setvbuf", "setbuf"];
+
 #[cfg(all(test, target_os = "linux", target_arch = "x86_64"))]
 mod tests {
     use std::collections::BTreeSet;

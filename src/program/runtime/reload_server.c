@@ -6,6 +6,7 @@
 // for the end of the case.
 #include <errno.h>
 #include <fcntl.h>
+#include <float.h>
 #include <io.h>
 #include <locale.h>
 #include <stdbool.h>
@@ -30,7 +31,7 @@ enum {
     MAX_PATH_LENGTH = 32768,
 };
 
-typedef int program_function(int argc, char **argv);
+typedef int program_function(int argc, char **argv, bool *are_streams_closed);
 
 static HANDLE orders, replies, streams[STREAM_COUNT];
 static wchar_t library_path[MAX_PATH_LENGTH], folder[MAX_PATH_LENGTH];
@@ -62,7 +63,8 @@ static HANDLE copy_of(HANDLE handle) {
     return copy;
 }
 
-// The last case has closed them. Only `freopen` can make a stream new, and it needs a file's name.
+// Only `freopen` can make a stream new, and it needs a file's name. This takes about as long as loading
+// the program, so it is done only after a case that has closed them.
 static void open_streams(void) {
     FILE *files[STREAM_COUNT] = {stdin, stdout, stderr};
     for (int number = 0; number < STREAM_COUNT; number++) {
@@ -103,7 +105,12 @@ static bool has_changed_folder(void) {
 
 // Returns the exit code.
 static int run_case(void) {
-    open_streams();
+    static bool are_streams_closed = true;
+    if (are_streams_closed) open_streams();
+    are_streams_closed = false;
+    // This drops what the last case left unread.
+    rewind(stdin);
+    for (int number = 0; number < STREAM_COUNT; number++) _setmode(number, _O_TEXT);
     srand(1);
     setlocale(LC_ALL, "C");
     _fpreset();
@@ -111,7 +118,7 @@ static int run_case(void) {
     HMODULE library = LoadLibraryW(library_path);
     void *program = library ? GetProcAddress(library, "duipai_run") : NULL;
     if (!program) quit("cannot load the program");
-    int code = ((program_function *)program)(argument_count + 1, arguments);
+    int code = ((program_function *)program)(argument_count + 1, arguments, &are_streams_closed);
     FreeLibrary(library);
     return code;
 }
