@@ -2,6 +2,7 @@
 
 DUIPAI = cargo run --quiet --release --
 FUZZ_SECONDS ?= 60
+TARGET_DIR = $(or $(CARGO_TARGET_DIR),target)
 RELEASE_1 = 0fef625694aefb480363d5865a19b344ff933f09
 PYTHON_SOURCE = src/program src/cli/commands/template/python
 
@@ -11,7 +12,7 @@ help: ## list these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-14s%s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 test: ## every test; needs cc, c++, python3 with numpy, pypy3, javac, GNU parallel, script, checktestdata
-	cargo test --workspace
+	cargo test --workspace --no-fail-fast
 
 test-languages: ## the tests of other languages; needs kotlinc, go, mcs, mono, fpc, node and ghc
 	cargo test --lib --test cli -- --ignored --skip real_programs
@@ -31,8 +32,8 @@ lint: lint-runtime ## rustfmt, clippy, rustdoc, ruff and mypy, after lint-runtim
 	cargo fmt --manifest-path benches/fuzzing/Cargo.toml --check
 	cargo clippy --workspace --all-targets -- -D warnings
 	cargo clippy --no-default-features -- -D warnings
-	cargo clippy --manifest-path fuzz/Cargo.toml --target-dir target -- -D warnings
-	cargo clippy --manifest-path benches/fuzzing/Cargo.toml --target-dir target -- -D warnings
+	cargo clippy --manifest-path fuzz/Cargo.toml --target-dir $(TARGET_DIR) -- -D warnings
+	cargo clippy --manifest-path benches/fuzzing/Cargo.toml --target-dir $(TARGET_DIR) -- -D warnings
 	RUSTDOCFLAGS='-D warnings' cargo doc --workspace --no-deps --no-default-features --features derive,spec
 	ruff check .
 	ruff format --check .

@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Read, Seek, Write};
 use std::path::{Component, Path, PathBuf};
 use std::process::Command;
+use std::time::Duration;
 
 use tempfile::TempDir;
 
@@ -15,6 +16,12 @@ use super::scratch::Scratch;
 
 /// A larger input is dropped after its run, so that an idle server does not hold it in memory.
 const MAX_KEPT_INPUT_BYTES: u64 = MIB;
+
+/// On Windows, listing a folder costs as much as a small case. So once a server's program has left no file
+/// this many times, its folder is listed only after a run that is not brief, or that may have used files.
+const TRUSTED_LISTINGS: u32 = 10;
+/// No run this short can write a file that exceeds the output limit.
+const BRIEF_RUN: Duration = Duration::from_millis(3);
 
 /// A run, with the facts about it that callers outside `program` do not need.
 #[derive(Debug, Default)]
@@ -40,9 +47,9 @@ pub struct Workspace {
     stdin: File,
     stdout: File,
     pub stderr: StderrPipe,
-    // These two save calls to the system, which are slow on Windows.
     stdin_size: u64,
-    is_folder_empty: bool,
+    /// How many times in a row the folder has been found empty after a run.
+    empty_listings: u32,
 }
 
 impl Workspace {
@@ -53,7 +60,7 @@ impl Workspace {
             stdout: os::stream_file(scratch.path())?,
             stderr: StderrPipe::new()?,
             stdin_size: 0,
-            is_folder_empty: false,
+            empty_listings: 0,
         })
     }
 
@@ -101,7 +108,7 @@ impl Workspace {
         self.stdout.rewind()?;
         os::reset_stream_flags(&self.stdin)?;
         os::reset_stream_flags(&self.stdout)?;
-        if std::mem::take(&mut self.is_folder_empty) {
+        if self.empty_listings > 0 {
             return Ok(());
         }
         for entry in fs::read_dir(self.folder.path())? {
@@ -125,7 +132,7 @@ impl Workspace {
     }
 
     pub fn stdout_size(&self) -> u64 {
-        self.stdout.metadata().map_or(0, |metadata| metadata.len())
+        os::size_of_stream(&self.stdout).unwrap_or(0)
     }
 
     /// Adds the answer and the collected files to a run that has ended. No file is read past
@@ -137,12 +144,21 @@ impl Workspace {
         input_names: &InputNames,
         output_limit: u64,
     ) -> io::Result<ObservedRun> {
-        let written = self.written_files(request, input_names);
+        self.stdout.rewind()?;
+        run.stdout = read_up_to(&self.stdout, output_limit)?;
+        let is_ordinary = !run.stdout.is_empty()
+            && run.cpu < BRIEF_RUN
+            && input_names.is_empty()
+            && request.files.is_empty()
+            && request.collect.is_empty();
+        let written = if os::IS_WINDOWS && is_ordinary && self.empty_listings >= TRUSTED_LISTINGS {
+            Vec::new()
+        } else {
+            self.written_files(request, input_names)
+        };
         if written.iter().any(|file| file.size > output_limit) {
             run.ending = Ending::OutputLimit;
         }
-        self.stdout.rewind()?;
-        run.stdout = read_up_to(&self.stdout, output_limit)?;
         let non_empty = written.iter().filter(|file| file.size > 0).map(|file| file.name.as_str());
         match input_names.locate_answer(&run.stdout, non_empty) {
             AnswerLocation::Stdout => {}
@@ -165,11 +181,12 @@ impl Workspace {
     /// The regular files in the working folder that we neither made nor asked for.
     fn written_files(&mut self, request: &Request, input_names: &InputNames) -> Vec<WrittenFile> {
         let mut files = Vec::new();
+        let earlier_listings = std::mem::take(&mut self.empty_listings);
         // The program may have removed its own folder.
         let Ok(entries) = fs::read_dir(self.folder.path()) else { return files };
-        self.is_folder_empty = true;
+        self.empty_listings = earlier_listings.saturating_add(1);
         for entry in entries.flatten() {
-            self.is_folder_empty = false;
+            self.empty_listings = 0;
             let name = entry.file_name().to_string_lossy().into_owned();
             if is_named_in(request, &name) || input_names.contains(&name) {
                 continue;
@@ -207,7 +224,7 @@ fn is_named_in(request: &Request, name: &str) -> bool {
 }
 
 fn read_up_to(file: &File, limit: u64) -> io::Result<Vec<u8>> {
-    let size = file.metadata()?.len().min(limit);
+    let size = os::size_of_stream(file)?.min(limit);
     let mut bytes = Vec::with_capacity(size as usize);
     file.take(size).read_to_end(&mut bytes)?;
     Ok(bytes)

@@ -49,12 +49,12 @@ pub const ALLOWED_TWINS: &[(&str, &[&str])] = &[
     ("Outcome", &["src/evaluation/outcome.rs", "src/solvers/game2048/mod.rs"]),
     // One for Linux, and one for other systems.
     ("CrashWatch", &["src/subject/rust/crash_note.rs", "src/subject/rust/crash_note.rs"]),
-    ("Child", &["src/program/os/linux/child.rs", "src/program/os/portable.rs"]),
-    ("ChildRegistry", &["src/program/os/linux/registry.rs", "src/program/os/portable.rs"]),
-    ("DialogueSocket", &["src/program/os/linux/servers.rs", "src/program/os/portable.rs"]),
-    ("ServerSocket", &["src/program/os/linux/servers.rs", "src/program/os/portable.rs"]),
-    ("SharedFile", &["src/program/os/linux/servers.rs", "src/program/os/portable.rs"]),
-    ("StderrPipe", &["src/program/os/linux/streams.rs", "src/program/os/portable.rs"]),
+    ("Child", &["src/program/os/unix/child.rs", "src/program/os/windows/child.rs"]),
+    ("ChildRegistry", &["src/program/os/unix/registry.rs", "src/program/os/windows/registry.rs"]),
+    ("DialogueSocket", &["src/program/os/unix/servers.rs", "src/program/os/windows/servers.rs"]),
+    ("ServerSocket", &["src/program/os/unix/servers.rs", "src/program/os/windows/servers.rs"]),
+    ("SharedFile", &["src/program/os/unix/servers.rs", "src/program/os/windows/servers.rs"]),
+    ("StderrPipe", &["src/program/os/unix/streams.rs", "src/program/os/windows/streams.rs"]),
     ("ThreadStatus", &["src/subject/rust/thread_state.rs", "src/subject/rust/thread_state.rs"]),
 ];
 

@@ -20,7 +20,8 @@ pub use conventions::{
 pub use exit::{ProcessExit, ResourceUsage};
 pub use system::{
     Child, ChildRegistry, DialogueSocket, ServerSocket, SharedFile, StderrPipe, alias, can_fork,
-    descriptor_limit, ending_of_wait_status, path_for_compiler, reset_stream_flags, stream_file,
+    descriptor_limit, ending_of_wait_status, path_for_compiler, reset_stream_flags, size_of_stream,
+    stream_file,
 };
 #[cfg(unix)]
 use unix as system;

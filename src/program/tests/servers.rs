@@ -15,8 +15,8 @@ fn complaint_about(order: &[u8]) -> String {
     let program = build(&fixture("ordinary/stdio.c"), ProgramRole::Tool, None);
     let mut command = program.server(Flavor::Plain).unwrap().launch.command(Limits::default());
     let (mut socket, servers_end) = os::ServerSocket::pair(Duration::from_secs(60)).unwrap();
-    let descriptor = servers_end.pass_to(&mut command);
-    command.env(runtime::protocol::SERVER_VARIABLE, descriptor.to_string());
+    let (descriptor, servers_end) = servers_end.pass_to(&mut command);
+    command.env(runtime::protocol::SERVER_VARIABLE, descriptor);
     let server = command.stdin(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
     drop(servers_end);
     socket.receive(&mut [0]).unwrap();

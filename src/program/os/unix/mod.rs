@@ -14,7 +14,7 @@ pub use child::Child;
 pub use kernel::{alias, lists_children as can_fork};
 pub use registry::ChildRegistry;
 pub use servers::{DialogueSocket, ServerSocket, SharedFile, ending_of_wait_status};
-pub use streams::{StderrPipe, reset_stream_flags, stream_file};
+pub use streams::{StderrPipe, reset_stream_flags, size_of_stream, stream_file};
 pub use sys::descriptor_limit;
 
 /// A name for `path`, as seen from `folder`, that a C compiler can take. Here any will do.

@@ -19,6 +19,10 @@ pub fn stream_file(folder: &Path) -> io::Result<File> {
     kernel::memory_file().or_else(|_| tempfile::tempfile_in(folder))
 }
 
+pub fn size_of_stream(stream: &File) -> io::Result<u64> {
+    Ok(stream.metadata()?.len())
+}
+
 /// Clears flags such as `O_APPEND`, which a child that sets them also sets for us.
 pub fn reset_stream_flags(stream: &File) -> io::Result<()> {
     sys::set_status_flags(stream.as_fd(), 0)

@@ -15,7 +15,7 @@ use windows_sys::Win32::System::Threading::{CREATE_NEW_PROCESS_GROUP, CREATE_SUS
 
 use super::registry::ChildRegistry;
 use super::streams::StderrPipe;
-use super::sys::{self, Job};
+use super::sys::{self, JobObject};
 use crate::program::os::exit::{ProcessExit, ResourceUsage, ending_of};
 use crate::program::run::Limits;
 use crate::sync::lock;
@@ -40,7 +40,7 @@ pub(super) fn pass_to_next_child(handle: OwnedHandle) -> usize {
 
 pub struct Child {
     process: std::process::Child,
-    job: Arc<Job>,
+    job: Arc<JobObject>,
     /// The most CPU time that has been seen, and when that last grew.
     progress: Cell<(Duration, Instant)>,
 }

@@ -5,11 +5,11 @@ use std::io;
 use std::path::Path;
 use std::sync::{Arc, Mutex, Weak};
 
-use super::sys::{self, Job};
+use super::sys::{self, JobObject};
 use crate::sync::lock;
 
 pub struct ChildRegistry {
-    jobs: Mutex<Vec<Weak<Job>>>,
+    jobs: Mutex<Vec<Weak<JobObject>>>,
 }
 
 impl ChildRegistry {
@@ -22,8 +22,8 @@ impl ChildRegistry {
         lock(&self.jobs).iter().filter_map(Weak::upgrade).for_each(|job| job.kill());
     }
 
-    pub(super) fn new_job(&self) -> io::Result<Arc<Job>> {
-        let job = Arc::new(Job::new()?);
+    pub(super) fn new_job(&self) -> io::Result<Arc<JobObject>> {
+        let job = Arc::new(JobObject::new()?);
         let mut jobs = lock(&self.jobs);
         jobs.retain(|other| other.strong_count() > 0);
         jobs.push(Arc::downgrade(&job));

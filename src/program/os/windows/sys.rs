@@ -4,6 +4,7 @@
 //! and its pointers are null or to locals of the size that is passed.
 
 use std::ffi::{OsString, c_void};
+use std::fs::File;
 use std::io::{self, PipeReader, PipeWriter};
 use std::os::windows::ffi::{OsStrExt, OsStringExt};
 use std::os::windows::io::{AsRawHandle, BorrowedHandle, FromRawHandle, OwnedHandle};
@@ -14,7 +15,7 @@ use std::time::Duration;
 use windows_sys::Win32::Foundation::{
     FILETIME, HANDLE, HANDLE_FLAG_INHERIT, SetHandleInformation, WAIT_TIMEOUT,
 };
-use windows_sys::Win32::Storage::FileSystem::GetShortPathNameW;
+use windows_sys::Win32::Storage::FileSystem::{GetFileSizeEx, GetShortPathNameW};
 use windows_sys::Win32::System::Diagnostics::Debug::{
     SEM_FAILCRITICALERRORS, SEM_NOGPFAULTERRORBOX, SetErrorMode,
 };
@@ -66,7 +67,7 @@ unsafe fn owned(handle: HANDLE) -> io::Result<OwnedHandle> {
 }
 
 /// A process with all its descendants. They are killed when this is dropped, or when duipai ends.
-pub struct Job(OwnedHandle);
+pub struct JobObject(OwnedHandle);
 
 /// `JOBOBJECT_BASIC_PROCESS_ID_LIST`, with room for more than one.
 #[repr(C)]
@@ -76,8 +77,8 @@ struct ProcessIdList {
     ids: [usize; MAX_PROCESSES],
 }
 
-impl Job {
-    pub fn new() -> io::Result<Job> {
+impl JobObject {
+    pub fn new() -> io::Result<JobObject> {
         // SAFETY: nothing else owns the new handle.
         let job = unsafe { owned(CreateJobObjectW(null(), null())) }?;
         let mut limits = JOBOBJECT_EXTENDED_LIMIT_INFORMATION::default();
@@ -88,7 +89,7 @@ impl Job {
         check(unsafe {
             SetInformationJobObject(job.as_raw_handle(), class, (&raw const limits).cast(), size)
         })?;
-        Ok(Job(job))
+        Ok(JobObject(job))
     }
 
     pub fn add(&self, process: BorrowedHandle) -> io::Result<()> {
@@ -222,6 +223,13 @@ pub fn bytes_in(pipe: &PipeReader) -> u32 {
         PeekNamedPipe(pipe.as_raw_handle(), null_mut(), 0, null_mut(), &mut count, null_mut())
     };
     count
+}
+
+/// This takes one call, and `File::metadata` several.
+pub fn size_of_stream(stream: &File) -> io::Result<u64> {
+    let mut size = 0;
+    // SAFETY: see the top of the file.
+    check(unsafe { GetFileSizeEx(stream.as_raw_handle(), &mut size) }).map(|()| size as u64)
 }
 
 /// With names of the form `ABCDEF~1.CPP`. `None` if there is no such file.
