@@ -13,6 +13,7 @@ use super::error::ProgramError;
 use super::executor::Executor;
 use super::flavor::Flavor;
 use super::note::{SearchBuildProblem, StepDownReason};
+use super::os;
 use super::run::{Ending, Limits, Request, Run};
 use super::workspace::ObservedRun;
 
@@ -24,6 +25,11 @@ const SAFE_QUARTERS_OF_MEMORY: u64 = 3;
 /// About what a fresh process pays to touch memory for the first time. A snapshot that has already
 /// used those pages does not pay it.
 const FIRST_TOUCH_MILLISECONDS_PER_MIB: u64 = 1;
+
+/// Windows counts CPU time in steps of 16 ms. An audit that seemed to cost nothing would make every run due
+/// for one.
+const LEAST_AUDIT_TIME: Duration =
+    if os::IS_WINDOWS { Duration::from_millis(16) } else { Duration::ZERO };
 
 /// How one search run was made.
 pub struct SearchRun<'a> {
@@ -43,7 +49,7 @@ impl SearchRun<'_> {
     ) -> Result<(), ProgramError> {
         let mut plain = self.program.run_fresh(Flavor::Plain, self.request, self.limits)?.run;
         plain.is_as_on_a_judge = true;
-        schedule.add_audit(self.request.input_size(), plain.cpu);
+        schedule.add_audit(self.request.input_size(), plain.cpu.max(LEAST_AUDIT_TIME));
         // Executors and builds differ in speed and size, so near a limit they may rightly disagree.
         let is_limit_expected = observed.run.ending == Ending::TimeLimit
             || (plain.ending.is_limit() && self.is_near_limit(observed));

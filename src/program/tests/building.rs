@@ -128,10 +128,10 @@ fn errors_name_their_cause() {
 #[test]
 fn bad_settings_are_refused() {
     for (settings, words) in [
-        ("go.run = 'go run {source}'", "needs `extensions`"),
-        ("go.extensions = ['go']", "needs `build`, `run`"),
-        ("go = { extensions = ['go'], run = 'go {src}' }", "unknown placeholder {src}"),
-        ("go = { extensions = ['go'], compiler = 'go' }", "do not go with"),
+        ("ruby.run = 'ruby {source}'", "needs `extensions`"),
+        ("ruby.extensions = ['rb']", "needs `build`, `run`"),
+        ("ruby = { extensions = ['rb'], run = 'ruby {src}' }", "unknown placeholder {src}"),
+        ("ruby = { extensions = ['rb'], compiler = 'ruby' }", "do not go with"),
         ("cpp.flags = '\"-O2'", "unclosed quote"),
         ("cpp.compiler = []", "`compiler` is empty"),
         ("cpp.interpreter = 'x'", "no `interpreter`"),

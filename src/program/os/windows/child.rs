@@ -11,6 +11,7 @@ use std::process::Command;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
+use windows_sys::Win32::Foundation::ERROR_INTERNAL_ERROR;
 use windows_sys::Win32::System::Threading::{CREATE_NEW_PROCESS_GROUP, CREATE_SUSPENDED};
 
 use super::registry::ChildRegistry;
@@ -58,7 +59,7 @@ impl Child {
             let _spawning = lock(&SPAWNING);
             let passed = FOR_NEXT_CHILD.take();
             passed.iter().try_for_each(|handle| sys::let_inherit(handle.as_handle()))?;
-            command.spawn()?
+            spawn_retrying(&mut command)?
         };
         let child = Child { process, job, progress: Cell::new((Duration::ZERO, Instant::now())) };
         child.job.add(child.process.as_handle())?;
@@ -112,5 +113,13 @@ impl Drop for Child {
         if !sys::wait(self.process.as_handle(), Duration::ZERO) {
             let _ = self.finish();
         }
+    }
+}
+
+/// Under Wine, about one process in 2,000 fails to start, before any of its code has run.
+fn spawn_retrying(command: &mut Command) -> io::Result<std::process::Child> {
+    match command.spawn() {
+        Err(error) if error.raw_os_error() == Some(ERROR_INTERNAL_ERROR as i32) => command.spawn(),
+        result => result,
     }
 }
