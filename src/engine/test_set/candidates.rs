@@ -22,16 +22,22 @@ use crate::user_program::UserProgram;
 use crate::warning::Warning;
 use crate::{corpus, subject};
 
-/// The smallest input; the smallest and the largest counts, with the highest and the lowest values; and
-/// the largest counts with random values.
+/// The most important comes first.
 const BOUNDS: [(Class, u64); 6] = [
-    (Class::Exhaustive, 0),
-    (Class::Extreme(Size::Tiny), 0),
-    (Class::Extreme(Size::Tiny), 1),
+    // The largest counts with the highest values, and the smallest input.
     (Class::Extreme(Size::Max), 0),
+    (Class::Exhaustive, 0),
+    // The largest counts with the lowest values, and with random ones.
     (Class::Extreme(Size::Max), 1),
     (Class::Extreme(Size::Max), 2),
+    // The smallest counts with the highest and the lowest values.
+    (Class::Extreme(Size::Tiny), 0),
+    (Class::Extreme(Size::Tiny), 1),
 ];
+
+/// Of the time for the reference, what goes to the search for slow inputs. Tuned by hand; not critical.
+const SLOWEST_SEARCH_SHARE: f64 = 0.3;
+
 /// Shrinking only gives one more candidate, so it is not worth waiting for.
 const SHRINK_TIME: Duration = Duration::from_secs(2);
 /// Candidates longer than this are traced only until their bytes add up to the next number.
@@ -51,13 +57,10 @@ impl CandidateFinder<'_> {
         let model = self.programs.model;
         let has_recipes = model.generator.is_none();
         let pool = Arc::new(Mutex::new(InputPool::default()));
-        self.fill(
-            &pool,
-            SearchKind::Guided,
-            if has_recipes { time_share * 0.7 } else { time_share },
-        )?;
+        let slowest_share = if has_recipes { time_share * SLOWEST_SEARCH_SHARE } else { 0.0 };
+        self.fill(&pool, SearchKind::Guided, time_share - slowest_share)?;
         if has_recipes {
-            self.fill(&pool, SearchKind::Slowest, time_share * 0.3)?;
+            self.fill(&pool, SearchKind::Slowest, slowest_share)?;
         }
         let pool = lock(&pool);
         let mut candidates = Vec::new();
@@ -69,9 +72,11 @@ impl CandidateFinder<'_> {
                 if is_saved { TestReason::Failure } else { TestReason::Sample },
             ));
         }
-        let mut bounds = if has_recipes { self.bounds()? } else { Vec::new() };
+        let mut bounds = match has_recipes {
+            true => self.bounds()?,
+            false => Vec::from_iter(pool.others().max_by_key(|case| case.text().len())),
+        };
         bounds.extend(pool.others().min_by_key(|case| case.text().len()));
-        bounds.extend(pool.others().max_by_key(|case| case.text().len()).filter(|_| !has_recipes));
         candidates.extend(bounds.into_iter().map(|case| Candidate::new(case, TestReason::Bounds)));
         candidates.extend(pool.slowest().map(|case| Candidate::new(case, TestReason::Slowest)));
         candidates.extend(
@@ -182,9 +187,9 @@ impl CandidateFinder<'_> {
             let features = &mut candidate.features;
             features.extend(answer.map(|feature| (FeatureKind::Answer, feature)));
             features.extend(edges.map(|feature| (FeatureKind::Edge, feature)));
-            features.extend(
-                [source.into(), 256 + u64::from(length)].map(|it| (FeatureKind::Origin, it)),
-            );
+            // A source fits in a byte, so no length is taken for one.
+            let origins = [source.into(), (1 << u8::BITS) + u64::from(length)];
+            features.extend(origins.map(|feature| (FeatureKind::Origin, feature)));
         }
         Ok(())
     }

@@ -11,8 +11,15 @@ use foldhash::HashMap;
 use crate::case::Case;
 use crate::results::TestReason;
 
-/// What a feature is still worth once one more chosen test has it. Tuned; not critical.
+// These numbers are tuned by hand and not critical.
+/// What a feature is still worth once one more chosen test has it.
 const REPEAT_FACTOR: f64 = 0.4;
+/// One test in so many is kept for each of these reasons, so that none crowds out the others.
+const TESTS_PER_SAMPLE: usize = 4;
+const TESTS_PER_BOUND: usize = 3;
+const TESTS_PER_SLOWEST: usize = 10;
+/// The largest input and the smallest.
+const LEAST_BOUNDS: usize = 2;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum FeatureKind {
@@ -46,15 +53,13 @@ impl Candidate {
     }
 }
 
-/// At most `count` of them.
+/// At most `count` of them. Those at the bounds must come in the order of their importance, and stay so.
 pub(super) fn select(candidates: Vec<Candidate>, count: usize) -> Vec<Candidate> {
     let mut selection = Selection::new(candidates, count);
     selection.cover_solutions();
-    // Many samples must leave room for the rest.
-    selection.add_for(TestReason::Sample, count.div_ceil(4));
-    selection.add_extreme_lengths();
-    selection.add_for(TestReason::Bounds, count.div_ceil(3));
-    selection.add_for(TestReason::Slowest, count.div_ceil(10));
+    selection.add_for(TestReason::Sample, count.div_ceil(TESTS_PER_SAMPLE));
+    selection.add_first_bounds(count.div_ceil(TESTS_PER_BOUND).max(LEAST_BOUNDS));
+    selection.add_for(TestReason::Slowest, count.div_ceil(TESTS_PER_SLOWEST));
     while selection.add_best(|_| Some(0)) {}
     selection.chosen
 }
@@ -97,15 +102,11 @@ impl Selection {
         }
     }
 
-    /// Adds the longest and the shortest input at the bounds, which may add little variety.
-    fn add_extreme_lengths(&mut self) {
-        let length =
-            |it: &Candidate| (it.reason == TestReason::Bounds).then(|| it.case.text().len());
-        let lengths = Vec::from_iter(self.left.iter().chain(&self.chosen).filter_map(length));
-        for extreme in [lengths.iter().max(), lengths.iter().min()] {
-            let is_it = |it: &Candidate| length(it).is_some_and(|length| Some(&length) == extreme);
-            if !self.chosen.iter().any(is_it) {
-                self.add_best(|candidate| is_it(candidate).then_some(0));
+    /// They are taken in their order, as the most important ones may add little variety.
+    fn add_first_bounds(&mut self, most: usize) {
+        for _ in 0..most {
+            if let Some(at) = self.left.iter().position(|it| it.reason == TestReason::Bounds) {
+                self.add(at);
             }
         }
     }
@@ -124,7 +125,14 @@ impl Selection {
         let ranked =
             self.left.iter().enumerate().filter_map(|(at, it)| Some((rank(it)?, variety(it), at)));
         let best = ranked.max_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
-        let Some((.., at)) = best.filter(|_| self.chosen.len() < self.count) else { return false };
+        best.is_some_and(|(.., at)| self.add(at))
+    }
+
+    /// Returns whether there was room for it.
+    fn add(&mut self, at: usize) -> bool {
+        if self.chosen.len() == self.count {
+            return false;
+        }
         let candidate = self.left.remove(at);
         for feature in &candidate.features {
             if let Some(worth) = self.worth.get_mut(feature) {
@@ -155,6 +163,17 @@ mod tests {
         };
         let values = |it: Candidate| it.features.into_iter().map(|(_, value)| value).collect();
         select(rows.map(candidate).into(), count).into_iter().map(values).collect()
+    }
+
+    #[test]
+    fn the_first_bounds_are_kept_though_later_ones_add_more_variety() {
+        let bound = |answers: &[u64]| Candidate {
+            features: answers.iter().map(|&it| (FeatureKind::Answer, it)).collect(),
+            ..Candidate::new(Arc::default(), TestReason::Bounds)
+        };
+        let bounds = [&[1][..], &[], &[2, 3, 4], &[5, 6, 7]].map(bound);
+        let kept = select(select(bounds.into(), 3), 2);
+        assert_eq!(Vec::from_iter(kept.iter().map(|it| it.features.len())), [1, 0]);
     }
 
     #[test]
