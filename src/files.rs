@@ -137,6 +137,13 @@ pub(crate) fn join(folder: &Path, path: impl AsRef<Path>) -> PathBuf {
     if folder == Path::new(".") { path.as_ref().to_owned() } else { folder.join(path) }
 }
 
+/// At most `count`. Empty if the file cannot be read.
+pub(crate) fn first_bytes(path: &Path, count: u64) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    let _ = fs::File::open(path).and_then(|file| file.take(count).read_to_end(&mut bytes));
+    bytes
+}
+
 /// The folder that holds `path`, which is `.` for a bare name.
 pub(crate) fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))

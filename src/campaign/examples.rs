@@ -30,10 +30,10 @@ impl Examples {
         let mut examples = Self::default();
         for file in files.filter(is_small).take(MAX_EXAMPLES) {
             let Ok(text) = corpus::load_input(file) else { continue };
-            let Ok(input) = inputs.normalize(&text) else { continue };
             if text.len() > MAX_PARENT_BYTES {
                 continue;
             }
+            let Ok(input) = inputs.normalize(&text) else { continue };
             examples.dictionary.add_sample(&input.text);
             if let Ok(Some(answer)) = corpus::load_answer(file) {
                 examples.dictionary.add_sample(&answer);

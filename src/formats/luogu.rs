@@ -1,7 +1,7 @@
 //! Reads test data for Luogu: pairs of files, with an optional `config.yml` and `checker.cpp`.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::data_folder::{self, FULL_SCORE, MAX_POINTS, rules_with, tool, with_shares};
@@ -35,12 +35,14 @@ pub(super) fn is_package(folder: &Path) -> bool {
     if !data_folder::inputs_in(folder).is_ok_and(|inputs| !inputs.is_empty()) {
         return false;
     }
-    let is_own = |path: &Path| path.ends_with(CHECKER_FILE) || path.ends_with(LIBRARY_FILE);
-    let Ok(languages) = Languages::new(&Default::default()) else { return false };
-    let listed = files::list(folder).unwrap_or_default();
-    folder.join(CONFIG_FILE).is_file()
-        || (listed.iter().any(|path| is_own(path))
-            && listed.iter().all(|path| is_own(path) || !languages.is_source(path)))
+    if folder.join(CONFIG_FILE).is_file() {
+        return true;
+    }
+    let is_own = |path: &PathBuf| path.ends_with(CHECKER_FILE) || path.ends_with(LIBRARY_FILE);
+    let (own, others): (Vec<_>, Vec<_>) =
+        files::list(folder).unwrap_or_default().into_iter().partition(is_own);
+    let has_no_source = |languages: Languages| others.iter().all(|it| !languages.is_source(it));
+    !own.is_empty() && Languages::new(&Default::default()).is_ok_and(has_no_source)
 }
 
 pub(super) fn read(root: &Path) -> Result<Package, Error> {
@@ -101,8 +103,9 @@ fn set(
     Ok(())
 }
 
-/// How a subtask combines its tests is chosen on the site, and is in no file. Each is taken to be the
-/// sum or the least of them, so that the whole is worth 100.
+/// The names and the scores of a subtask's tests.
+type ScoredTests<'a> = Vec<(&'a str, f64)>;
+
 fn scoring_of(
     tests: &[Test],
     scorings: &[TestScoring],
@@ -110,37 +113,49 @@ fn scoring_of(
     remarks: &mut Remarks,
 ) -> Result<Scoring, String> {
     let scores = with_shares(&Vec::from_iter(scorings.iter().map(|it| it.score)), FULL_SCORE);
-    let mut subtasks = BTreeMap::<u64, Vec<(&str, f64)>>::new();
+    let mut subtasks = BTreeMap::<u64, ScoredTests>::new();
     for ((test, scoring), &score) in tests.iter().zip(scorings).zip(&scores) {
         subtasks.entry(scoring.subtask).or_default().push((&test.name, score));
     }
-    let sum = |members: &[(&str, f64)]| members.iter().map(|it| it.1).sum::<f64>();
-    let least = |members: &[(&str, f64)]| members.iter().map(|it| it.1).fold(MAX_POINTS, f64::min);
-    let worth = |members: &[(&str, f64)], is_bundled| {
-        if is_bundled { least(members) } else { sum(members) }
-    };
-    let is_bundled = |choice: u32, at: usize| choice >> at.min(MAX_GUESSED_SUBTASKS - 1) & 1 == 1;
-    let total = |choice: u32| -> f64 {
-        subtasks.values().enumerate().map(|(at, it)| worth(it, is_bundled(choice, at))).sum()
-    };
-    // A choice has a bit for each subtask. The usual ones, all summed or none, come first.
-    let mixed = 1..1 << subtasks.len().min(MAX_GUESSED_SUBTASKS);
-    let choice = [0, u32::MAX].into_iter().chain(mixed).find(|&it| total(it) == FULL_SCORE);
-    let choice = choice.unwrap_or(0);
-    if subtasks.len() > 1 || choice != 0 {
-        let rule = |at| if is_bundled(choice, at) { "least" } else { "sum" };
-        let rules = Vec::from_iter((0..subtasks.len()).map(rule)).join(", ");
-        let total = total(choice);
-        remarks.add_assumption(
-            config,
-            format!("it cannot say how a subtask is scored; {rules} is taken, which makes {total} points"),
+    let (ids, subtasks): (Vec<_>, Vec<_>) = subtasks.into_iter().unzip();
+    let rules = guess_rules(&subtasks);
+    if rules != [ScoreRule::Sum] {
+        let word = |rule: &ScoreRule| if *rule == ScoreRule::Min { "least" } else { "sum" };
+        let words = Vec::from_iter(rules.iter().map(word)).join(", ");
+        let total = total_worth(&subtasks, &rules);
+        let assumed = format!(
+            "it cannot say how a subtask is scored; {words} is taken, which makes {total} points"
         );
+        remarks.add_assumption(config, assumed);
     }
-    let groups = subtasks.iter().enumerate().map(|(at, (id, members))| {
-        let rule = if is_bundled(choice, at) { ScoreRule::Min } else { ScoreRule::Sum };
-        let points = worth(members, is_bundled(choice, at));
-        let members = members.iter().map(|&(name, score)| GroupMember::test(name, score));
-        ScoreGroup::subtask(&id.to_string(), points, rule, members.collect())
+    let groups = ids.iter().zip(&subtasks).zip(rules).map(|((id, tests), rule)| {
+        let members = tests.iter().map(|&(name, score)| GroupMember::test(name, score));
+        ScoreGroup::subtask(&id.to_string(), worth(tests, rule), rule, members.collect())
     });
     Ok(Scoring { rounds_down: true, ..Scoring::of_subtasks(groups.collect())? })
+}
+
+/// How a subtask combines its tests is chosen on the site, and is in no file. Each is taken to be the
+/// sum or the least of them, so that the whole is worth 100. If no choice does that, all are summed.
+fn guess_rules(subtasks: &[ScoredTests]) -> Vec<ScoreRule> {
+    // A choice has a bit for each subtask, which is set for the least of its tests.
+    let rules_of = |choice: u32| -> Vec<_> {
+        let is_least = |at: usize| choice >> at.min(MAX_GUESSED_SUBTASKS - 1) & 1 == 1;
+        let rule = |at| if is_least(at) { ScoreRule::Min } else { ScoreRule::Sum };
+        (0..subtasks.len()).map(rule).collect()
+    };
+    let (all_summed, none_summed) = (0, u32::MAX);
+    let mixed = 1..1 << subtasks.len().min(MAX_GUESSED_SUBTASKS);
+    let mut choices = [all_summed, none_summed].into_iter().chain(mixed).map(rules_of);
+    let fitting = choices.find(|rules| total_worth(subtasks, rules) == FULL_SCORE);
+    fitting.unwrap_or_else(|| rules_of(all_summed))
+}
+
+fn total_worth(subtasks: &[ScoredTests], rules: &[ScoreRule]) -> f64 {
+    subtasks.iter().zip(rules).map(|(tests, &rule)| worth(tests, rule)).sum()
+}
+
+fn worth(tests: &ScoredTests, rule: ScoreRule) -> f64 {
+    let scores = tests.iter().map(|&(_, score)| score);
+    if rule == ScoreRule::Min { scores.fold(MAX_POINTS, f64::min) } else { scores.sum() }
 }

@@ -146,12 +146,7 @@ impl Workspace {
     ) -> io::Result<ObservedRun> {
         self.stdout.rewind()?;
         run.stdout = read_up_to(&self.stdout, output_limit)?;
-        let is_ordinary = !run.stdout.is_empty()
-            && run.cpu < BRIEF_RUN
-            && input_names.is_empty()
-            && request.files.is_empty()
-            && request.collect.is_empty();
-        let written = if os::IS_WINDOWS && is_ordinary && self.empty_listings >= TRUSTED_LISTINGS {
+        let written = if self.can_skip_listing(&run, request, input_names) {
             Vec::new()
         } else {
             self.written_files(request, input_names)
@@ -176,6 +171,16 @@ impl Workspace {
         let written_files = written.into_iter().map(|file| file.name).collect();
         let has_ignored_stdin = !request.stdin.is_empty() && self.stdin.stream_position()? == 0;
         Ok(ObservedRun { run, written_files, has_ignored_stdin, ..ObservedRun::default() })
+    }
+
+    /// See [`TRUSTED_LISTINGS`].
+    fn can_skip_listing(&self, run: &Run, request: &Request, input_names: &InputNames) -> bool {
+        let may_use_files = run.stdout.is_empty()
+            || !input_names.is_empty()
+            || !request.files.is_empty()
+            || !request.collect.is_empty();
+        let is_trusted = self.empty_listings >= TRUSTED_LISTINGS;
+        os::IS_WINDOWS && is_trusted && run.cpu < BRIEF_RUN && !may_use_files
     }
 
     /// The regular files in the working folder that we neither made nor asked for.

@@ -1,6 +1,8 @@
 //! The JSON report. Programs depend on its fields, so they are only ever added to, and a report of
 //! any earlier release must still be read.
 
+use std::time::Duration;
+
 use serde::{Deserialize, Serialize};
 
 use super::coverage::{coverage_facts, describe_usage, score_fact};
@@ -298,7 +300,7 @@ impl JsonSolution {
             executor: solution.executor.clone(),
             highest_measure: solution.highest_measure().map(|measure| measure.value),
             seconds: solution.elapsed().as_millis() as f64 / 1000.0,
-            slowest_seconds: highest.map(|cost| cost.time.as_micros() as f64 / 1e6),
+            slowest_seconds: highest.map(|cost| rounded_seconds(cost.time)),
             peak_memory: highest.map(|cost| cost.memory).filter(|&bytes| bytes > 0),
             slowest_file: slowest.and_then(|it| Some(it.file.as_ref()?.display().to_string())),
             slowest_recipe: slowest.and_then(|it| it.recipe.as_ref().map(JsonRecipe::from)),
@@ -307,10 +309,15 @@ impl JsonSolution {
             full_score: score.and_then(|score| score.total.full).map(|full| full.0),
             subtasks: subtasks.collect(),
             time_limit: solution.time_limit.map(|limit| limit.as_secs_f64()),
-            times: times.map(|(bytes, time)| (bytes, time.as_micros() as f64 / 1e6)).collect(),
+            times: times.map(|(bytes, time)| (bytes, rounded_seconds(time))).collect(),
             coverage,
         }
     }
+}
+
+/// To the microsecond.
+fn rounded_seconds(time: Duration) -> f64 {
+    time.as_micros() as f64 / 1e6
 }
 
 impl JsonTest {
@@ -321,7 +328,7 @@ impl JsonTest {
             solution: solution.name.clone(),
             name: row.name.clone(),
             verdict: row.verdict.to_string(),
-            seconds: row.cost.time.as_micros() as f64 / 1e6,
+            seconds: rounded_seconds(row.cost.time),
             memory: Some(row.cost.memory).filter(|&bytes| bytes > 0),
             input_bytes: row.input_bytes,
             score: earned.find(|(name, _)| *name == row.name).map(|(_, points)| points.0),

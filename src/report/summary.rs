@@ -57,7 +57,8 @@ fn write_table(
         problem.solutions.iter().map(|solution| name_of(solution).width()).max().unwrap_or(0);
     for solution in &problem.solutions {
         let (word, details) = match &solution.conclusion {
-            Conclusion::Passed(_) => ("passed".to_owned(), pass_details(solution)),
+            // One with no finding has still failed if it lacks the score that is expected of it.
+            Conclusion::Passed(_) => (solution.status().name().to_owned(), pass_details(solution)),
             Conclusion::Interrupted(_) => ("interrupted".to_owned(), pass_details(solution)),
             Conclusion::Failed(finding) => {
                 let share = failing_share(solution).map(|share| share + ": ").unwrap_or_default();
@@ -67,13 +68,10 @@ fn write_table(
                 ("error".to_owned(), clipped(error.headline().as_bytes(), MESSAGE_WIDTH))
             }
         };
-        let word = if solution.status() == Status::Failed && solution.finding().is_none() {
-            "failed".to_owned()
-        } else {
-            word
+        let details = match score_fact(solution) {
+            Some(fact) => format!("{fact}; {details}"),
+            None => details,
         };
-        let details =
-            score_fact(solution).map_or(details.clone(), |fact| format!("{fact}; {details}"));
         let name = name_of(solution);
         let padding = " ".repeat(width - name.width());
         let style = palette.of(solution.status());

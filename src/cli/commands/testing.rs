@@ -15,6 +15,7 @@ use crate::cli::error::CliError;
 use crate::cli::output;
 use crate::error::Error;
 use crate::formats::{self, GuessFor, Invocation, LoadedProblem, ProblemFiles};
+use crate::model::ProblemModel;
 use crate::problems::NAMES;
 use crate::results::Status;
 use crate::text::shell;
@@ -120,19 +121,7 @@ pub(super) fn search_job(
         if asks_for_search && !model.can_generate() && files.given.is_some() {
             model.warnings.push(Warning::NothingToStressWith);
         }
-        // Outside its own subtasks, a solution that is meant to lack points is bound to fail.
-        let has_others = model.programs.iter().any(|it| !it.expectation.names_points());
-        if has_others && model.suite.is_none() && model.whole_format.is_none() {
-            for left_out in model.programs.extract_if(.., |it| it.expectation.names_points()) {
-                output::remark(
-                    "note",
-                    &format!(
-                        "{} has an expected score, so only `check` and --subtask run it",
-                        left_out.label
-                    ),
-                );
-            }
-        }
+        leave_out_partial_solutions(model);
     }
     let settings = &mut job.settings;
     settings.seed = search.seed.unwrap_or(settings.seed);
@@ -145,6 +134,19 @@ pub(super) fn search_job(
         settings.sizes.clone_from(&search.size);
     }
     Ok(job)
+}
+
+/// Outside its own subtasks, a solution that is meant to lack points is bound to fail.
+fn leave_out_partial_solutions(model: &mut ProblemModel) {
+    let has_others = model.programs.iter().any(|it| !it.expectation.names_points());
+    if !has_others || model.suite.is_some() || model.whole_format.is_some() {
+        return;
+    }
+    for left_out in model.programs.extract_if(.., |it| it.expectation.names_points()) {
+        let label = left_out.label;
+        let note = format!("{label} has an expected score, so only `check` and --subtask run it");
+        output::remark("note", &note);
+    }
 }
 
 /// With nothing named and no problem here, they are the built-in problems.

@@ -5,6 +5,7 @@ use std::path::Path;
 use crate::error::{Cause, Error};
 use crate::evaluation::compare::{Comparison, Pairing};
 use crate::files::{self, MAX_FILE_BYTES};
+use crate::formats::data_folder::FULL_SCORE;
 use crate::input::spec::{SubtaskHeading, SubtaskRule};
 use crate::judge::Protocol;
 use crate::model::{ChosenTest, ProblemModel, TestSet, ToolCall};
@@ -137,7 +138,7 @@ impl SuiteLayout<'_> {
         if all.is_empty() {
             let heading = SubtaskHeading {
                 name: "1".to_owned(),
-                points: 100.0,
+                points: FULL_SCORE,
                 rule: SubtaskRule::Sum,
                 after: Vec::new(),
             };

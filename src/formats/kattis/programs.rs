@@ -1,6 +1,5 @@
 //! Tells which files of a package are programs, and which of those can be run.
 
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use crate::error::Error;
@@ -92,8 +91,6 @@ fn is_python_2(path: &Path) -> bool {
 
 /// Empty if it cannot be read.
 fn first_line(path: &Path) -> String {
-    let mut start = Vec::new();
-    let _ =
-        std::fs::File::open(path).and_then(|it| it.take(FIRST_LINE_BYTES).read_to_end(&mut start));
+    let start = files::first_bytes(path, FIRST_LINE_BYTES);
     String::from_utf8_lossy(&start).lines().next().unwrap_or_default().to_owned()
 }

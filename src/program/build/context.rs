@@ -1,6 +1,7 @@
 //! What every build needs: the cache, and a way to find compilers and run them.
 
 use std::collections::HashMap;
+use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
@@ -145,13 +146,7 @@ impl BuildContext {
         // A compiler that is killed leaves its temporary files behind, so they go in our folder.
         let temporary = os::path_for_compiler(scratch, folder);
         let mut step = step.env("TMPDIR", &temporary).env("TMP", &temporary).env("TEMP", temporary);
-        let mut renamed = Vec::new();
-        for arg in step.args.iter_mut().filter(|_| step.needs_ascii_paths) {
-            let short = os::path_for_compiler(arg.as_ref(), folder).into_os_string();
-            if short != *arg {
-                renamed.push([short.clone(), std::mem::replace(arg, short)]);
-            }
-        }
+        let renamed = shorten_paths(&mut step, folder);
         debug!("running in {}: {step}", folder.display());
         let no_input = Request::default();
         let no_names = InputNames::default();
@@ -195,6 +190,20 @@ fn read_message(mut file: File) -> io::Result<String> {
     let in_code_page = |_| code_page::decode_double_byte(&bytes);
     let decoded = str::from_utf8(&bytes).err().and_then(in_code_page);
     Ok(decoded.unwrap_or_else(|| String::from_utf8_lossy(&bytes).into_owned()))
+}
+
+/// Gives a compiler that needs them the short names of its paths. Returns each with the long one.
+fn shorten_paths(step: &mut Launch, folder: &Path) -> Vec<[OsString; 2]> {
+    let mut renamed = Vec::new();
+    if step.needs_ascii_paths {
+        for arg in &mut step.args {
+            let short = os::path_for_compiler(arg.as_ref(), folder).into_os_string();
+            if short != *arg {
+                renamed.push([short.clone(), std::mem::replace(arg, short)]);
+            }
+        }
+    }
+    renamed
 }
 
 /// The programs that MinGW's compiler starts look for their libraries on the PATH.

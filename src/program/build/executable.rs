@@ -1,9 +1,8 @@
 //! Tells a file that can be run as it is.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 
+use crate::files::first_bytes;
 use crate::program::os;
 
 /// How executable files begin: a script, ELF, Windows' PE, and two kinds of Mach-O.
@@ -17,11 +16,4 @@ pub fn looks_executable(path: &Path) -> bool {
     }
     let start = first_bytes(path, 4);
     EXECUTABLE_STARTS.iter().any(|known| start.starts_with(known))
-}
-
-/// Empty if the file cannot be read.
-pub fn first_bytes(path: &Path, count: u64) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    let _ = File::open(path).and_then(|file| file.take(count).read_to_end(&mut bytes));
-    bytes
 }

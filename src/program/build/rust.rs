@@ -14,6 +14,8 @@ use crate::program::launch::Launch;
 use crate::program::os;
 
 pub const DEFAULT_FLAGS: &[&str] = &["-O", "--edition=2021"];
+/// 512 MiB, as in [`os::STACK_FLAGS`].
+const MSVC_STACK_FLAGS: &[&str] = &["/STACK:536870912"];
 const STATIC_FLAGS: [&str; 2] = ["-Ctarget-feature=+crt-static", "-Crelocation-model=static"];
 
 /// Returns the plain build, and a server if the compiler of `c` could add one.
@@ -91,6 +93,6 @@ fn stack_flags(
     compiler: &InstalledTool,
 ) -> Result<Vec<String>, ProgramError> {
     let is_msvc = os::IS_WINDOWS && context.stdout_of(&compiler.launch, &["-vV"])?.contains("msvc");
-    let flags = if is_msvc { &["/STACK:536870912"] } else { os::STACK_FLAGS };
+    let flags = if is_msvc { MSVC_STACK_FLAGS } else { os::STACK_FLAGS };
     Ok(flags.iter().map(|flag| format!("-Clink-arg={flag}")).collect())
 }

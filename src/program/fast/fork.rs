@@ -1,4 +1,5 @@
-//! Drives a fork server, or a warm JVM or a reload server, which take the same orders. Files and limits work as for a fresh process.
+//! Drives a fork server, or a warm JVM or a reload server, which take the same orders.
+//! Files and limits work as for a fresh process.
 
 use std::io;
 use std::time::Duration;
@@ -125,7 +126,7 @@ impl ForkServer {
     /// Reads how the case ended. Processes that it left behind are killed, with the server.
     fn receive_exit(&mut self) -> io::Result<ProcessExit> {
         let report: [u64; protocol::FORK_REPORT_WORDS] = match self.executor {
-            Executor::Reload => match self.process.receive_words_unless_ended() {
+            Executor::Reload => match self.process.receive_words_unless_ended()? {
                 Some(report) => report,
                 None => return self.exit_of_server(),
             },

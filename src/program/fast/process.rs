@@ -85,16 +85,22 @@ impl ServerProcess {
     }
 
     pub fn receive_words<const N: usize>(&mut self) -> io::Result<[u64; N]> {
-        let mut words = [[0; size_of::<u64>()]; N];
-        self.receive(words.as_flattened_mut())?;
-        Ok(words.map(u64::from_ne_bytes))
+        self.read_words().map_err(|error| self.explain(&error))
     }
 
     /// For a server that ends with its case. `None` if it has ended so.
-    pub fn receive_words_unless_ended<const N: usize>(&mut self) -> Option<[u64; N]> {
+    pub fn receive_words_unless_ended<const N: usize>(&mut self) -> io::Result<Option<[u64; N]>> {
+        match self.read_words() {
+            Ok(words) => Ok(Some(words)),
+            Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => Ok(None),
+            Err(error) => Err(self.explain(&error)),
+        }
+    }
+
+    fn read_words<const N: usize>(&mut self) -> io::Result<[u64; N]> {
         let mut words = [[0; size_of::<u64>()]; N];
-        self.socket.receive(words.as_flattened_mut()).ok()?;
-        Some(words.map(u64::from_ne_bytes))
+        self.socket.receive(words.as_flattened_mut())?;
+        Ok(words.map(u64::from_ne_bytes))
     }
 
     fn receive(&mut self, bytes: &mut [u8]) -> io::Result<()> {

@@ -5,6 +5,8 @@
 
 mod captured_stderr;
 mod conventions;
+#[cfg(not(target_os = "linux"))]
+mod copied_alias;
 mod exit;
 #[cfg(unix)]
 mod unix;

@@ -8,10 +8,11 @@ mod sys;
 
 use std::path::{Component, Path, PathBuf};
 
+pub use super::copied_alias::alias;
 pub use child::Child;
 pub use registry::ChildRegistry;
 pub use servers::{DialogueSocket, ServerSocket, SharedFile, ending_of_wait_status};
-pub use streams::{StderrPipe, alias, reset_stream_flags, stream_file};
+pub use streams::{StderrPipe, reset_stream_flags, stream_file};
 pub use sys::size_of_stream;
 
 pub fn can_fork() -> bool {

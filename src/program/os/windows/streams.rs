@@ -1,7 +1,7 @@
 //! A child's standard streams: temporary files for stdin and stdout, and a pipe for stderr.
 
 use std::fs::File;
-use std::io::{self, PipeReader, PipeWriter, Read, Seek};
+use std::io::{self, PipeReader, PipeWriter, Read};
 use std::path::Path;
 use std::process::Stdio;
 
@@ -13,13 +13,6 @@ const STDERR_CAPACITY: u32 = 1 << 20;
 
 pub fn stream_file(folder: &Path) -> io::Result<File> {
     tempfile::tempfile_in(folder)
-}
-
-/// Gives `path` the contents that `file` has now.
-pub fn alias(mut file: &File, path: &Path) -> io::Result<()> {
-    file.rewind()?;
-    io::copy(&mut file, &mut File::create(path)?)?;
-    file.rewind()
 }
 
 /// A child cannot change the flags of a handle that it shares with us.
