@@ -1,7 +1,8 @@
-//! Replay tokens: `PROBLEM:vSAMPLER:SEED:CLASS:INDEX`, one word that is safe in any shell.
+//! Replay tokens: `PROBLEM:vSAMPLER:SEED:CLASS:INDEX`, one word of a command.
 //!
 //! `PROBLEM` is a built-in name, or `PATH@HASH` for a spec or folder. A generator is added as
-//! `+PATH@HASH`. Paths are percent-encoded. Users keep tokens, so this form must never change.
+//! `+PATH@HASH`. Paths are percent-encoded, on Windows with `#` for the percent sign. Any system reads both.
+//! Users keep tokens, so this form must never change.
 
 use std::fmt::{self, Write};
 use std::path::PathBuf;
@@ -69,7 +70,7 @@ impl HashedPath {
             Some((encoded, hash)) => (encoded, Some(hash.to_owned())),
             None => (text, None),
         };
-        let mut pieces = encoded.split('%');
+        let mut pieces = encoded.split(['%', '#']);
         let mut path = pieces.next()?.as_bytes().to_vec();
         for piece in pieces {
             let (code, rest) = piece.split_at_checked(2)?;
@@ -127,8 +128,7 @@ impl fmt::Display for HashedPath {
     }
 }
 
-/// How the letter at this place of a path is written, unless it is encoded. cmd takes a percent sign for the
-/// start of a variable, so on Windows more is left as it is. Any system reads both forms.
+/// How the letter at this place of a path is written, unless it is encoded.
 fn plain_form(letter: char, at: usize) -> Option<char> {
     match letter {
         '.' | '_' | '/' => Some(letter),
@@ -142,7 +142,9 @@ fn plain_form(letter: char, at: usize) -> Option<char> {
 }
 
 fn write_encoded(f: &mut fmt::Formatter<'_>, bytes: &[u8]) -> fmt::Result {
-    bytes.iter().try_for_each(|byte| write!(f, "%{byte:02X}"))
+    // cmd takes a percent sign for the start of a variable, even in quotes.
+    let mark = if cfg!(windows) { '#' } else { '%' };
+    bytes.iter().try_for_each(|byte| write!(f, "{mark}{byte:02X}"))
 }
 
 impl fmt::Display for Token {
@@ -197,6 +199,15 @@ mod tests {
             "{text}"
         );
         assert_eq!(text.parse(), Ok(token));
+    }
+
+    #[test]
+    fn a_token_that_was_written_on_windows_is_read() {
+        let parse = |text: &str| text.parse::<Token>().unwrap();
+        assert_eq!(
+            parse("C:/题 (1)#26/a.spec@f8b866af:v1:1:max:0"),
+            parse("C%3A/%E9%A2%98%20%281%29%26/a.spec@f8b866af:v1:1:max:0")
+        );
     }
 
     #[test]
