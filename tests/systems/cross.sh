@@ -13,6 +13,11 @@ need() {
   $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
 
+# Installs packages of conda-forge in $cross/$1, unless that is there.
+from_conda() {
+  [ -d "$cross/$1" ] || micromamba create -qy -p "$cross/$1" -c conda-forge "${@:2}"
+}
+
 # Runs a command that starts cargo for the target $1. If the toolchain lacks that target's standard library,
 # it is built from conda-forge's copy of its source.
 with_std_for() {
@@ -20,18 +25,25 @@ with_std_for() {
     "${@:2}"
     return
   fi
-  local version source
+  local version
   version=$(rustc --version | cut -d ' ' -f 2)
-  source=$cross/rust-$version
-  [ -d "$source" ] || micromamba create -qy -p "$source" -c conda-forge --no-deps "rust-src=$version"
+  from_conda "rust-$version" --no-deps "rust-src=$version"
   RUSTC_BOOTSTRAP=1 CARGO_UNSTABLE_BUILD_STD=std,panic_unwind \
-    __CARGO_TESTS_ONLY_SRC_ROOT=$source/lib/rustlib/src/rust/library "${@:2}"
+    __CARGO_TESTS_ONLY_SRC_ROOT=$cross/rust-$version/lib/rustlib/src/rust/library "${@:2}"
 }
 
-# Sets up Wine, with GCC 5 where MSYS2 installs it. That is the one compiler for Windows on conda-forge.
+# Sets up Wine, with Python, and with GCC 5 where MSYS2 installs it. That is the one compiler for Windows on
+# conda-forge. PowerShell is the one for Linux, which reads a command in the same way.
 use_wine() {
-  need wine:wine x86_64-w64-mingw32-gcc-posix:g++-mingw-w64-x86-64-posix
-  export WINEPREFIX=$cross/wine WINEDEBUG=-all LC_ALL=C.UTF-8
+  need wine:wine x86_64-w64-mingw32-gcc-posix:g++-mingw-w64-x86-64-posix locale-gen:locales
+  CONDA_OVERRIDE_WIN=10 from_conda gcc --platform win-64 m2w64-gcc
+  CONDA_OVERRIDE_WIN=10 from_conda python --platform win-64 python=3.11
+  from_conda powershell powershell
+  export WINEPREFIX=$cross/wine WINEDEBUG=-all WINEPATH=Z:$cross/python PATH=$PATH:$cross/powershell/bin
+  # Wine takes its code page from the locale.
+  export LC_ALL=C.UTF-8 LOCPATH=$cross/locales:/usr/lib/locale
+  mkdir -p "$cross/locales"
+  [ -d "$cross/locales/zh_CN.UTF-8" ] || localedef -i zh_CN -f UTF-8 "$cross/locales/zh_CN.UTF-8"
   [ -d "$WINEPREFIX/drive_c/msys64" ] || install_in_wine
   # Wine's services would otherwise start with a test's command, and keep its pipes open.
   wineserver --persistent=600 || true
@@ -43,8 +55,6 @@ install_in_wine() {
   wine reg add 'HKLM\Software\Microsoft\Windows NT\CurrentVersion\AeDebug' /v Debugger /d '' /f >/dev/null
   x86_64-w64-mingw32-gcc -shared tests/systems/prng.c -ladvapi32 \
     -o "$WINEPREFIX/drive_c/windows/system32/bcryptprimitives.dll"
-  [ -d "$cross/gcc" ] ||
-    CONDA_OVERRIDE_WIN=10 micromamba create -qy -p "$cross/gcc" -c conda-forge --platform win-64 m2w64-gcc
   wineserver --wait
   mkdir "$WINEPREFIX/drive_c/msys64"
   ln -s "$cross/gcc/Library/mingw-w64" "$WINEPREFIX/drive_c/msys64/mingw64"

@@ -8,6 +8,7 @@ mod limits;
 mod sandbox;
 mod servers;
 mod user;
+mod wine;
 
 /// Whether the binary under test is for Windows. Under Wine, these tests themselves are not.
 fn is_windows() -> bool {
