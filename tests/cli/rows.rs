@@ -19,9 +19,7 @@ fn every_test_gets_a_row_and_the_smallest_failure_is_shown() {
     let report = sandbox.report("test t -s wrong.c", 1);
     let expected = [("t/1.in", "wrong-answer"), ("t/2.in", "passed"), ("t/10.in", "wrong-answer")];
     assert_eq!(verdicts(&report), expected);
-    assert!(
-        report["tests"][0]["seconds"].is_number() && report["tests"][0].get("memory").is_some()
-    );
+    assert!(report["tests"][0]["seconds"].is_number() && report["tests"][0]["memory"].is_u64());
     assert_eq!(report["findings"][0]["file"], "t/10.in");
     sandbox
         .duipai("check t -s wrong.c")

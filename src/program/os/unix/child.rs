@@ -27,6 +27,7 @@ pub struct Child {
     is_reaped: bool,
     /// The resident KiB that it had from us before it became the program.
     inherited_kibibytes: u64,
+    memory_limit: u64,
     registry: Arc<ChildRegistry>,
 }
 
@@ -50,6 +51,7 @@ impl Child {
             exit_event,
             is_reaped: false,
             inherited_kibibytes,
+            memory_limit: limits.memory,
             registry: registry.clone(),
         })
     }
@@ -97,7 +99,11 @@ impl Child {
         let (status, used) = sys::reap(self.pid)?;
         let usage = ResourceUsage {
             cpu: duration_of(used.ru_utime) + duration_of(used.ru_stime),
-            memory: peak_memory(&used, self.inherited_kibibytes),
+            memory: peak_memory(
+                sys::peak_kibibytes(&used),
+                self.inherited_kibibytes,
+                self.memory_limit,
+            ),
             is_runnable: false,
         };
         Ok(ProcessExit { ending: ending_of(ExitStatus::from_raw(status)), usage })
@@ -157,15 +163,31 @@ fn read_memory_report(mut pipe: PipeReader) -> Option<u64> {
     words[..size].last_chunk().copied().map(u64::from_ne_bytes)
 }
 
-/// A reaped child's peak resident bytes, or 0 if they are unknown. Only a figure that is clearly
-/// higher than what the child inherited is the program's own.
-fn peak_memory(used: &libc::rusage, inherited_kibibytes: u64) -> u64 {
+/// A reaped child's peak resident bytes, or 0 if they are unknown. The kernel's figure is the
+/// program's own only if it is clearly higher than what the child inherited. Otherwise it is an upper
+/// bound, which is used if it is small and cannot change the verdict.
+fn peak_memory(peak_kibibytes: u64, inherited_kibibytes: u64, limit: u64) -> u64 {
     // The kernel's count is approximate. Tuned by hand.
     const MARGIN_KIBIBYTES: u64 = 2048;
-    let peak = sys::peak_kibibytes(used);
-    if peak > inherited_kibibytes.saturating_add(MARGIN_KIBIBYTES) { peak * 1024 } else { 0 }
+    const SMALL: u64 = 8 * MIB;
+    let peak = peak_kibibytes * 1024;
+    let is_own = peak_kibibytes > inherited_kibibytes.saturating_add(MARGIN_KIBIBYTES);
+    if is_own || peak <= SMALL.min(limit) { peak } else { 0 }
 }
 
 fn duration_of(time: libc::timeval) -> Duration {
     Duration::from_secs(time.tv_sec as u64) + Duration::from_micros(time.tv_usec as u64)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn inherited_memory_counts_only_if_it_is_small_and_within_the_limit() {
+        assert_eq!(peak_memory(4096, 4096, 512 * MIB), 4 * MIB);
+        assert_eq!(peak_memory(4096, 4096, 3 * MIB), 0);
+        assert_eq!(peak_memory(102_400, 102_400, 512 * MIB), 0);
+        assert_eq!(peak_memory(102_400, 4096, 64 * MIB), 100 * MIB);
+    }
 }
