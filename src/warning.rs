@@ -373,7 +373,7 @@ impl fmt::Display for Warning {
             Warning::NoSecretTest => f.write_str("the package has no secret test"),
             Warning::CleanedInputs { count, first } => write!(
                 f,
-                "CRLF, a BOM or UTF-16 was cleaned from {}, such as {}; the format forbids them",
+                "CRLF, a BOM or UTF-16 was cleaned from {}, such as {}; a judge may not do that",
                 counted(*count, "input"),
                 first.display()
             ),
