@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use crate::error::{Cause, Error};
 use crate::text::decode;
@@ -12,6 +13,11 @@ use crate::text::decode;
 pub(crate) const MAX_FILE_BYTES: u64 = 1 << 30;
 /// How deep folders of tests may nest, which also ends a cycle of links.
 pub(crate) const MAX_FOLDER_DEPTH: usize = 16;
+/// How many times a rename that was refused is tried again, and after how long.
+const RENAME_RETRIES: u32 = if cfg!(windows) { 40 } else { 0 };
+const RENAME_PAUSE: Duration = Duration::from_millis(50);
+/// Windows' `ERROR_SHARING_VIOLATION`.
+const FILE_IS_IN_USE: i32 = 32;
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum FileError {
@@ -116,9 +122,25 @@ pub(crate) fn write_atomically(path: &Path, content: &[u8]) -> Result<(), Error>
         let mut file = File::create_new(&draft)?;
         let written = file.write_all(content).and_then(|()| file.sync_all());
         drop(file);
-        written.and_then(|()| fs::rename(&draft, path)).inspect_err(|_| _ = fs::remove_file(&draft))
+        written.and_then(|()| rename(&draft, path)).inspect_err(|_| _ = fs::remove_file(&draft))
     };
     write().map_err(cannot("write", path))
+}
+
+/// Windows refuses a rename while another thread, or a virus scanner, has one of the files open.
+pub(crate) fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    let may_pass = |error: &io::Error| {
+        error.kind() == io::ErrorKind::PermissionDenied
+            || error.raw_os_error() == Some(FILE_IS_IN_USE)
+    };
+    let mut retries = RENAME_RETRIES;
+    loop {
+        match fs::rename(from, to) {
+            Err(error) if retries > 0 && may_pass(&error) => std::thread::sleep(RENAME_PAUSE),
+            result => return result,
+        }
+        retries -= 1;
+    }
 }
 
 /// A name that no other file has. The `tempfile` crate would add a tenth to the library's build.

@@ -20,6 +20,7 @@ use tempfile::{NamedTempFile, TempDir};
 use tracing::debug;
 
 use super::manifest;
+use crate::files;
 use crate::program::error::{IoContext, ProgramError, check_interrupt};
 use crate::program::os;
 use crate::sync::lock;
@@ -191,8 +192,7 @@ impl BuildCache {
         if path.is_dir() {
             self.discard(&path);
         }
-        file.persist(path)?;
-        Ok(())
+        files::rename(&file.keep()?.1, &path)
     }
 
     fn unfinished_folder(&self) -> Result<TempDir, ProgramError> {
@@ -208,7 +208,7 @@ impl BuildCache {
             debug!("replacing a damaged {}: {}", key.kind, entry.display());
             self.discard(&entry);
         }
-        match fs::rename(folder.path(), &entry) {
+        match files::rename(folder.path(), &entry) {
             Err(error) if !manifest::is_intact(&entry) => Err(error).path_context("write", &entry),
             _ => Ok(entry),
         }
