@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use tempfile::TempDir;
 
-use super::bytes::MIB;
+use super::bytes::{MIB, drop_carriage_returns};
 use super::file_names::{AnswerLocation, InputNames};
 use super::os::{self, ResourceUsage, StderrPipe};
 use super::run::{Ending, Request, Run};
@@ -161,6 +161,10 @@ impl Workspace {
             AnswerLocation::WrongFile(name) => {
                 run.hint.get_or_insert_with(|| input_names.wrong_file_hint(name));
             }
+        }
+        if os::IS_WINDOWS {
+            // The C library adds these, and a judge on Linux would not see them.
+            drop_carriage_returns(&mut run.stdout);
         }
         run.collected =
             request.collect.iter().map(|name| self.read_or_empty(name, output_limit)).collect();
