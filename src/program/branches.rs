@@ -8,10 +8,12 @@ use std::process::Command;
 
 use super::build::{Language, LanguageKind};
 use super::built::{Build, ProgramRole};
+use super::launch::Launch;
 use super::os;
 use super::run::{Limits, Request};
 use super::runner::run_fresh;
 use super::toolchain::Toolchain;
+use crate::files;
 
 const PYTHON_WRAPPER: &str = include_str!("runtime/branches.py");
 
@@ -51,9 +53,10 @@ pub fn branches_taken(
     };
     match toolchain.languages().of_file(&source) {
         Some(language) if matches!(language.kind, LanguageKind::C | LanguageKind::Cpp) => {
-            compile_with_counters(language, &source, &folder)?;
+            let compiler = toolchain.compiler(language).map_err(|error| error.to_string())?;
+            compile_with_counters(&compiler, language, &source, &folder)?;
             run_all(&folder.join(os::EXECUTABLE_NAME), &[]).map_err(|error| error.to_string())?;
-            Ok(read_gcov(&run_gcov(language, &folder)?, &source.display().to_string()))
+            Ok(read_gcov(&run_gcov(&compiler.executable, &folder)?, &source))
         }
         Some(language) if language.kind == LanguageKind::Python => {
             let [wrapper, notes] = ["branches.py", "notes"].map(|name| folder.join(name));
@@ -67,17 +70,21 @@ pub fn branches_taken(
 }
 
 /// With exceptions, every call is a branch, so they are left out unless the program needs them.
-fn compile_with_counters(language: &Language, source: &Path, folder: &Path) -> Result<(), String> {
+fn compile_with_counters(
+    compiler: &Launch,
+    language: &Language,
+    source: &Path,
+    folder: &Path,
+) -> Result<(), String> {
     for exceptions in ["-fno-exceptions", "-fexceptions"] {
-        let mut command = Command::new(&language.compiler[0]);
-        command
-            .args(&language.compiler[1..])
-            .args(language.flags_or(&[]))
-            .args(&language.environment_flags);
+        let mut command = Command::new(&compiler.executable);
+        command.args(&compiler.args).envs(compiler.env.iter().cloned());
+        command.args(language.flags_or(&[])).args(&language.environment_flags);
         for include in &language.include {
             command.arg("-I").arg(include);
         }
-        command.args(["-DONLINE_JUDGE", "-O0", "--coverage", exceptions]).args(os::STACK_FLAGS);
+        command.args(["-DONLINE_JUDGE", "-O0", "--coverage", exceptions]);
+        command.args(os::STACK_FLAGS).args(os::LINK_FLAGS);
         let needs_cpp20 = language.kind == LanguageKind::Cpp && language.flags.is_none();
         let standards: &[&[&str]] = if needs_cpp20 { &[&[], &["-std=gnu++2a"]] } else { &[&[]] };
         command.arg(source).args(["-lm", "-o", os::EXECUTABLE_NAME]).current_dir(folder);
@@ -90,36 +97,34 @@ fn compile_with_counters(language: &Language, source: &Path, folder: &Path) -> R
     Err("it does not compile with --coverage".to_owned())
 }
 
-fn run_gcov(language: &Language, folder: &Path) -> Result<String, String> {
-    let compiler = &language.compiler[0];
-    let words = match compiler.contains("clang") {
-        true => vec!["llvm-cov".to_owned(), "gcov".to_owned()],
+/// The listings of all source files, one after another.
+fn run_gcov(compiler: &Path, folder: &Path) -> Result<String, String> {
+    let name = files::name_of(compiler);
+    let mut command = if name.contains("clang") {
+        let mut command = Command::new("llvm-cov");
+        command.arg("gcov");
+        command
+    } else {
         // `g++-13` has its own `gcov-13`.
-        false if compiler.contains("g++") || compiler.contains("gcc") => {
-            vec![compiler.replace("g++", "gcov").replace("gcc", "gcov")]
-        }
-        false => vec!["gcov".to_owned()],
+        let own = compiler.with_file_name(name.replace("g++", "gcov").replace("gcc", "gcov"));
+        Command::new(if own != compiler && own.is_file() { &own } else { Path::new("gcov") })
     };
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-    let counters: Vec<_> =
-        entries.filter(|path| path.extension().is_some_and(|it| it == "gcda")).collect();
-    let mut command = Command::new(&words[0]);
-    command
-        .args(&words[1..])
-        .args(["-b", "-c", "-t"])
-        .args(counters)
-        .current_dir(folder)
-        .env("LC_ALL", "C");
-    match command.output() {
-        Ok(output) if output.status.success() => {
-            Ok(String::from_utf8_lossy(&output.stdout).into_owned())
-        }
-        _ => Err(format!("`{}` is missing or failed", words.join(" "))),
+    let files_with = |extension| {
+        let mut paths = files::list(folder).unwrap_or_default();
+        paths.retain(|path| files::has_extension(path, extension));
+        paths
+    };
+    command.args(["-b", "-c"]).args(files_with("gcda")).current_dir(folder).env("LC_ALL", "C");
+    if !command.output().is_ok_and(|output| output.status.success()) {
+        return Err(format!("`{}` is missing or failed", command.get_program().display()));
     }
+    let listings =
+        files_with("gcov").into_iter().flat_map(|path| fs::read(path).unwrap_or_default());
+    Ok(String::from_utf8_lossy(&Vec::from_iter(listings)).into_owned())
 }
 
 /// The listing has each line of each file as `COUNT:LINE:TEXT`, followed by its branches.
-fn read_gcov(listing: &str, source: &str) -> Branches {
+fn read_gcov(listing: &str, source: &Path) -> Branches {
     let mut branches = Branches::default();
     let mut is_own_file = false;
     let mut is_compilers_function = false;
@@ -136,7 +141,7 @@ fn read_gcov(listing: &str, source: &str) -> Branches {
         } else if let [_, number, text] = entry.splitn(3, ':').collect::<Vec<_>>()[..] {
             line = number.trim().parse().unwrap_or(line);
             if let (0, Some(file)) = (line, text.strip_prefix("Source:")) {
-                is_own_file = file == source;
+                is_own_file = Path::new(file) == source;
             }
         }
     }

@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::build::{LanguageSettings, Languages, ProgramBuilder};
+use super::build::{Language, LanguageSettings, Languages, ProgramBuilder};
 use super::built::{BuildOptions, Program, ProgramRole};
 use super::error::{IoContext, ProgramError, check_interrupt};
+use super::launch::Launch;
 use super::scratch::Scratch;
 
 pub struct Toolchain {
@@ -47,6 +48,10 @@ impl Toolchain {
 
     pub fn languages(&self) -> &Languages {
         self.builder.languages()
+    }
+
+    pub(super) fn compiler(&self, language: &Language) -> Result<Launch, ProgramError> {
+        self.builder.compiler(language)
     }
 
     /// An empty folder, which lasts as long as this does.

@@ -51,6 +51,10 @@ impl ProgramBuilder {
         &self.languages
     }
 
+    pub fn compiler(&self, language: &Language) -> Result<Launch, ProgramError> {
+        Ok(self.context.find_tool(&language.compiler, language)?.launch)
+    }
+
     pub fn is_program(&self, path: &Path) -> bool {
         let is_source = |file: &Path| self.languages.name_of(file).is_some();
         if !path.is_dir() {
