@@ -260,7 +260,11 @@ impl fmt::Display for Warning {
                 )
             }
             Warning::SettingsOfOtherUser(file) => {
-                write!(f, "skipped {}: it or its folder belongs to another user", file.display())
+                write!(
+                    f,
+                    "skipped {}: it or its folder belongs to another user, or to none",
+                    file.display()
+                )
             }
             Warning::KeysNotInherited { file, keys } => write!(
                 f,

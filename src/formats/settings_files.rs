@@ -92,7 +92,9 @@ fn candidates(problem: Option<&Path>) -> Vec<(PathBuf, bool)> {
     let named = problem.filter(|path| path.is_dir()).into_iter().chain([here]);
     let mut paths: Vec<_> = named.map(|folder| (files::join(folder, CONFIG_FILE), true)).collect();
 
-    let starts = problem.into_iter().chain([here]).filter_map(|path| path.canonicalize().ok());
+    // On Windows, `Path::canonicalize` would give paths that start with `\\?\`, which GCC cannot open.
+    let starts =
+        problem.into_iter().chain([here]).filter_map(|path| dunce::canonicalize(path).ok());
     let mut above: Vec<PathBuf> =
         starts.flat_map(|start| Vec::from_iter(start.ancestors().map(Path::to_owned))).collect();
     above.sort_by_key(|folder| Reverse(folder.components().count()));

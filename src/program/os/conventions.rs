@@ -77,23 +77,6 @@ pub fn is_executable(path: &Path) -> bool {
     ["exe", "bat", "cmd"].iter().any(|known| extension.eq_ignore_ascii_case(known))
 }
 
-/// For a link, both it and its target must be the user's.
-#[cfg(unix)]
-pub fn is_owned_by_user(path: &Path) -> bool {
-    use std::os::unix::fs::MetadataExt;
-    let user = rustix::process::geteuid().as_raw();
-    [path.symlink_metadata(), path.metadata()]
-        .into_iter()
-        .all(|file| file.is_ok_and(|file| file.uid() == user))
-}
-
-/// Others cannot write below the user's home folder, so its place stands in for its owner.
-#[cfg(not(unix))]
-pub fn is_owned_by_user(path: &Path) -> bool {
-    let home = dirs::home_dir().and_then(|home| home.canonicalize().ok());
-    home.zip(path.canonicalize().ok()).is_some_and(|(home, path)| path.starts_with(home))
-}
-
 /// Fails if there is no such file.
 #[cfg(unix)]
 pub fn make_executable(path: &Path) -> io::Result<()> {

@@ -8,6 +8,7 @@ mod servers;
 mod streams;
 mod sys;
 
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 pub use child::Child;
@@ -20,4 +21,12 @@ pub use sys::descriptor_limit;
 /// A name for `path`, as seen from `folder`, that a C compiler can take. Here any will do.
 pub fn path_for_compiler(path: &Path, _folder: &Path) -> PathBuf {
     path.to_owned()
+}
+
+/// For a link, both it and its target must be the user's.
+pub fn is_owned_by_user(path: &Path) -> bool {
+    let user = rustix::process::geteuid().as_raw();
+    [path.symlink_metadata(), path.metadata()]
+        .into_iter()
+        .all(|file| file.is_ok_and(|file| file.uid() == user))
 }

@@ -1,6 +1,7 @@
 //! Windows: a job object for each child, and pipes to a server. The twins in `unix` document each item.
 
 mod child;
+mod owner;
 mod registry;
 mod servers;
 mod streams;
@@ -10,6 +11,7 @@ use std::path::{Component, Path, PathBuf};
 
 pub use super::copied_alias::alias;
 pub use child::Child;
+pub use owner::is_owned_by_user;
 pub use registry::ChildRegistry;
 pub use servers::{DialogueSocket, ServerSocket, SharedFile, ending_of_wait_status};
 pub use streams::{StderrPipe, reset_stream_flags, stream_file};
