@@ -9,9 +9,12 @@ use super::file_names::InputNames;
 use super::flavor::Flavor;
 use super::fresh::{FreshProcess, Streams};
 use super::hash_seed::{HashSeed, with_hash_seed};
-use super::run::{Limits, Request, Run};
+use super::run::{Ending, Limits, Request, Run};
 use super::workspace::ObservedRun;
 use super::{os, sanitizer_report};
+
+/// What `abort` exits with on Windows, where it raises no signal.
+const ABORT_EXIT_CODE: i32 = 3;
 
 impl Program {
     /// The hash seed to run it with, if any. `choose` gives a solution's seed for the request.
@@ -61,6 +64,7 @@ impl Program {
                 if flavor == Flavor::Plain && observed.has_ignored_stdin {
                     self.hint_at_missing_input(&names, &mut observed.run);
                 }
+                hint_at_abort(&mut observed.run);
                 self.hint_at_pause(&mut observed.run);
                 self.diagnose_and_trim_stderr(flavor, &mut observed.run);
                 return Ok(observed);
@@ -123,5 +127,13 @@ impl Program {
             run.hint = sanitizer_report::summarize(&run.stderr, self.recipe.source_names());
         }
         keep_last(&mut run.stderr, Run::STDERR_BYTES);
+    }
+}
+
+fn hint_at_abort(run: &mut Run) {
+    if os::IS_WINDOWS && run.ending == Ending::Exited(ABORT_EXIT_CODE) {
+        run.hint.get_or_insert_with(|| {
+            "that is the code of abort(), a failed assert or an uncaught exception".to_owned()
+        });
     }
 }

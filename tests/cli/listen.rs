@@ -6,7 +6,7 @@ use std::process::{Child, ChildStdout};
 
 use serde_json::{Value, json};
 
-use crate::sandbox::{Sandbox, USER_SETTINGS};
+use crate::sandbox::{Sandbox, USER_SETTINGS, with_slashes};
 
 const FROM_EXTENSION: &str = "Content-Type: application/json\r\nOrigin: moz-extension://1f0c\r\n";
 
@@ -29,7 +29,7 @@ impl Listener {
     fn next_line(&mut self) -> String {
         let mut line = String::new();
         self.lines.read_line(&mut line).unwrap();
-        line
+        with_slashes(line)
     }
 
     /// Returns the status code.

@@ -14,6 +14,20 @@ pub const QUICK: &str = "--seed 1 --cases 300 --size tiny,small";
 /// Where the user's own settings are, in a sandbox.
 pub const USER_SETTINGS: &str = ".config/duipai.toml";
 
+/// Whether the binary under test is for Windows. Under Wine, these tests themselves are not.
+pub fn is_windows() -> bool {
+    cfg!(windows) || std::env::var_os("DUIPAI_TEST_IS_WINDOWS").is_some()
+}
+
+/// Windows prints a backslash in a path, where the tests expect a slash.
+pub fn with_slashes(printed: String) -> String {
+    if !is_windows() {
+        return printed;
+    }
+    let backslash = if printed.starts_with('{') { r"\\" } else { r"\" };
+    printed.replace(backslash, "/")
+}
+
 /// A C program for `sum.spec`, with `fault` run between reading the input and printing `sum`.
 pub fn sum_with(fault: &str) -> String {
     format!(
@@ -136,7 +150,7 @@ pub struct Ran {
 
 impl From<Output> for Ran {
     fn from(output: Output) -> Self {
-        let text = |bytes| String::from_utf8(bytes).unwrap();
+        let text = |bytes| with_slashes(String::from_utf8(bytes).unwrap());
         Self {
             code: output.status.code(),
             stdout: text(output.stdout),

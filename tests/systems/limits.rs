@@ -2,8 +2,7 @@
 
 use std::time::Duration;
 
-use crate::is_windows;
-use crate::sandbox::{Sandbox, mentions, sum_with};
+use crate::sandbox::{Sandbox, is_windows, mentions, sum_with};
 
 const SLEEP: &str = "#include <unistd.h>\n#ifdef _WIN32\n#include <windows.h>\n\
                      #define usleep(time) Sleep((time) / 1000)\n#endif\n";
@@ -57,6 +56,8 @@ fn a_crash_is_named() {
     let finding = with_one_test("*(volatile int *)16 = 1;").finding("check t -s a.c");
     assert_eq!(finding["verdict"], "runtime-error");
     mentions(&finding["message"], if is_windows() { "an access violation" } else { "SIGSEGV" });
+    let finding = with_one_test("abort();").finding("check t -s a.c");
+    mentions(&finding["message"], if is_windows() { "abort()" } else { "SIGABRT" });
 }
 
 #[test]

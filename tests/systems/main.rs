@@ -9,8 +9,3 @@ mod sandbox;
 mod servers;
 mod user;
 mod wine;
-
-/// Whether the binary under test is for Windows. Under Wine, these tests themselves are not.
-fn is_windows() -> bool {
-    cfg!(windows) || std::env::var_os("DUIPAI_TEST_IS_WINDOWS").is_some()
-}

@@ -2,8 +2,7 @@
 
 use serde_json::json;
 
-use crate::is_windows;
-use crate::sandbox::{Sandbox, mentions, sum_with};
+use crate::sandbox::{Sandbox, is_windows, mentions, sum_with};
 
 const RUN: &str = "run sum.spec -r ok.c --seed 1 --cases 150 --size tiny,small";
 

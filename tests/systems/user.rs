@@ -1,7 +1,6 @@
 //! What a user meets first: the README's example, names in Chinese, and tokens from another system.
 
-use crate::is_windows;
-use crate::sandbox::{Sandbox, mentions, text};
+use crate::sandbox::{Sandbox, is_windows, mentions, text};
 
 #[test]
 fn the_readmes_example_finds_its_bug_and_its_token_replays() {
