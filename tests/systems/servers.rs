@@ -60,6 +60,26 @@ fn a_late_crash_or_wrong_answer_is_found_and_shrunk() {
 }
 
 #[test]
+fn a_crash_after_main_has_returned_is_found() {
+    let sandbox = Sandbox::empty();
+    sandbox.write("n.spec", "n: 1..100\n");
+    let start = "#include <cstdio>\n#include <cstdlib>\nint n;\n\
+        void crash() { fflush(stdout); if (n == 37) *(volatile int *)16 = 1; }\n";
+    let endings = [
+        ("destructor", "struct Global { ~Global() { crash(); } } global;", ""),
+        ("handler", "", "atexit(crash);"),
+    ];
+    for (name, global, call) in endings {
+        let main =
+            format!("int main() {{ {call} return scanf(\"%d\", &n) != 1 || puts(\"0\") < 0; }}");
+        sandbox.write(&format!("{name}.cpp"), format!("{start}{global}\n{main}\n"));
+        let run = format!("run n.spec -s {name}.cpp --seed 1 --cases 500 --corpus {name}");
+        let finding = sandbox.finding(&run);
+        assert!(finding["verdict"] == "runtime-error" && finding["input"] == "37\n", "{finding}");
+    }
+}
+
+#[test]
 fn a_server_that_hides_a_bug_is_caught_by_an_audit() {
     let sandbox = Sandbox::sum();
     let is_served =

@@ -1,7 +1,7 @@
 //! What only Windows does, and what a test can only set up under Wine: a code page, folders of installed
 //! programs, and a Ctrl-C. `make test-windows` runs these.
 
-use crate::sandbox::{Ran, Sandbox, mentions, text, wait_until};
+use crate::sandbox::{Ran, Sandbox, mentions, text, wait_until, with_slashes};
 
 /// Runs `lines` as a batch file.
 fn in_cmd(sandbox: &Sandbox, lines: &str) -> Ran {
@@ -57,7 +57,7 @@ fn compilers_are_found_where_they_install() {
     ] {
         sandbox.write(&format!("drive_c/{}/g++.exe", folder.replace('\\', "/")), "");
         let config = sandbox.sh("WINEPREFIX=$PWD duipai config").exits(0);
-        config.prints(&format!(r"C:\{folder}\g++.exe"));
+        config.prints(&with_slashes(format!(r"C:\{folder}\g++.exe")));
     }
 }
 

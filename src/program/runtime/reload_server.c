@@ -35,6 +35,7 @@ typedef int program_function(int argc, char **argv, bool *are_streams_closed);
 
 static HANDLE orders, replies, streams[STREAM_COUNT];
 static wchar_t library_path[MAX_PATH_LENGTH], folder[MAX_PATH_LENGTH];
+static volatile bool is_in_loader;
 
 __attribute__((noreturn)) static void quit(const char *reason) {
     DWORD count;
@@ -103,6 +104,14 @@ static bool has_changed_folder(void) {
     return wcscmp(now, folder) != 0;
 }
 
+// Constructors and destructors run inside the system's loader, which would catch their crashes and go on.
+static LONG CALLBACK end_at_crash(EXCEPTION_POINTERS *exception) {
+    DWORD code = exception->ExceptionRecord->ExceptionCode;
+    bool is_crash = (code & ERROR_SEVERITY_ERROR) == ERROR_SEVERITY_ERROR || code == EXCEPTION_BREAKPOINT;
+    if (is_in_loader && is_crash) TerminateProcess(GetCurrentProcess(), code);
+    return EXCEPTION_CONTINUE_SEARCH;
+}
+
 // Returns the exit code.
 static int run_case(void) {
     static bool are_streams_closed = true;
@@ -115,11 +124,15 @@ static int run_case(void) {
     setlocale(LC_ALL, "C");
     _fpreset();
     errno = 0;
+    is_in_loader = true;
     HMODULE library = LoadLibraryW(library_path);
+    is_in_loader = false;
     void *program = library ? GetProcAddress(library, "duipai_run") : NULL;
     if (!program) quit("cannot load the program");
     int code = ((program_function *)program)(argument_count + 1, arguments, &are_streams_closed);
+    is_in_loader = true;
     FreeLibrary(library);
+    is_in_loader = false;
     return code;
 }
 
@@ -136,6 +149,7 @@ int main(int argc, char **argv) {
     fclose(stdin);
     fclose(stdout);
     fclose(stderr);
+    if (!AddVectoredExceptionHandler(TRUE, end_at_crash)) quit("cannot watch for crashes");
 
     PROCESS_MEMORY_COUNTERS at_start = memory_used();
     const char ready = READY_BYTE;
