@@ -345,8 +345,8 @@ impl fmt::Display for Warning {
                 file.display()
             ),
             Warning::GeneratorRepeats => f.write_str(
-                "the generator's inputs repeat: it should seed itself from its last argument, \
-                 not from the clock",
+                "the generator's inputs repeat: it should take its seed from its last argument, \
+                 as in srand(atoi(argv[argc - 1]))",
             ),
             Warning::FewCases { solution, cases } => write!(
                 f,

@@ -22,7 +22,7 @@ const MAX_CONFIG_BYTES: u64 = 1 << 20;
 
 #[derive(Debug, thiserror::Error)]
 enum OptionsError {
-    #[error("{}: {cause}", path.display())]
+    #[error("{}: {cause}{}", path.display(), toml_hint(cause))]
     Toml { path: PathBuf, cause: toml::de::Error },
     #[error("the generator {0:?} is neither a file nor a file with arguments")]
     GeneratorCommand(String),
@@ -37,6 +37,12 @@ enum OptionsError {
 }
 
 impl Cause for OptionsError {}
+
+/// A Windows path in double quotes reads as escapes. `\U`, as in `C:\Users`, wants digits after it.
+fn toml_hint(error: &toml::de::Error) -> &'static str {
+    let is_of_escape = ["escape", "unicode"].iter().any(|word| error.message().contains(word));
+    if is_of_escape { "put a path that has backslashes in single quotes" } else { "" }
+}
 
 #[derive(Args, Clone, Default, Deserialize)]
 #[serde(default, rename_all = "kebab-case", deny_unknown_fields)]

@@ -53,6 +53,15 @@ fn the_nearest_setting_wins_and_config_says_where_it_is_from() {
 }
 
 #[test]
+fn a_windows_path_in_double_quotes_gets_a_hint() {
+    for path in [r"C:\msys64\g++.exe", r"C:\Users\me\g++.exe"] {
+        let sandbox = Sandbox::empty();
+        sandbox.write("duipai.toml", format!("[languages.cpp]\ncompiler = \"{path}\"\n"));
+        sandbox.duipai("config").exits(2).complains("line 2").complains("in single quotes");
+    }
+}
+
+#[test]
 fn another_users_file_above_is_not_obeyed() {
     let sandbox = nested_problem();
     sandbox.write("duipai.toml", "[languages.cpp]\ninclude = [\"lib\"]\n");
