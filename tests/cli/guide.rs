@@ -29,7 +29,10 @@ fn follow(page: &str) {
         }
         for step in format!("\n{body}").split("\n$ ").skip(1) {
             let (command, shown) = step.split_once('\n').unwrap_or((step, ""));
-            let script = format!("exec 2>&1; cd {folder} || exit; {command}; pwd");
+            // A reader needs no seed, but a test must do the same each time.
+            let needs_seed = command.starts_with("duipai run") && !command.contains("--seed");
+            let seed = if needs_seed { " --seed 1" } else { "" };
+            let script = format!("exec 2>&1; cd {folder} || exit; {command}{seed}; pwd");
             let printed = sandbox.sh(&script).stdout;
             assert_eq!(first_missing_line(shown, &printed), None, "$ {command}\n{printed}");
             let here = printed.lines().last().unwrap();
