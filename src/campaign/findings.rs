@@ -16,6 +16,9 @@ use crate::input::{self, Class};
 use crate::results::Finding;
 use crate::subject::SubjectKind;
 
+/// An input with no number above this is too small to be past what a reference was written for.
+const SMALL_NUMBER: u64 = 10;
+
 /// A finding, with what went wrong on the way. The finding holds whatever did.
 pub(super) struct ProcessedFailure {
     pub finding: Finding,
@@ -55,6 +58,7 @@ impl FailedCase {
         let Minimized { case, failure, shrinking, error } =
             minimize(target, settings, self.clone());
         let failure = explained(target, &case, failure)?;
+        self.check_reference_before_shrinking(target, &case)?;
         let id = case.origin.case_id().or(self.case.origin.case_id());
         let recipe = SlowRecipe::of(target, &self.case).map(|recipe| match failure.verdict {
             Verdict::TimeLimit => recipe.note_with_growth(),
@@ -72,6 +76,18 @@ impl FailedCase {
         };
         let save_error = self.save(target, &case, &mut finding, settings).err();
         Ok(ProcessedFailure { finding, shrink_error: error, save_error })
+    }
+
+    /// Shrinking can take a bug of the reference to an input on which the sanitizers miss it, as from
+    /// `1 << 36` to `1 << 31`. So unless the `shrunk` input is small, the first one is checked too.
+    fn check_reference_before_shrinking(&self, target: Target, shrunk: &Case) -> Result<(), Error> {
+        let extent = shrunk.input.extent;
+        let is_small = extent.largest_count.max(extent.magnitude) <= SMALL_NUMBER;
+        let is_wrong_answer = self.failure.verdict == Verdict::WrongAnswer;
+        if is_wrong_answer && !is_small && shrunk.text() != self.case.text() {
+            target.subject.check_reference(&self.case, &self.failure)?;
+        }
+        Ok(())
     }
 
     /// The same failure from a simpler recipe, if this is a time limit on a recipe that has one.

@@ -105,9 +105,7 @@ impl Subject for BatchProgram {
         if failure.expected.is_none() && is_answerable {
             failure.expected = self.judge.expected(case);
         }
-        let answered = self.judge.reference().zip(failure.expected.as_deref());
-        let reference_fault =
-            answered.and_then(|(reference, answer)| reference.fault_on(case, answer));
+        let reference_fault = self.check_reference(case, failure).err();
         // Only a checker can reject the very output that was expected.
         let is_as_expected = failure.expected.is_some() && failure.expected == failure.actual;
         if verdict == Verdict::WrongAnswer && is_as_expected {
@@ -124,6 +122,12 @@ impl Subject for BatchProgram {
             None => {}
         }
         Ok(())
+    }
+
+    fn check_reference(&self, case: &Case, failure: &Failure) -> Result<(), Error> {
+        let answered = self.judge.reference().zip(failure.expected.as_deref());
+        let fault = answered.and_then(|(reference, answer)| reference.fault_on(case, answer));
+        fault.map_or(Ok(()), Err)
     }
 
     fn prepare_diagnosis(&self) {

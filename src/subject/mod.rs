@@ -37,6 +37,11 @@ pub(crate) trait Subject: Send + Sync {
         Ok(())
     }
 
+    /// Fails if the answer that `failure` expected comes from a bug of the reference.
+    fn check_reference(&self, _case: &Case, _failure: &Failure) -> Result<(), Error> {
+        Ok(())
+    }
+
     /// Starts on what [`Self::diagnose`] will need, and does not wait for it.
     fn prepare_diagnosis(&self) {}
 

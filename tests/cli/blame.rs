@@ -16,6 +16,22 @@ fn a_reference_with_undefined_behaviour_is_blamed_and_no_answer_is_saved() {
 }
 
 #[test]
+fn shrinking_does_not_move_a_references_bug_to_where_the_sanitizers_miss_it() {
+    let sandbox = Sandbox::sum();
+    sandbox.write("long.spec", "n: 1..60\na[n]: 1..9\n");
+    // From 32 values on it is wrong, but only from 33 on is its behaviour undefined.
+    sandbox.program("shifts.c", "if ((int)(1u << (n - 1)) < 0 || n > 32) sum = 0;");
+    sandbox.write("data/1.in", format!("60\n{}\n", ["1"; 60].join(" ")));
+    let report = sandbox.report("shrink long.spec data/1.in -s ok.c -r shifts.c", 2);
+    mentions(&report["errors"][0]["message"], "the reference shifts.c has a bug");
+    assert!(report["findings"][0].is_null() && sandbox.list("corpus/long").is_empty());
+
+    sandbox.program("off.c", "sum++;");
+    let finding = sandbox.finding("shrink long.spec data/1.in -s off.c -r shifts.c");
+    assert_eq!(finding["input"], "1\n1\n");
+}
+
+#[test]
 fn a_reference_that_is_silent_above_some_size_is_blamed() {
     let sandbox = Sandbox::sum();
     sandbox.program("guard.c", "if (n > 12) return 0;");

@@ -149,6 +149,10 @@ impl Subject for PooledSubject {
         self.inner.explain(case, failure)
     }
 
+    fn check_reference(&self, case: &Case, failure: &Failure) -> Result<(), Error> {
+        self.inner.check_reference(case, failure)
+    }
+
     fn sources(&self) -> Vec<&[u8]> {
         self.inner.sources()
     }
