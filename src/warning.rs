@@ -7,7 +7,7 @@ use std::time::Duration;
 use crate::error::Error;
 use crate::evaluation::BriefAnswer;
 use crate::input::Size;
-use crate::text::{counted, excerpt, listed, quoted};
+use crate::text::{counted, excerpt, grouped, listed, quoted};
 
 pub(crate) const TEST_NAMES: &str = "a test is NAME.in with NAME.ans or NAME.out, in1.txt with \
     ans1.txt or out1.txt, input1.txt with output1.txt, or 01 with 01.a";
@@ -174,19 +174,18 @@ pub(crate) enum Warning {
 #[derive(Clone, Debug)]
 pub(crate) enum Gap {
     /// With the rule that the last discarded input broke, if any was discarded.
-    SizesNeverRun {
-        sizes: Vec<Size>,
-        broken_rule: Option<String>,
-    },
+    SizesNeverRun { sizes: Vec<Size>, broken_rule: Option<String> },
     /// No answer was judged on any generated input.
     OnlyStoredCompared,
     /// No answer was judged on an input with a larger count than this.
-    OnlyTrivialCompared {
-        count: u64,
-    },
+    OnlyTrivialCompared { count: u64 },
+    /// The largest absolute value in any input that was judged, and in any at all.
+    OnlySmallValuesCompared { compared: u64, largest: u64 },
     OneAnswer {
         answer: BriefAnswer,
         percent: u64,
+        /// Whether an output counts that has it several times.
+        is_repeated: bool,
     },
 }
 
@@ -210,16 +209,24 @@ impl fmt::Display for Gap {
                 "answers were compared only on trivial inputs, of size {count} at most, since the \
                  reference answered no larger one; a wrong answer could easily hide"
             ),
-            Gap::OneAnswer { answer, percent } => {
+            Gap::OnlySmallValuesCompared { compared, largest } => write!(
+                f,
+                "answers were compared only for values up to {}, although they reach {}, so an \
+                 overflow could hide; try a faster reference, or --sanitize for C and C++",
+                grouped(*compared),
+                grouped(*largest)
+            ),
+            Gap::OneAnswer { answer, percent, is_repeated } => {
                 let text = match answer.text() {
                     Some([]) => "blank".to_owned(),
                     Some(text) => quoted(text),
                     None => "the same".to_owned(),
                 };
+                let repeated = if *is_repeated { ", once or repeated," } else { "" };
                 write!(
                     f,
-                    "the right answer was {text} for {percent}% of the inputs, so a program that \
-                     always gives that answer would nearly pass; generate inputs with other answers"
+                    "the right answer was {text}{repeated} for {percent}% of the inputs, so a program \
+                     that always gives that answer would nearly pass; generate inputs with other answers"
                 )
             }
         }

@@ -3,13 +3,15 @@
 use super::problem::PreparedProblem;
 use super::settings::{SearchKind, Settings};
 use crate::input::Size;
-use crate::results::{Coverage, SolutionResult};
+use crate::results::{AnswerCounts, Coverage, SolutionResult};
 use crate::warning::Gap;
 
 // These numbers are tuned by hand and not critical.
 
 /// Comparing only inputs with counts up to this finds few bugs.
 const TRIVIAL_COUNT: u64 = 5;
+/// Values this many times as large as any that were compared may well overflow.
+const FAR_LARGER: u64 = 100;
 /// One answer dominates if it is this many in a hundred, of at least this many answers.
 const DOMINANT_PERCENT: u64 = 95;
 const MIN_ANSWERS: u64 = 20;
@@ -26,6 +28,7 @@ pub(super) fn gaps_of(
     let gaps = [
         sizes_never_run(problem, generated, settings),
         trivial_comparison(result),
+        small_values_compared(generated),
         dominant_answer(generated),
     ];
     gaps.into_iter().flatten().collect()
@@ -70,10 +73,29 @@ fn trivial_comparison(result: &SolutionResult) -> Option<Gap> {
         .then_some(Gap::OnlyTrivialCompared { count: compared })
 }
 
+/// A reference that is slow in a value never sees the values at which a solution overflows.
+fn small_values_compared(generated: &Coverage) -> Option<Gap> {
+    let (compared, largest) = (generated.magnitude_compared, generated.magnitude);
+    // Values such as vertices grow with the counts, and the summary already says how far those got.
+    let is_far_above = largest / FAR_LARGER > compared.max(generated.largest_count);
+    (generated.compared > 0 && is_far_above)
+        .then_some(Gap::OnlySmallValuesCompared { compared, largest })
+}
+
 fn dominant_answer(generated: &Coverage) -> Option<Gap> {
-    let &(answer, count) = generated.answers.commonest().first()?;
-    let percent = count * 100 / generated.compared.max(1);
     // One input that is run again and again is bound to have one answer.
-    let is_varied = generated.compared >= MIN_ANSWERS && generated.distinct() >= MIN_ANSWERS;
-    (is_varied && percent >= DOMINANT_PERCENT).then_some(Gap::OneAnswer { answer, percent })
+    if generated.compared < MIN_ANSWERS || generated.distinct() < MIN_ANSWERS {
+        return None;
+    }
+    let dominant_of = |answers: &AnswerCounts| {
+        let &(answer, count) = answers.commonest().first()?;
+        let percent = count * 100 / generated.compared;
+        (percent >= DOMINANT_PERCENT).then_some((answer, percent))
+    };
+    if let Some((answer, percent)) = dominant_of(&generated.answers) {
+        return Some(Gap::OneAnswer { answer, percent, is_repeated: false });
+    }
+    // With several tests in a file, outputs differ in length even if every answer is the same.
+    let (answer, percent) = dominant_of(&generated.only_tokens)?;
+    Some(Gap::OneAnswer { answer, percent, is_repeated: true })
 }

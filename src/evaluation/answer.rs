@@ -27,6 +27,14 @@ impl BriefAnswer {
         Self { hash: fingerprint(text), start, length: text.len().min(MAX_KEPT_BYTES + 1) as u8 }
     }
 
+    /// The one token of an output that has no other, however often it has that one.
+    #[inline]
+    pub fn of_only_token(output: &[u8]) -> Option<Self> {
+        let mut tokens = output.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty());
+        let first = tokens.next()?;
+        tokens.all(|token| token == first).then(|| Self::of_output(first))
+    }
+
     /// A Rust value. None if its `Debug` form is long, since writing that out would be slow.
     pub fn of_value(value: &(impl Debug + ?Sized)) -> Option<Self> {
         let mut writer = ShortWriter { bytes: [0; MAX_KEPT_BYTES], length: 0 };

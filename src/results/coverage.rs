@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::answers::AnswerCounts;
 use super::times::TimesBySize;
 use crate::case::{Case, Origin};
-use crate::evaluation::{Cost, Evaluation, Judgement, Measure};
+use crate::evaluation::{BriefAnswer, Cost, Evaluation, Judgement, Measure};
 use crate::input::sampler_v1::{CaseId, Class};
 use crate::input::{Size, fingerprint};
 
@@ -41,6 +41,8 @@ pub(crate) struct Coverage {
     pub largest_count_compared: u64,
     /// The answers that were judged right.
     pub answers: AnswerCounts,
+    /// Those of them that have only one token, once or repeated, counted by that token.
+    pub only_tokens: AnswerCounts,
     /// The longest time and the most memory of any case, and the case of the search with that time.
     pub highest_cost: Cost,
     pub slowest: Option<SearchedCase>,
@@ -142,6 +144,9 @@ impl Coverage {
             if let Some(answer) = evaluation.outcome.answer {
                 self.answers.add(answer);
             }
+            if let Some(token) = BriefAnswer::of_only_token(&evaluation.output) {
+                self.only_tokens.add(token);
+            }
         }
         if let Some(id) = id {
             self.by_size[id.class.size() as usize] += 1;
@@ -162,6 +167,7 @@ impl Coverage {
         self.largest_count = self.largest_count.max(other.largest_count);
         self.largest_count_compared = self.largest_count_compared.max(other.largest_count_compared);
         self.answers.merge(&other.answers);
+        self.only_tokens.merge(&other.only_tokens);
         self.add_cost(other.highest_cost, || other.slowest);
         self.elapsed += other.elapsed;
         self.times.merge(&other.times);

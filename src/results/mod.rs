@@ -21,6 +21,7 @@ use std::time::Duration;
 use crate::error::Error;
 use crate::warning::Warnings;
 
+pub(crate) use answers::AnswerCounts;
 pub(crate) use campaign_id::CampaignId;
 pub(crate) use coverage::{Coverage, Discards, LongestInput, SearchedCase};
 pub(crate) use cross_check::{AnswerGroup, CrossCheck, Disagreement};

@@ -50,6 +50,26 @@ fn an_answer_that_is_nearly_always_the_same_is_pointed_out() {
 }
 
 #[test]
+fn one_answer_is_pointed_out_when_a_file_has_several_tests() {
+    let sandbox = Sandbox::sum();
+    let repeating = |answer| format!("while (n--) puts({answer}); return 0;");
+    sandbox.program("never.c", &repeating(r#""NO""#));
+    sandbox.program("ref.c", &repeating(r#"sum > 1e15 ? "YES" : "NO""#));
+    let report = sandbox.report(&format!("run sum.spec -s never.c -r ref.c {QUICK}"), 0);
+    warns(&report, "once or repeated, for 100% of the inputs");
+}
+
+#[test]
+fn comparing_only_small_values_is_pointed_out() {
+    let sandbox = Sandbox::sum();
+    sandbox.write("value.spec", "n: 1..1\na[n]: 0..1e9\n");
+    sandbox.program("slow.c", "while (*(volatile int *)a > 1000);");
+    sandbox.program("narrow.c", "sum = (short)sum;");
+    let report = sandbox.report("run value.spec -s narrow.c -r slow.c --seed 1 --cases 11", 0);
+    warns(&report, "although they reach 1,000,000,000");
+}
+
+#[test]
 fn a_small_input_that_hangs_the_reference_is_shown_and_comparing_goes_on() {
     let sandbox = Sandbox::sum();
     sandbox.write("small.spec", "n: 1..40\na[n]: 4..5\n");
