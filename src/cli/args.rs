@@ -19,7 +19,7 @@ Examples:
   duipai run --gen gen.py -s a.cpp -r b.py       with the generator you already have
   duipai init sum                                start a problem folder
 
-PROBLEM is a built-in name (duipai list), a .spec file, or a problem folder.
+PROBLEM is a built-in name (duipai list), a .spec file, a problem folder or a package.
 Exit codes: 0 nothing wrong, 1 a failure was found, 2 the job could not be done.";
 
 /// Finds the smallest input on which a program disagrees with a slow, trusted one
