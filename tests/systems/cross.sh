@@ -60,6 +60,17 @@ install_in_wine() {
   ln -s "$cross/gcc/Library/mingw-w64" "$WINEPREFIX/drive_c/msys64/mingw64"
 }
 
+# Runs a command without address randomization. Debian's Wine has no preloader to reserve the page that Windows
+# keeps at 0x7ffe0000. If the kernel happens to put the heap there, Wine exits with 1 before the program starts.
+with_fixed_addresses() {
+  if setarch --addr-no-randomize true; then
+    setarch --addr-no-randomize "$@"
+  else
+    echo "warning: addresses stay random here, so a test may fail with the exit code 1 and no output" >&2
+    "$@"
+  fi
+}
+
 # Writes $cross/$1/duipai, which the tests then start in place of their own binary. The rest is its command.
 stand_in_for_binary() {
   export DUIPAI_TEST_BINARIES=$cross/$1
