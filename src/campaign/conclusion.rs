@@ -9,6 +9,7 @@ use super::problem::PreparedProblem;
 use super::settings::{Action, GivenInput, Settings};
 use super::state::SolutionState;
 use crate::evaluation::Verdict;
+use crate::evaluation::compare::Tokens;
 use crate::input::{self, CaseId};
 use crate::results::{Conclusion, Coverage, InputSize, LongestInput, Reach, SolutionResult};
 use crate::subject::SubjectKind;
@@ -196,8 +197,8 @@ pub(super) fn unanimous_failure(problem: &str, searched: &[SolutionResult]) -> O
 /// The input, and the tokens that the solution printed.
 fn wrong_answer_of(result: &SolutionResult) -> Option<(&[u8], Vec<&[u8]>)> {
     let finding = result.finding().filter(|finding| finding.verdict() == Verdict::WrongAnswer)?;
-    let words = finding.failure.actual.as_ref()?.split(u8::is_ascii_whitespace);
-    Some((&finding.input, words.filter(|word| !word.is_empty()).collect()))
+    let output = finding.failure.actual.as_ref()?;
+    Some((&finding.input, Tokens::new(output).collect()))
 }
 
 /// Finds the sizes of one problem's generated cases by making them again. Its solutions mostly have

@@ -58,7 +58,7 @@ impl FailedCase {
         let Minimized { case, failure, shrinking, error } =
             minimize(target, settings, self.clone());
         let failure = explained(target, &case, failure)?;
-        self.check_reference_before_shrinking(target, &case)?;
+        self.check_reference_on_unshrunk(target, &case)?;
         let id = case.origin.case_id().or(self.case.origin.case_id());
         let recipe = SlowRecipe::of(target, &self.case).map(|recipe| match failure.verdict {
             Verdict::TimeLimit => recipe.note_with_growth(),
@@ -80,9 +80,8 @@ impl FailedCase {
 
     /// Shrinking can take a bug of the reference to an input on which the sanitizers miss it, as from
     /// `1 << 36` to `1 << 31`. So unless the `shrunk` input is small, the first one is checked too.
-    fn check_reference_before_shrinking(&self, target: Target, shrunk: &Case) -> Result<(), Error> {
-        let extent = shrunk.input.extent;
-        let is_small = extent.largest_count.max(extent.magnitude) <= SMALL_NUMBER;
+    fn check_reference_on_unshrunk(&self, target: Target, shrunk: &Case) -> Result<(), Error> {
+        let is_small = shrunk.input.extent.largest_number() <= SMALL_NUMBER;
         let is_wrong_answer = self.failure.verdict == Verdict::WrongAnswer;
         if is_wrong_answer && !is_small && shrunk.text() != self.case.text() {
             target.subject.check_reference(&self.case, &self.failure)?;

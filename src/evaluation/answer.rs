@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Debug, Write};
 
+use super::compare::Tokens;
 use crate::input::fingerprint;
 
 /// An answer's text is kept if it is at most this long.
@@ -30,7 +31,7 @@ impl BriefAnswer {
     /// The one token of an output that has no other, however often it has that one.
     #[inline]
     pub fn of_only_token(output: &[u8]) -> Option<Self> {
-        let mut tokens = output.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty());
+        let mut tokens = Tokens::new(output);
         let first = tokens.next()?;
         tokens.all(|token| token == first).then(|| Self::of_output(first))
     }

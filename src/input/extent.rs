@@ -15,6 +15,11 @@ pub(crate) struct Extent {
 }
 
 impl Extent {
+    /// The largest absolute value of any number, whether or not it is a count.
+    pub fn largest_number(self) -> u64 {
+        self.largest_count.max(self.magnitude)
+    }
+
     /// Whether one of its two largest counts is smaller than `other`'s, and neither is larger.
     pub fn has_smaller_counts_than(self, other: Extent) -> bool {
         let largest = self.largest_count.cmp(&other.largest_count);

@@ -108,8 +108,8 @@ impl Limit {
 
 /// Whether an input is so small that a reference which cannot answer it is broken, not slow.
 pub(crate) fn is_trivial(input: &Input) -> bool {
-    let largest_number = input.extent.largest_count.max(input.extent.magnitude);
-    (1..=TRIVIAL_NUMBER).contains(&largest_number) && input.text.len() < TRIVIAL_BYTES
+    (1..=TRIVIAL_NUMBER).contains(&input.extent.largest_number())
+        && input.text.len() < TRIVIAL_BYTES
 }
 
 impl Default for ReferenceLimits {
