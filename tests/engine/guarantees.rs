@@ -363,6 +363,10 @@ fn mistakes_in_the_new_forms_are_explained() {
             "let n = 0\nchoose {\nx: 1..5 then n += 1\ny: 5..9\n}",
             "may fit this branch and an earlier one",
         ),
+        (
+            "let n = 0\nchoose {\n\"-1\" then n += 1\ny: -1..9\n}",
+            "may fit this branch and an earlier one",
+        ),
         ("let d[3] = 0", "`let` names one number or one set"),
         ("x: 1..9\nrequire x in 1..3", "for a range, write"),
         ("x: 1..9 unique", "inside a `repeat`"),

@@ -154,12 +154,16 @@ fn have_no_common_value(one: &Field, other: &Field) -> bool {
     });
     let is_integer =
         |field: &Field| matches!(field.domain, Domain::Integer { .. } | Domain::Ranges { .. });
-    let has_no_integer = |words: &[String]| words.iter().all(|word| word.parse::<i128>().is_err());
+    let takes_none_of = |field: &Field, words: &[String]| {
+        let range = field.interval.0..=field.interval.1;
+        let is_in_range = |word: &String| word.parse().is_ok_and(|number| range.contains(&number));
+        is_integer(field) && !words.iter().any(is_in_range)
+    };
     are_opposite_members
         || match (&one.domain, &other.domain) {
             (Domain::Words(a), Domain::Words(b)) => a.iter().all(|word| !b.contains(word)),
-            (Domain::Words(words), _) => is_integer(other) && has_no_integer(words),
-            (_, Domain::Words(words)) => is_integer(one) && has_no_integer(words),
+            (Domain::Words(words), _) => takes_none_of(other, words),
+            (_, Domain::Words(words)) => takes_none_of(one, words),
             _ => {
                 let are_apart =
                     one.interval.1 < other.interval.0 || other.interval.1 < one.interval.0;
