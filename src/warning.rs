@@ -11,6 +11,9 @@ use crate::text::{counted, excerpt, grouped, listed, quoted};
 
 pub(crate) const TEST_NAMES: &str = "a test is NAME.in with NAME.ans or NAME.out, in1.txt with \
     ans1.txt or out1.txt, input1.txt with output1.txt, or 01 with 01.a";
+/// A spec that merely lies in a folder is not read when that folder is given as the problem.
+pub(crate) const HOW_TO_NAME_A_SPEC: &str =
+    "give a .spec file as the problem, or name it in duipai.toml";
 /// Starts the comment on a line of a drafted spec that is only a guess.
 pub(crate) const GUESS_MARK: &str = "# check:";
 const MAX_NAMED_FILES: usize = 20;

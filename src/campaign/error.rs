@@ -4,10 +4,11 @@ use crate::error::Cause;
 use crate::input::Invalid;
 use crate::judge::Rejection;
 use crate::text::grouped;
+use crate::warning::HOW_TO_NAME_A_SPEC;
 
 #[derive(Debug, thiserror::Error)]
 pub(super) enum CampaignError {
-    #[error("there is no spec or generator to make inputs with")]
+    #[error("no spec or generator is named to make inputs with: {HOW_TO_NAME_A_SPEC}")]
     NothingToGenerateWith,
     #[error("the generator, given seed {seed}, breaks the spec at {invalid}")]
     GeneratorBreaksSpec { seed: u32, invalid: Invalid },

@@ -1,13 +1,15 @@
 //! Why a problem lacks what a command needs.
 
 use crate::error::Cause;
-use crate::warning::PackagePart;
+use crate::warning::{HOW_TO_NAME_A_SPEC, PackagePart};
 
 #[derive(Debug, thiserror::Error)]
 pub(super) enum EngineError {
-    #[error("{0} has no spec or generator; `duipai check` runs its stored tests")]
+    #[error(
+        "{0} names no spec or generator: {HOW_TO_NAME_A_SPEC}; `duipai check` runs its stored tests"
+    )]
     NothingToSearchWith(String),
-    #[error("{0} has no spec or validator to validate with")]
+    #[error("{0} names no spec or validator to validate with: {HOW_TO_NAME_A_SPEC}")]
     NothingToValidateWith(String),
     #[error("{0} has no solver of its own: name a program with -s")]
     NothingToSolveWith(String),

@@ -37,6 +37,17 @@ pub(crate) struct Invocation {
     pub unused_samples: Vec<PathBuf>,
 }
 
+/// A file beside the problem's spec that is named like a validator, if no validator is in use.
+pub(crate) fn unused_validator(problem: &Path, flags: &Options) -> Option<PathBuf> {
+    let known = flags.over(options_of(problem).ok()?);
+    if known.validator.is_some() || PackageFormat::of(problem).is_some() {
+        return None;
+    }
+    let contents = FolderContents::of(files::folder_of(known.spec.as_deref()?)).ok()?;
+    let mut validators = contents.with(SourcePurpose::Validator).into_iter();
+    validators.find(|path| !known.solutions.contains(path))
+}
+
 impl Invocation {
     pub fn complete(
         problem: Option<&Path>,

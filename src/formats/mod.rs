@@ -38,7 +38,7 @@ pub(crate) use companion::{CompanionProblem, FolderClaim};
 pub(crate) use corpus_problems::problems_to_check;
 pub(crate) use export::{Export, ExportFormat, SuiteManifest};
 pub(crate) use folder_contents::{FolderContents, SourcePurpose};
-pub(crate) use guess::{GuessFor, Invocation};
+pub(crate) use guess::{GuessFor, Invocation, unused_validator};
 pub(crate) use kattis::read as read_package;
 pub(crate) use load::LoadedProblem;
 pub(crate) use options::{CONFIG_FILE, Options, TemplateKind};

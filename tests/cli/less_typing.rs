@@ -89,3 +89,23 @@ fn no_sample_is_left_out_in_silence_and_none_goes_to_the_wrong_solution() {
     sandbox.write("duipai.toml", "solutions = 'a.c'\ntests = ['a1.in', 'b1.in']\n");
     sandbox.duipai("test").complains("samples is not run");
 }
+
+#[test]
+fn a_folder_whose_spec_is_not_named_gets_told_how_to_name_it() {
+    let sandbox = contest_folder();
+    for command in ["run .", "gen .", "validate . samples/1.in", "suite . -r a_brute.c --out set"] {
+        sandbox.duipai(command).exits(2).complains("give a .spec file as the problem");
+    }
+}
+
+#[test]
+fn a_validator_beside_the_spec_gets_a_hint_unless_it_is_used() {
+    let sandbox = contest_folder();
+    sandbox.write("validator.c", "int main(void) { return 0; }\n");
+    let hint = "add --validator validator.c";
+    for command in ["validate a.spec samples/1.in", "run a.spec -s a_brute.c --cases 20"] {
+        sandbox.duipai(command).exits(0).complains(hint);
+        let with_validator = sandbox.duipai(&format!("{command} --validator validator.c")).exits(0);
+        assert!(!with_validator.stderr.contains(hint), "{}", with_validator.stderr);
+    }
+}

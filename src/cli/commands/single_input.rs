@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::input_file;
+use super::{input_file, testing};
 use crate::campaign::{Admission, Settings};
 use crate::cli::args::{GenerateArgs, JudgeArgs, OutputStyle, SolveArgs, ValidateArgs};
 use crate::cli::error::CliError;
@@ -32,6 +32,7 @@ pub(in crate::cli) fn generate(args: &GenerateArgs) -> Result<Status, Error> {
 
 pub(in crate::cli) fn validate(args: &ValidateArgs) -> Result<Status, Error> {
     let files = ProblemFiles::locate(Some(&args.problem), &args.options)?.refuse_package()?;
+    testing::hint_at_unused_validator(&args.problem, &args.options);
     let input = input_file::read(args.file.as_deref())?;
     let style = args.json.into();
     match engine::admit(&files.model_without_solutions(), &input)? {

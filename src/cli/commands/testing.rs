@@ -14,7 +14,7 @@ use crate::cli::args::{
 use crate::cli::error::CliError;
 use crate::cli::output;
 use crate::error::Error;
-use crate::formats::{self, GuessFor, Invocation, LoadedProblem, ProblemFiles};
+use crate::formats::{self, GuessFor, Invocation, LoadedProblem, Options, ProblemFiles};
 use crate::model::ProblemModel;
 use crate::problems::NAMES;
 use crate::results::Status;
@@ -86,6 +86,9 @@ pub(super) fn completed(
         let flag = shell::flag("-r", reference);
         output::remark("hint", &format!("to judge the answers by the brute force, add {flag}"));
     }
+    if let (Some(problem), GuessFor::Search) = (&invocation.problem, goal) {
+        hint_at_unused_validator(problem, &invocation.flags);
+    }
     if let Some(samples) = invocation.unused_samples.first() {
         let advice = format!(
             "{} is not run: add it to `tests` in {}",
@@ -95,6 +98,14 @@ pub(super) fn completed(
         output::remark("warning", &advice);
     }
     Ok(invocation)
+}
+
+/// Without its validator, an input that breaks the statement's guarantee counts as legal.
+pub(super) fn hint_at_unused_validator(problem: &Path, flags: &Options) {
+    if let Some(validator) = formats::unused_validator(problem, flags) {
+        let flag = shell::flag("--validator", &validator);
+        output::remark("hint", &format!("to check the inputs with the validator too, add {flag}"));
+    }
 }
 
 pub(super) fn job_for(

@@ -2,6 +2,7 @@
 
 use crate::error::Cause;
 use crate::evaluation::Verdict;
+use crate::warning::HOW_TO_NAME_A_SPEC;
 
 #[derive(Debug, thiserror::Error)]
 pub(super) enum TestSetError {
@@ -11,7 +12,7 @@ pub(super) enum TestSetError {
         "a built-in problem has no checker program for a judge to run; pass --checker, or write a spec"
     )]
     BuiltinProblem,
-    #[error("{0} has no spec or generator to make tests with")]
+    #[error("{0} names no spec or generator to make tests with: {HOW_TO_NAME_A_SPEC}")]
     NothingToMakeWith(String),
     #[error("--count must be at least the number of subtasks, {0}")]
     FewerThanSubtasks(usize),

@@ -33,7 +33,7 @@ fn within_limit(values: i128, span: Span) -> Checked<i128> {
     let message =
         format!("the largest input would hold {values} values; the limit is {MAX_VALUES}");
     let hint =
-        "lower a bound, or add the statement's rule: `require sum(n) <= 2e5`, `require n*m <= 1e6`";
+        "lower a bound, or add the statement's rule if it has one, such as `require sum(n) <= 2e5`";
     mistake(span, message, hint)
 }
 
