@@ -11,7 +11,7 @@
 //! | `sampler_v1` | the frozen providers that replay tokens name |
 //! | `extreme` | cases with the largest counts that a size allows; frozen too |
 //! | `mutation`, `recipe`, `tiny_sets`, `dictionary` | the inputs of the guided search, which no token names |
-//! | `spec` | the format that a spec file describes |
+//! | `spec`, `search_budget` | the format that a spec file describes, and how long it may search for values |
 //! | `record`, `edit` | the structure of one input, and changes to it |
 
 mod available;
@@ -39,6 +39,7 @@ pub(crate) mod recipe;
 pub(crate) mod record;
 mod request;
 pub(crate) mod sampler_v1;
+mod search_budget;
 mod size;
 mod source;
 mod source_errors;

@@ -8,6 +8,7 @@ use super::provider::{Provider, Retries};
 use super::quoting::OpenEndedString;
 use super::record::{Cell, ListKind, Record, Role, simplest, site_of};
 use super::request::{Position, ValueRequest};
+use super::search_budget::SearchBudget;
 use super::spelling::Spellings;
 use super::unsteered::SteeringUse;
 use super::{Extent, Format, Input, Invalid, MAX_VALUES};
@@ -39,6 +40,8 @@ pub struct Source<'a> {
     /// The derived types whose values are being read, outermost first.
     pub(super) open_types: Vec<&'static str>,
     pub(super) steering: SteeringUse,
+    /// Going back to a checkpoint does not restore it.
+    pub(super) search_budget: SearchBudget,
     pub(super) position: Position,
     pub(super) extent: Extent,
     /// How many list items the input has so far.
@@ -76,6 +79,7 @@ impl<'a> Source<'a> {
             spellings: None,
             open_ended: None,
             steering: SteeringUse::default(),
+            search_budget: SearchBudget::default(),
             open_types: Vec::new(),
             position: Position::OUTSIDE,
             extent: Extent::default(),

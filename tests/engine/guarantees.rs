@@ -344,6 +344,26 @@ fn a_list_that_runs_out_of_values_is_given_up() {
 }
 
 #[test]
+fn the_search_for_values_is_bounded_over_a_whole_input() {
+    // Six values of x in seven leave y no value, which a search learns only by trying many.
+    let pairs = |count: u32| {
+        spec(&format!("repeat {count} {{ x: 1..1e9, y: 1..1e9 where gcd(x, y) == 7 }}"))
+    };
+    let invalid = pairs(100_000).generate(1, Size::Max, 2).expect_err("it is beyond the budget");
+    assert!(invalid.rule().contains("takes too long to find values of y"), "{invalid}");
+    assert!((0..5).any(|index| pairs(10).generate(1, Size::Max, index).is_ok()));
+
+    let impossible = spec("x: 1..1e9 where x * x % 4 == 3");
+    assert!(impossible.tiny(10).into_iter().next().is_none());
+}
+
+#[test]
+fn short_searches_are_not_cut_off_in_a_long_list() {
+    let format = spec("repeat 100000 { x: 1..1e9 where x * x % 101 == 4 }");
+    assert_eq!(numbers(&format.generate(1, Size::Max, 2).unwrap()).len(), 100_000);
+}
+
+#[test]
 fn the_new_words_are_still_names() {
     let text = "let: 1..2, then: 1..2, where: 1..2, count: 1..2, parents: 1..2, width: 1..2\n\
                 x: parents, prime[let]: 1..min(width, then + where), unique: count/1";

@@ -7,6 +7,8 @@ use crate::input::{Format, Input, Invalid, Size, Source};
 
 /// What starting a draft costs, in values drawn.
 const WORK_PER_DRAFT: u64 = 50;
+/// The same for a step of the search for a value, which evaluates all of its rules.
+const WORK_PER_SEARCH_STEP: u64 = 10;
 
 /// How the values that are not counts are drawn.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -112,8 +114,9 @@ pub(super) fn draft(format: &dyn Format, plan: &DraftPlan, input: &mut Input) ->
     let driver = Driver::Generate(AnyProvider::Extreme(&mut sampler));
     let mut source = Source::new(driver).writing(std::mem::take(&mut input.text));
     let result = source.whole(|source| format.walk(source));
+    let search_work = source.search_budget.extra_steps_taken() * WORK_PER_SEARCH_STEP;
     *input = source.into_input();
     let mut drawn = sampler.into_drawn();
-    drawn.work += WORK_PER_DRAFT;
+    drawn.work += WORK_PER_DRAFT + search_work;
     Draft { drawn, result }
 }

@@ -33,6 +33,8 @@ pub(super) struct AllowedNumbers<'a> {
     pub ranges: Option<&'a Ranges>,
     /// The latest value of the field is overwritten.
     pub values: &'a mut Environment,
+    /// How many rounds its searches have taken.
+    pub rounds: usize,
 }
 
 /// One search goes from its start towards `end`, which it may reach.
@@ -95,6 +97,7 @@ impl AllowedNumbers<'_> {
 
     fn search(&mut self, mut number: i128, course: Course, rounds: usize) -> Option<i128> {
         for _ in 0..rounds {
+            self.rounds += 1;
             let moved = self.round(number, course)?;
             if moved == number {
                 return Some(number);

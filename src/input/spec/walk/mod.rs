@@ -23,6 +23,7 @@ use crate::input::notation::WordList;
 use crate::input::provider::{Retries, RetryScope};
 use crate::input::record::{ListKind, Role};
 use crate::input::request::{INTEGERS, ValueRequest};
+use crate::input::search_budget::SearchBudget;
 use crate::input::{Invalid, Source};
 use state::UndoLog;
 
@@ -46,6 +47,10 @@ struct SpecWalker<'p> {
     last_allowed: Vec<i128>,
     /// How many searches for an allowed value have failed since an item was last finished.
     failed_searches: u32,
+    /// The source's, which is written back when the walk ends.
+    search_budget: SearchBudget,
+    /// Whether tiny inputs are being listed. That takes thousands of walks, so searches are kept short.
+    is_enumerating: bool,
 }
 
 pub(super) fn walk(plan: &SpecPlan, source: &mut Source<'_>) -> WalkResult {
@@ -57,8 +62,12 @@ pub(super) fn walk(plan: &SpecPlan, source: &mut Source<'_>) -> WalkResult {
         undo: UndoLog::default(),
         last_allowed: Vec::new(),
         failed_searches: 0,
+        search_budget: source.search_budget,
+        is_enumerating: source.provider().is_some() && !source.is_sampling(),
     };
-    walker.block(0, source)
+    let result = walker.block(0, source);
+    source.search_budget = walker.search_budget;
+    result
 }
 
 impl SpecWalker<'_> {
@@ -206,7 +215,7 @@ impl SpecWalker<'_> {
         let before = self.save();
         let attempt = |source: &mut Source<'_>| {
             let result = item(self, source).inspect_err(|_| self.restore(&before));
-            (result, self.failed_searches < MAX_FAILED_SEARCHES)
+            (result, self.failed_searches < MAX_FAILED_SEARCHES && !self.search_budget.is_spent())
         };
         let (result, _) =
             source.retry(retries, attempt, |(result, has_hope)| result.is_err() && *has_hope);

@@ -83,13 +83,22 @@ impl<'p> SpecWalker<'p> {
     }
 
     pub(super) fn effort(&self) -> Effort {
-        if self.failed_searches < THOROUGH_SEARCHES { Effort::Thorough } else { Effort::Quick }
+        let can_afford_more = self.search_budget.is_half_left() && !self.is_enumerating;
+        if can_afford_more && self.failed_searches < THOROUGH_SEARCHES {
+            Effort::Thorough
+        } else {
+            Effort::Quick
+        }
     }
 
     pub(super) fn no_value_left<T>(&mut self, slot: Slot, source: &Source<'_>) -> WalkResult<T> {
         self.failed_searches += 1;
         let name = &self.plan.fields[slot].name;
-        Err(source.invalid(format!("no value of {name} was found that keeps its rules")))
+        Err(source.invalid(if self.search_budget.is_spent() {
+            format!("it takes too long to find values of {name} that keep its rules")
+        } else {
+            format!("no value of {name} was found that keeps its rules")
+        }))
     }
 
     /// Whether the field could have some value here.
@@ -188,7 +197,14 @@ impl<'p> SpecWalker<'p> {
         let restrictions = &self.plan.fields[slot].restrictions;
         let rules = restrictions.rules.iter().map(|rule| &rule.condition);
         let conditions = rules.chain(steering.iter().copied()).collect();
-        AllowedNumbers { slot, restrictions, conditions, ranges, values: &mut self.values }
+        AllowedNumbers {
+            slot,
+            restrictions,
+            conditions,
+            ranges,
+            values: &mut self.values,
+            rounds: 0,
+        }
     }
 
     fn allowed_near(
@@ -199,13 +215,18 @@ impl<'p> SpecWalker<'p> {
         bounds: Interval,
         steering: &[&'p Expr],
     ) -> Option<i128> {
+        if self.search_budget.is_spent() {
+            return None;
+        }
         self.last_allowed.resize(self.plan.fields.len(), 0);
         let previous = self.last_allowed[slot];
         let effort = if steering.is_empty() { self.effort() } else { Effort::Quick };
-        let found =
-            self.allowed(slot, ranges, steering).near(proposed, previous, bounds, effort)?;
-        self.last_allowed[slot] = found;
-        Some(found)
+        let mut allowed = self.allowed(slot, ranges, steering);
+        let found = allowed.near(proposed, previous, bounds, effort);
+        let rounds = allowed.rounds;
+        self.search_budget.add_search(rounds);
+        self.last_allowed[slot] = found.unwrap_or(previous);
+        found
     }
 
     /// From the lowest allowed number to the highest. Without this, under `where x <= n` nearly every

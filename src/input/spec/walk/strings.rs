@@ -204,6 +204,9 @@ impl<'p> SpecWalker<'p> {
         if shape.fit(&mut proposed) && self.is_legal_string(slot, shape, &proposed, steering) {
             return Some(proposed);
         }
+        if self.search_budget.is_spent() {
+            return None;
+        }
         let restrictions = &self.plan.fields[slot].restrictions;
         if restrictions.drawn_from().is_some() {
             return self.legal_member(slot, shape, 0);
@@ -221,11 +224,15 @@ impl<'p> SpecWalker<'p> {
         let is_thorough = self.effort() == Effort::Thorough && steering.is_empty();
         let variations = VARIATIONS + if is_thorough { VARIATIONS_PER_MEMBER * members } else { 0 };
         let rng = &mut Rng::new(seed, 0, members as u64);
-        (0..variations).find_map(|attempt| {
+        let mut tried = 0;
+        let found = (0..variations).find_map(|attempt| {
+            tried += 1;
             let mut string = variation(shape, &proposed, attempt, rng);
             (shape.fit(&mut string) && self.is_legal_string(slot, shape, &string, steering))
                 .then_some(string)
-        })
+        });
+        self.search_budget.add_search(tried);
+        found
     }
 
     /// The first member of the field's set from this index on, going round, that the field can have.
@@ -237,7 +244,13 @@ impl<'p> SpecWalker<'p> {
     ) -> Option<Vec<u32>> {
         let set = self.plan.fields[slot].restrictions.drawn_from()?;
         let mut indices = (first..self.values.sets[set].len()).chain(0..first);
-        indices.find_map(|index| self.member_if_legal(slot, shape, set, index, &[]))
+        let mut tried = 0;
+        let found = indices.find_map(|index| {
+            tried += 1;
+            self.member_if_legal(slot, shape, set, index, &[])
+        });
+        self.search_budget.add_search(tried);
+        found
     }
 
     /// A string from a set that some condition asks about, since no variation would hit on one.
