@@ -14,11 +14,16 @@ const EXTRA_STEPS: i64 = 400_000;
 pub(super) struct SearchBudget {
     /// The steps taken, less those allowed for each search. It is negative while searches are short.
     excess: i64,
+    /// The field whose search spent the budget, once one has.
+    spent_by: Option<usize>,
 }
 
 impl SearchBudget {
-    pub fn add_search(&mut self, steps: usize) {
+    pub fn add_search(&mut self, field: usize, steps: usize) {
         self.excess += steps as i64 - STEPS_PER_SEARCH;
+        if self.excess >= EXTRA_STEPS {
+            self.spent_by.get_or_insert(field);
+        }
     }
 
     /// Whether there is room for a long search. The other half is kept for short ones, so that a small
@@ -27,8 +32,8 @@ impl SearchBudget {
         self.excess < EXTRA_STEPS / 2
     }
 
-    pub fn is_spent(self) -> bool {
-        self.excess >= EXTRA_STEPS
+    pub fn spent_by(self) -> Option<usize> {
+        self.spent_by
     }
 
     /// How many steps were taken beyond the usual. It is 0 for most inputs.

@@ -349,9 +349,15 @@ fn the_search_for_values_is_bounded_over_a_whole_input() {
     let pairs = |count: u32| {
         spec(&format!("repeat {count} {{ x: 1..1e9, y: 1..1e9 where gcd(x, y) == 7 }}"))
     };
-    let invalid = pairs(100_000).generate(1, Size::Max, 2).expect_err("it is beyond the budget");
+    let invalid = pairs(100_000).generate(1, Size::Max, 2).map(drop).unwrap_err();
     assert!(invalid.rule().contains("takes too long to find values of y"), "{invalid}");
     assert!((0..5).any(|index| pairs(10).generate(1, Size::Max, index).is_ok()));
+
+    // The error names the costly field, and no branch is dropped in silence.
+    let branches = "z: 1..9 where z != 5\nrepeat 100000 {\nchoose {\n\"a\"\n\
+                    \"b\", x: 1..1e9 where x * x % 4 == 3\n}\n}";
+    let invalid = spec(branches).generate(1, Size::Max, 2).map(drop).unwrap_err();
+    assert!(invalid.rule().contains("takes too long to find values of x"), "{invalid}");
 
     let impossible = spec("x: 1..1e9 where x * x % 4 == 3");
     assert!(impossible.tiny(10).into_iter().next().is_none());

@@ -21,7 +21,10 @@ impl SpecWalker<'_> {
         }
         source.group(|source| {
             let proposed = source.decide(&request) as usize;
-            let taken = self.open_branch(branches, proposed, source)?;
+            let taken = self.open_branch(branches, proposed, source);
+            // A search that was cut short makes an open branch seem closed, so this error comes first.
+            self.check_search_budget(source)?;
+            let taken = taken?;
             source.record_value(&request, taken as i128);
             self.block(branches[taken].block, source)
         })

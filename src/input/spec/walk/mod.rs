@@ -215,7 +215,8 @@ impl SpecWalker<'_> {
         let before = self.save();
         let attempt = |source: &mut Source<'_>| {
             let result = item(self, source).inspect_err(|_| self.restore(&before));
-            (result, self.failed_searches < MAX_FAILED_SEARCHES && !self.search_budget.is_spent())
+            let can_search = self.search_budget.spent_by().is_none();
+            (result, can_search && self.failed_searches < MAX_FAILED_SEARCHES)
         };
         let (result, _) =
             source.retry(retries, attempt, |(result, has_hope)| result.is_err() && *has_hope);

@@ -94,11 +94,15 @@ impl<'p> SpecWalker<'p> {
     pub(super) fn no_value_left<T>(&mut self, slot: Slot, source: &Source<'_>) -> WalkResult<T> {
         self.failed_searches += 1;
         let name = &self.plan.fields[slot].name;
-        Err(source.invalid(if self.search_budget.is_spent() {
-            format!("it takes too long to find values of {name} that keep its rules")
-        } else {
-            format!("no value of {name} was found that keeps its rules")
-        }))
+        Err(source.invalid(format!("no value of {name} was found that keeps its rules")))
+    }
+
+    /// Follows every search, whether or not that found a value.
+    pub(super) fn check_search_budget(&self, source: &Source<'_>) -> WalkResult {
+        let Some(slot) = self.search_budget.spent_by() else { return Ok(()) };
+        let name = &self.plan.fields[slot].name;
+        Err(source
+            .invalid(format!("it takes too long to find values of {name} that keep its rules")))
     }
 
     /// Whether the field could have some value here.
@@ -152,6 +156,7 @@ impl<'p> SpecWalker<'p> {
             if found.is_none() && (preferred != bounds || !steering.is_empty()) {
                 found = self.allowed_near(slot, ranges, proposed, bounds, &[]);
             }
+            self.check_search_budget(source)?;
             value = found.map_or_else(|| self.no_value_left(slot, source), Ok)?;
         }
         source.put_value(&request, notation, ranges.and_then(|it| it.rank(value)).unwrap_or(value));
@@ -215,16 +220,13 @@ impl<'p> SpecWalker<'p> {
         bounds: Interval,
         steering: &[&'p Expr],
     ) -> Option<i128> {
-        if self.search_budget.is_spent() {
-            return None;
-        }
         self.last_allowed.resize(self.plan.fields.len(), 0);
         let previous = self.last_allowed[slot];
         let effort = if steering.is_empty() { self.effort() } else { Effort::Quick };
         let mut allowed = self.allowed(slot, ranges, steering);
         let found = allowed.near(proposed, previous, bounds, effort);
         let rounds = allowed.rounds;
-        self.search_budget.add_search(rounds);
+        self.search_budget.add_search(slot, rounds);
         self.last_allowed[slot] = found.unwrap_or(previous);
         found
     }

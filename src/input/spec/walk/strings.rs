@@ -161,6 +161,7 @@ impl<'p> SpecWalker<'p> {
         }
         let Some(mut string) = string else {
             let member = self.legal_member(slot, shape, first_member);
+            self.check_search_budget(source)?;
             return member.map_or_else(|| self.no_value_left(slot, source), Ok);
         };
         self.steer_letters(slot, shape.alphabet, &mut string, source);
@@ -169,6 +170,7 @@ impl<'p> SpecWalker<'p> {
         if found.is_none() && !steering.is_empty() {
             found = self.string_near(slot, shape, string, &[]);
         }
+        self.check_search_budget(source)?;
         found.map_or_else(|| self.no_value_left(slot, source), Ok)
     }
 
@@ -204,9 +206,6 @@ impl<'p> SpecWalker<'p> {
         if shape.fit(&mut proposed) && self.is_legal_string(slot, shape, &proposed, steering) {
             return Some(proposed);
         }
-        if self.search_budget.is_spent() {
-            return None;
-        }
         let restrictions = &self.plan.fields[slot].restrictions;
         if restrictions.drawn_from().is_some() {
             return self.legal_member(slot, shape, 0);
@@ -231,7 +230,7 @@ impl<'p> SpecWalker<'p> {
             (shape.fit(&mut string) && self.is_legal_string(slot, shape, &string, steering))
                 .then_some(string)
         });
-        self.search_budget.add_search(tried);
+        self.search_budget.add_search(slot, tried);
         found
     }
 
@@ -249,7 +248,7 @@ impl<'p> SpecWalker<'p> {
             tried += 1;
             self.member_if_legal(slot, shape, set, index, &[])
         });
-        self.search_budget.add_search(tried);
+        self.search_budget.add_search(slot, tried);
         found
     }
 
